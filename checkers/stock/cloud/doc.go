@@ -1,0 +1,2 @@
+// Package cloud judges the clients of cloud and infrastructure services.
+package cloud

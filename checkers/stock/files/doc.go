@@ -1,0 +1,2 @@
+// Package files judges the utilities that show, copy, pack and remove files.
+package files

@@ -1,0 +1,2 @@
+// Package network judges the programs that talk to other machines.
+package network

@@ -1,0 +1,2 @@
+// Package scripts judges the programs that take a small language: sed, awk, jq, SQL.
+package scripts

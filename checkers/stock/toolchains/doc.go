@@ -1,0 +1,2 @@
+// Package toolchains judges compilers, package managers and interpreters.
+package toolchains

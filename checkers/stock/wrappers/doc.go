@@ -1,0 +1,2 @@
+// Package wrappers judges the programs that run other commands.
+package wrappers

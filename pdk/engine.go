@@ -1,0 +1,137 @@
+package pdk
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Spec returns the compiled verbs of one program, by path.
+type Spec func(verb string) *VerbSpec
+
+// maxDoubts bounds the unknown effects of one reading; one is enough to decide.
+const maxDoubts = 3
+
+// Check runs a request through the program's spec and handler. Guests call it
+// by themselves; it is exported for tests.
+func Check(req *Request, spec Spec) Reply {
+	root := spec("")
+	first := parser{Call: &Call{Request: req, verb: root}, spec: spec, rest: req.Args}
+	first.parse()
+	readings := []*Call{first.Call}
+	if first.permuted && first.verb.Syntax.Order == Either {
+		second := parser{Call: &Call{Request: req, verb: root}, spec: spec, rest: req.Args, optionsFirst: true}
+		second.parse()
+		readings = append(readings, second.Call)
+	}
+
+	reply := Reply{ABI: ABI}
+	for i, c := range readings {
+		c.judge()
+		if i == 0 {
+			reply.Dir = c.Dir
+		} else if c.Dir != reply.Dir {
+			c.NotUnderstood("which folder it works in")
+		}
+		reply.Readings = append(reply.Readings, c.Parsed)
+		reply.Effects = append(reply.Effects, c.Effects...)
+		for _, what := range c.doubts[:min(maxDoubts, len(c.doubts))] {
+			reply.Effects = append(reply.Effects, Effect{Kind: Unknown, ID: c.ID(), Phrase: what})
+		}
+	}
+	if len(readings) == 1 && first.Understood() {
+		reply.Prints = first.Prints
+	}
+	if len(reply.Effects) == 0 {
+		reply.Effects = []Effect{{Kind: Compute, ID: first.ID()}}
+	}
+	return reply
+}
+
+func (c *Call) judge() {
+	for _, v := range c.Request.Env {
+		if !harmless(v, c.verb.Env) {
+			c.NotUnderstood("what the variable " + v.Name + " does to it")
+		}
+	}
+	// Only alone: BSD's `rm -rf ~ --help` deletes.
+	if len(c.Flags) == 1 && len(c.Outer)+len(c.Operands) == 0 && c.Flags[0].Is(c.verb.Info...) {
+		return
+	}
+	c.applySpec()
+	if h := handlers[c.Request.Program]; h != nil {
+		h(c)
+	}
+}
+
+func (c *Call) applySpec() {
+	does, operands, prints := c.verb.Does, c.verb.Operands, c.verb.Prints
+	printsWith := c.verb.PrintsWith
+	for _, f := range c.special {
+		if len(f.Values) > 0 {
+			c.use(f.spec.Value, f.Value())
+		}
+		// An option that is not understood may undo a dry run.
+		if f.spec.Instead && !c.Understood() {
+			continue
+		}
+		if f.spec.Instead {
+			does = f.spec.Does
+		} else if f.spec.Does != nil {
+			c.Add(*f.spec.Does)
+		}
+		if f.spec.Operands != nil {
+			operands = f.spec.Operands
+		}
+		if f.spec.Prints != nil {
+			prints, printsWith = f.spec.Prints, slices.Concat(c.verb.PrintsWith, f.Names)
+		}
+	}
+	if does == nil {
+		if len(c.Operands) > 0 {
+			c.NotUnderstood("the subcommand " + c.Operands[0])
+		} else {
+			c.NotUnderstood("it without a subcommand")
+		}
+		return
+	}
+	before := len(c.Effects)
+	c.useOperands(operands, c.verb.Implied)
+	c.declare(*does, c.Effects[before:])
+
+	if prints != nil && c.Only(printsWith...) && (prints.Kind != Input && prints.Kind != InputLines || !c.readsFiles()) {
+		output := *prints
+		c.Prints = &output
+	}
+}
+
+// declare adds the verb's own effect. Operands' effects of the same kind are
+// that effect, with its paths filled in.
+func (c *Call) declare(does Effect, fromOperands []Effect) {
+	merged := false
+	for i := range fromOperands {
+		if e := &fromOperands[i]; e.Kind == does.Kind {
+			e.ID, e.Danger, e.Approval, e.Phrase, e.Hint = does.ID, does.Danger, does.Approval, does.Phrase, does.Hint
+			merged = true
+		}
+	}
+	if !merged && does.Kind != Run {
+		c.Add(does)
+	}
+}
+
+func (c *Call) readsFiles() bool {
+	return slices.ContainsFunc(c.Effects, func(e Effect) bool { return e.Kind == Read && len(e.Paths) > 0 })
+}
+
+// harmlessEverywhere lists variables that only change how output looks.
+var harmlessEverywhere = []string{
+	"LANG", "LANGUAGE", "TZ", "TERM", "COLUMNS", "LINES", "CI",
+	"NO_COLOR", "FORCE_COLOR", "CLICOLOR", "CLICOLOR_FORCE",
+	"PAGER=", "PAGER=cat", "GIT_PAGER=", "GIT_PAGER=cat", "GH_PAGER=", "GH_PAGER=cat", "AWS_PAGER=",
+	"GIT_TERMINAL_PROMPT=0",
+}
+
+func harmless(v Variable, listed []string) bool {
+	matches := func(entry string) bool { return entry == "*" || entry == v.Name || entry == v.Name+"="+v.Value }
+	return strings.HasPrefix(v.Name, "LC_") || slices.ContainsFunc(harmlessEverywhere, matches) || slices.ContainsFunc(listed, matches)
+}

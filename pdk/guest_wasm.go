@@ -1,0 +1,46 @@
+package pdk
+
+import "errors"
+
+// specs caches compiled verbs, by Request.Spec and then by path.
+var specs = map[string]map[string]*VerbSpec{}
+
+//go:wasmexport check
+func check() int32 { return serve(false) }
+
+//go:wasmexport parse
+func parse() int32 { return serve(true) }
+
+func serve(withReadings bool) int32 {
+	var req Request
+	if err := Unmarshal(input(), &req); err != nil {
+		return fail(err)
+	}
+	if req.ABI != ABI {
+		return fail(errors.New("the request is of another ABI version"))
+	}
+	reply := Check(&req, configuredSpec(req.Spec))
+	if !withReadings {
+		reply.Readings = nil
+	}
+	output(Marshal(reply))
+	return 0
+}
+
+func configuredSpec(id string) Spec {
+	verbs := specs[id]
+	if verbs == nil {
+		verbs = map[string]*VerbSpec{}
+		specs[id] = verbs
+	}
+	return func(path string) *VerbSpec {
+		if verbs[path] == nil {
+			verb := new(VerbSpec)
+			if err := Unmarshal(config(ConfigKey(path)), verb); err != nil {
+				panic(err)
+			}
+			verbs[path] = verb
+		}
+		return verbs[path]
+	}
+}

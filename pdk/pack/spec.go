@@ -1,0 +1,287 @@
+package pack
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+// A specFile is a TOML file of specs. docs/checkers.md describes its keys.
+type specFile struct {
+	Format   int
+	Programs map[string]programTable `toml:"program"`
+}
+
+type programTable struct {
+	verbTable
+	Source  string
+	Aliases string
+	Style   pdk.Style
+	Inherit bool
+	Stdin   bool
+	Info    string
+	Sets    map[string]flagTables
+	Verbs   map[string]verbTable
+}
+
+type verbTable struct {
+	effectKeys
+	flagTables
+	Use        string
+	Order      pdk.Order
+	Inert      bool
+	Env        string
+	Operands   string
+	Implied    string
+	Prints     string
+	PrintsWith string `toml:"prints_with"`
+}
+
+type flagTables struct {
+	Flags string
+	Flag  map[string]flagTable
+}
+
+type flagTable struct {
+	effectKeys
+	Value    pdk.Role
+	Values   string
+	Instead  bool
+	Operands string
+	Prints   string
+}
+
+type effectKeys struct {
+	Does     pdk.Kind
+	Danger   pdk.Danger
+	Approval bool
+	ID       string
+	Says     string
+	Hint     string
+}
+
+var outputs = map[string]*pdk.Output{
+	"":                nil,
+	"number":          {Kind: pdk.Line, Text: pdk.Number},
+	"numbers":         {Kind: pdk.Line, Text: pdk.Number, Many: true},
+	"token":           {Kind: pdk.Line, Text: pdk.Token},
+	"tokens":          {Kind: pdk.Line, Text: pdk.Token, Many: true},
+	"name":            {Kind: pdk.Line, Text: pdk.Name},
+	"names":           {Kind: pdk.Line, Text: pdk.Name, Many: true},
+	"input":           {Kind: pdk.Input},
+	"input-lines":     {Kind: pdk.InputLines},
+	"toolchain":       {Kind: pdk.Toolchain},
+	"repository-root": {Kind: pdk.RepositoryRoot},
+}
+
+var optionEntry = regexp.MustCompile(`^-[^|=\s]+(\|-[^|=\s]+)*(=*|\[=\])$`)
+
+// compile returns the program's verbs by path.
+func (p *programTable) compile(name string) (map[string]*pdk.VerbSpec, error) {
+	if p.Source == "" {
+		return nil, errors.New("source is missing: name the version whose manual the spec follows")
+	}
+	if !slices.Contains([]pdk.Style{"", pdk.Cobra, pdk.Words, pdk.Dashless, pdk.Raw}, p.Style) {
+		return nil, fmt.Errorf("there is no style %q", p.Style)
+	}
+	tables := map[string]verbTable{"": p.verbTable}
+	children := map[string]map[string]string{}
+	for _, key := range slices.Sorted(maps.Keys(p.Verbs)) {
+		path := ""
+		for word := range strings.FieldsSeq(key) {
+			spellings := strings.Split(word, "|")
+			child := strings.TrimSpace(path + " " + spellings[0])
+			if children[path] == nil {
+				children[path] = map[string]string{}
+			}
+			for _, spelling := range spellings {
+				if other, taken := children[path][spelling]; taken && other != child {
+					return nil, fmt.Errorf("verb %q: %q already means %q", key, spelling, other)
+				}
+				children[path][spelling] = child
+			}
+			path = child
+		}
+		if _, twice := tables[path]; twice {
+			return nil, fmt.Errorf("verb %q is defined twice", key)
+		}
+		tables[path] = p.Verbs[key]
+	}
+	for path := range children {
+		tables[path] = tables[path] // a group needs no table of its own
+	}
+	verbs := map[string]*pdk.VerbSpec{}
+	for path, table := range tables {
+		if table.Does == "" && children[path] == nil {
+			return nil, fmt.Errorf("%q must declare what it does", strings.TrimSpace(name+" "+path))
+		}
+		verb, err := p.compileVerb(name, path, tables)
+		if err != nil {
+			return nil, fmt.Errorf("%q: %w", strings.TrimSpace(name+" "+path), err)
+		}
+		verb.Verbs = children[path]
+		verbs[path] = verb
+	}
+	return verbs, nil
+}
+
+func (p *programTable) compileVerb(program, path string, tables map[string]verbTable) (*pdk.VerbSpec, error) {
+	table, words := tables[path], strings.Fields(path)
+	verb := &pdk.VerbSpec{
+		Syntax:     pdk.Syntax{Style: p.Style, Order: p.order(table), Inherit: p.Inherit || p.Style == pdk.Cobra, Inert: table.Inert},
+		Info:       strings.Fields(p.Info),
+		Implied:    table.Implied,
+		PrintsWith: strings.Fields(table.PrintsWith),
+	}
+	if !slices.Contains([]pdk.Order{pdk.Anywhere, pdk.First, pdk.Either}, verb.Syntax.Order) {
+		return nil, fmt.Errorf("there is no order %q", verb.Syntax.Order)
+	}
+	// Later layers of flags shadow earlier ones.
+	layers := []flagTables{{Flags: p.Info}}
+	for depth := range len(words) + 1 {
+		outer := tables[strings.Join(words[:depth], " ")]
+		verb.Env = append(verb.Env, strings.Fields(outer.Env)...)
+		if !verb.Syntax.Inherit && depth < len(words) {
+			continue
+		}
+		for name := range strings.FieldsSeq(outer.Use) {
+			set, ok := p.Sets[name]
+			if !ok {
+				return nil, fmt.Errorf("there is no set %q", name)
+			}
+			layers = append(layers, set)
+		}
+		layers = append(layers, outer.flagTables)
+	}
+	id := strings.Join(append([]string{program}, words...), ".")
+	var errs [4]error
+	verb.Does, errs[0] = table.effect(id)
+	verb.Operands, errs[1] = operands(table.Operands)
+	verb.Prints, errs[2] = output(table.Prints)
+	errs[3] = compileFlags(verb, id, layers)
+	return verb, errors.Join(errs[:]...)
+}
+
+func (p *programTable) order(table verbTable) pdk.Order {
+	switch {
+	case table.Order != "":
+		return table.Order
+	case p.Order != "":
+		return p.Order
+	case p.Style == pdk.Words:
+		return pdk.First
+	case len(p.Verbs) > 0 || p.Style == pdk.Cobra:
+		return pdk.Anywhere
+	}
+	return pdk.Either
+}
+
+func compileFlags(verb *pdk.VerbSpec, id string, layers []flagTables) error {
+	definedIn := map[string]int{}
+	// visible returns a list without the spellings that a later layer defines.
+	visible := func(list string, layer int) (string, error) {
+		var entries []string
+		for entry := range strings.FieldsSeq(list) {
+			if !optionEntry.MatchString(entry) {
+				return "", fmt.Errorf("%q is not an option: write -v, -o|--output= or --color[=]", entry)
+			}
+			names := pdk.OptionNames(entry)
+			arity := entry[len(strings.Join(names, "|")):]
+			var kept []string
+			for _, name := range names {
+				if other, defined := definedIn[name]; !defined {
+					definedIn[name], kept = layer, append(kept, name)
+				} else if other == layer {
+					return "", fmt.Errorf("the option %s is listed twice", name)
+				}
+			}
+			if kept != nil {
+				entries = append(entries, strings.Join(kept, "|")+arity)
+			}
+		}
+		return strings.Join(entries, " "), nil
+	}
+	for i, layer := range slices.Backward(layers) {
+		plain, err := visible(layer.Flags, i)
+		if err != nil {
+			return err
+		}
+		verb.Flags = strings.TrimSpace(verb.Flags + " " + plain)
+		for _, list := range slices.Sorted(maps.Keys(layer.Flag)) {
+			flag, err := layer.Flag[list].compile(id)
+			if err != nil {
+				return fmt.Errorf("flag %q: %w", list, err)
+			}
+			if flag.Flags, err = visible(list, i); err != nil {
+				return err
+			}
+			verb.Special = append(verb.Special, flag)
+		}
+	}
+	return nil
+}
+
+func (f flagTable) compile(id string) (pdk.FlagSpec, error) {
+	flag := pdk.FlagSpec{Value: f.Value, Instead: f.Instead}
+	if f.Values != "" {
+		flag.Values = strings.Fields(f.Values)
+	}
+	if f.Value != "" && !f.Value.Valid() {
+		return flag, fmt.Errorf("there is no role %q", f.Value)
+	}
+	if f.Instead && f.Does == "" {
+		return flag, errors.New("instead needs does")
+	}
+	var errs [3]error
+	flag.Does, errs[0] = f.effect(id)
+	flag.Operands, errs[1] = operands(f.Operands)
+	flag.Prints, errs[2] = output(f.Prints)
+	return flag, errors.Join(errs[:]...)
+}
+
+func (k effectKeys) effect(id string) (*pdk.Effect, error) {
+	switch {
+	case k == effectKeys{}:
+		return nil, nil
+	case !k.Does.Valid():
+		return nil, fmt.Errorf("does: there is no kind of effect %q", k.Does)
+	case k.Danger == "" || !k.Danger.Valid():
+		return nil, errors.New("danger must be declared as none, low, medium or high")
+	}
+	effect := &pdk.Effect{Kind: k.Does, ID: id, Approval: k.Approval, Phrase: k.Says, Hint: k.Hint}
+	if k.ID != "" {
+		effect.ID += "." + k.ID
+	}
+	if k.Danger != pdk.None {
+		effect.Danger = k.Danger
+	}
+	return effect, nil
+}
+
+func operands(list string) ([]pdk.Operand, error) {
+	var positions []pdk.Operand
+	for word := range strings.FieldsSeq(list) {
+		role, repeats := strings.CutSuffix(word, "...")
+		if !pdk.Role(role).Valid() {
+			return nil, fmt.Errorf("operands: there is no role %q", role)
+		}
+		positions = append(positions, pdk.Operand{Role: pdk.Role(role), Repeats: repeats || role == "command"})
+	}
+	if strings.Count(list, "...") > 1 {
+		return nil, errors.New("operands: only one role can repeat")
+	}
+	return positions, nil
+}
+
+func output(name string) (*pdk.Output, error) {
+	o, ok := outputs[name]
+	if !ok {
+		return nil, fmt.Errorf("prints: there is no kind of output %q", name)
+	}
+	return o, nil
+}

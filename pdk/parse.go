@@ -1,0 +1,175 @@
+package pdk
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A parser reads an argument list in one way, into a Call.
+type parser struct {
+	*Call
+	spec Spec
+	rest []string
+	// optionsFirst says that the first operand ends the options.
+	optionsFirst bool
+	// permuted says that an option, or "--", came after an operand.
+	permuted bool
+}
+
+func (p *parser) parse() {
+	if p.verb.Syntax.Style == Raw {
+		p.Operands = p.rest
+		return
+	}
+	if p.verb.Syntax.Style == Dashless && len(p.rest) > 0 && p.rest[0] != "" && p.rest[0][0] != '-' {
+		p.dashless(p.next())
+	}
+	for len(p.rest) > 0 {
+		if len(p.Operands) > 0 && (p.optionsFirst || p.verb.Syntax.Order == First) {
+			p.Operands = append(p.Operands, p.rest...)
+			return
+		}
+		arg := p.next()
+		if len(arg) < 2 || arg[0] != '-' {
+			p.operand(arg)
+			continue
+		}
+		p.permuted = p.permuted || len(p.Operands) > 0
+		switch {
+		case arg == "--":
+			p.Separated, p.AfterDashes = true, len(p.rest)
+			p.Operands = append(p.Operands, p.rest...)
+			return
+		case arg[1] == '-' || p.verb.Syntax.Style == Words:
+			p.long(arg)
+		default:
+			p.cluster(arg[1:])
+		}
+	}
+}
+
+func (p *parser) next() string {
+	arg := p.rest[0]
+	p.rest = p.rest[1:]
+	return arg
+}
+
+func (p *parser) operand(arg string) {
+	mayBeVerb := len(p.Operands) == 0 && len(p.verb.Verbs) > 0
+	if path, ok := p.verb.Verbs[arg]; ok && mayBeVerb {
+		if !p.verb.Syntax.Inherit {
+			p.Outer, p.Flags = append(p.Outer, p.Flags...), nil
+		}
+		p.Verb, p.verb = path, p.spec(path)
+		return
+	}
+	switch {
+	case mayBeVerb && !Known(arg) && p.verb.hasVerbStarting(Prefix(arg)):
+		p.NotUnderstood("which subcommand " + arg + " is")
+	case MayBeOption(arg) && !p.verb.Syntax.Inert:
+		p.NotUnderstood(arg + ", which could be an option")
+	}
+	p.Operands = append(p.Operands, arg)
+}
+
+func (v *VerbSpec) hasVerbStarting(prefix string) bool {
+	for name := range v.Verbs {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *parser) long(arg string) {
+	name, value, attached := strings.Cut(arg, "=")
+	o := p.verb.option(name)
+	if o == nil && p.verb.Syntax.Style == Words {
+		o = p.verb.option(name[1:])
+	}
+	if o == nil {
+		// An abbreviation counts for its dangers, but is not understood: it
+		// may be the whole name of an option that the spec lacks.
+		p.unknownOption(name)
+		if o = p.verb.abbreviated(name); o == nil {
+			return
+		}
+	}
+	if !attached {
+		p.take(o)
+		return
+	}
+	if o.values == 0 && !o.optional {
+		p.NotUnderstood("the value of " + name)
+	}
+	p.take(o, value)
+}
+
+func (p *parser) cluster(letters string) {
+	if o := p.verb.option(numberOption); o != nil && isNumber(letters) {
+		p.take(o, letters)
+		return
+	}
+	for letters != "" {
+		_, size := utf8.DecodeRuneInString(letters)
+		name := "-" + letters[:size]
+		letters = letters[size:]
+		o := p.verb.option(name)
+		switch {
+		case o == nil:
+			p.unknownOption(name)
+		case letters == "" || o.values == 0 && !o.optional:
+			p.take(o)
+		default:
+			if MayBeEmpty(letters) && !o.optional {
+				p.NotUnderstood("the value of " + name + ", which could be empty")
+			}
+			if p.verb.Syntax.Style == Cobra && len(letters) > 1 {
+				letters = strings.TrimPrefix(letters, "=")
+			}
+			p.take(o, letters)
+			return
+		}
+	}
+}
+
+// dashless reads a first argument such as tar's "xzf", whose values follow it.
+func (p *parser) dashless(letters string) {
+	for _, letter := range letters {
+		if o := p.verb.option("-" + string(letter)); o != nil {
+			p.take(o)
+		} else {
+			p.unknownOption(string(letter))
+		}
+	}
+}
+
+func (p *parser) unknownOption(name string) {
+	if Known(name) || !p.verb.Syntax.Inert {
+		p.NotUnderstood("the option " + name)
+	}
+}
+
+// take records a use of o, drawing the values that it still lacks from the arguments.
+func (p *parser) take(o *option, values ...string) {
+	for len(values) < o.values && len(p.rest) > 0 {
+		values = append(values, p.next())
+	}
+	flag := Flag{Names: o.names, Values: values}
+	if len(values) < o.values {
+		p.NotUnderstood(o.names[0] + " without a value")
+	}
+	p.Flags = append(p.Flags, flag)
+	if o.spec == nil {
+		return
+	}
+	if len(values) > 0 && o.spec.Values != nil && !slices.Contains(o.spec.Values, flag.Value()) {
+		p.NotUnderstood("the value " + flag.Value() + " of " + o.names[0])
+	}
+	p.special = append(p.special, specialFlag{flag, o.spec})
+}
+
+func isNumber(s string) bool {
+	return Within(s, Digits) && !strings.ContainsFunc(s, func(r rune) bool { return !IsHole(r) && (r < '0' || r > '9') })
+}

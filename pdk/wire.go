@@ -1,0 +1,249 @@
+package pdk
+
+// ABI is the version of the wire format. Requests and replies both carry it.
+const ABI = 1
+
+// Request is one invocation of a program. Its strings may contain holes.
+//
+//easyjson:json
+type Request struct {
+	ABI     int
+	Program string
+	Args    []string
+	// Env holds the variables that the command sets for this program.
+	Env []Variable
+	// Stdin is the text that the command supplies, such as a heredoc. It is
+	// sent only to programs whose spec asks for it.
+	Stdin *string
+	// Spec identifies the program's compiled spec, whose verbs a module reads
+	// from its Extism configuration. It is empty for a program without one.
+	Spec string
+	// Parsed is Args as the spec reads them. It is sent only to modules that
+	// have no spec engine of their own.
+	Parsed *Parsed
+}
+
+// Variable is one environment variable.
+type Variable struct {
+	Name  string
+	Value string
+}
+
+// Parsed is an argument list, taken apart by a spec.
+type Parsed struct {
+	// Verb is the path of subcommands, such as "remote add", with aliases resolved.
+	Verb string
+	// Flags belong to Verb. Outer are those that only an enclosing verb knows,
+	// such as the -C of `git -C src branch`.
+	Flags    []Flag
+	Outer    []Flag
+	Operands []string
+	// Separated reports a "--"; AfterDashes counts the operands that follow it.
+	Separated   bool
+	AfterDashes int
+}
+
+// Flag is one use of an option.
+type Flag struct {
+	// Names are all the spellings that the spec gives the option.
+	Names  []string
+	Values []string
+}
+
+// Reply says what an invocation would do.
+//
+//easyjson:json
+type Reply struct {
+	ABI int
+	// Effects is never empty: a program that touches nothing has [Compute].
+	Effects []Effect
+	// Dir is the folder that the program changes to first, as in `git -C`.
+	// Every relative path of the reply starts there.
+	Dir string
+	// Prints describes standard output. Nil means anything.
+	Prints *Output
+	// Readings is set by the "parse" export only: each way in which some
+	// implementation of the program reads the arguments.
+	Readings []Parsed
+}
+
+// Kind is a sort of effect.
+type Kind string
+
+// The kinds of effect. Those with paths are judged by where the paths lead.
+const (
+	Compute    Kind = "compute" // touches nothing, or shows harmless facts of this machine
+	List       Kind = "list"    // shows names, sizes, line counts or digests of Paths
+	Read       Kind = "read"    // shows or uses the contents of Paths
+	Write      Kind = "write"   // creates or changes Paths
+	Delete     Kind = "delete"  // removes Paths
+	Run        Kind = "run"     // runs Command, which the host judges in turn
+	Task       Kind = "task"    // runs the project's own code: its build, tests or scripts
+	Exec       Kind = "exec"    // runs opaque code, from Paths, Data or standard input
+	Repository Kind = "repo"    // changes the repository; recoverably if Danger is at most Low
+	Query      Kind = "query"   // asks a service, through the service's own client
+	Inspect    Kind = "inspect" // a query whose answer may hold credentials
+	Fetch      Kind = "fetch"   // gets the URLs in Data
+	Send       Kind = "send"    // sends Data, Paths or standard input to a host that the command picks
+	Service    Kind = "service" // changes something in a service
+	Secret     Kind = "secret"  // reveals a credential
+	System     Kind = "system"  // changes this machine: processes, packages, settings
+	Unknown    Kind = "unknown" // something that the checker does not understand
+)
+
+// Danger is how much harm an effect can do.
+type Danger string
+
+// The levels of danger. An empty level is None; High always goes to a person.
+const (
+	None   Danger = "none"
+	Low    Danger = "low"
+	Medium Danger = "medium"
+	High   Danger = "high"
+)
+
+// Effect is one thing that an invocation would do.
+type Effect struct {
+	Kind Kind
+	// ID is stable, for rules. It starts with the program's name: "git.push.force".
+	ID     string
+	Danger Danger
+	// Approval says that a person must always approve.
+	Approval bool
+	// Phrase completes a sentence whose subject is the command: "overwrites
+	// remote history". The host appends Paths. Hint suggests a safer way.
+	Phrase string
+	Hint   string
+
+	Paths []string
+	// Tree extends the effect to what lies beneath Paths.
+	Tree *Filter
+	// Match, for Read, says that only lines matching one of these RE2
+	// expressions are shown. Quiet says that no contents are shown at all,
+	// only which files match. Both matter for files reached through Tree.
+	Match []string
+	Quiet bool
+	// How refines Write. From lists the sources of Copy, Move and Link.
+	How  WriteMode
+	From []string
+	// Data holds the URLs, host names, bodies or inline code of Fetch, Send and Exec.
+	Data []string
+
+	Command *Command
+	// When limits the effect to a condition that the host resolves.
+	When *Condition
+}
+
+// WriteMode is a way of writing.
+type WriteMode string
+
+// The ways of writing. The empty one changes a file's contents, creating it if
+// need be. For Copy, Move and Link, a target that is a folder receives the
+// sources under their own names.
+const (
+	Create     WriteMode = "create"     // makes a folder or an empty file, and keeps what exists
+	Copy       WriteMode = "copy"       // the checker reports the Read of the sources too
+	Move       WriteMode = "move"       // the sources disappear
+	Link       WriteMode = "link"       // symbolic or hard
+	Attributes WriteMode = "attributes" // permissions or ownership
+)
+
+// Filter says which files beneath a folder are reached. The zero value reaches
+// all. Patterns match base names, with * and ?; the host errs towards "reached"
+// for a pattern with a bracket, a backslash or a hole.
+type Filter struct {
+	// Include, if set, lists the names reached. Letter case is ignored.
+	Include []string
+	// Exclude lists files not reached, and Prune folders not entered.
+	Exclude []string
+	Prune   []string
+	// Depth, if set, is the most levels gone down.
+	Depth int
+	// SkipHidden skips dot files, and SkipIgnored what .gitignore files name.
+	SkipHidden  bool
+	SkipIgnored bool
+	// Follow says that symbolic links met on the way are followed.
+	Follow bool
+	// FilesOnly says that folders and links are not among the results.
+	FilesOnly bool
+	// Partial says that further tests, such as age, leave some files out.
+	Partial bool
+}
+
+// Command is a nested command: an argument list, or shell text.
+type Command struct {
+	// Args starts with the program. With Shell, it holds $0, $1 and so on.
+	Args []string
+	// Shell is "sh", "bash" or "zsh" when Script is the text to run.
+	Shell  string
+	Script string
+	Env    []Variable
+	Dir    string
+	// Remote says that it runs on another machine or in a container.
+	Remote bool
+	// Items are the values that stand in for each [Item] in Args: of kind
+	// [PathList] for find, of kind [Input] for xargs. With Batch, an argument
+	// that is just Item becomes any number of them.
+	Items *Output
+	Batch bool
+}
+
+// Condition is a fact about files that only the host can check. Where the host
+// cannot tell, the effect counts.
+type Condition struct {
+	Test Test
+	Arg  string
+	Not  bool
+}
+
+// Test is a sort of condition.
+type Test string
+
+// The conditions.
+const (
+	// Exists holds if the path Arg exists.
+	Exists Test = "exists"
+	// Installed holds if the project has the tool Arg in a node_modules/.bin.
+	Installed Test = "installed"
+	// ForeignRepository holds if git, started in the folder Arg, would obey a
+	// repository that is not the project's and that can make it run code.
+	ForeignRepository Test = "foreign-repository"
+)
+
+// Output describes what a program prints when it succeeds.
+type Output struct {
+	Kind OutputKind
+	Text string
+	// Many, for Line, says that there may be any number of such lines.
+	Many bool
+	// Paths and Filter describe a PathList. Bare says that paths under "."
+	// are printed without "./", and so could look like options.
+	Paths  []string
+	Filter *Filter
+	Bare   bool
+	// Split is what separates the items. Empty means line ends.
+	Split Separator
+}
+
+// OutputKind is a sort of output.
+type OutputKind string
+
+// The sorts of output.
+const (
+	Line           OutputKind = "line"            // Text, which may have holes, and a line end
+	PathList       OutputKind = "paths"           // Paths and what Filter reaches beneath them
+	Input          OutputKind = "input"           // standard input, unchanged
+	InputLines     OutputKind = "input-lines"     // some whole lines of standard input, in any order
+	Toolchain      OutputKind = "toolchain"       // a toolchain's folder of public files; Text names its variable
+	TempPath       OutputKind = "temp"            // a new name in the folder Text, or else in the temp folder
+	RepositoryRoot OutputKind = "repository-root" // the top of the git work tree
+)
+
+// Separator is what stands between items of output.
+type Separator string
+
+// Separators other than line ends.
+const (
+	Nul    Separator = "nul"
+	Blanks Separator = "blanks" // with xargs's quoting
+)
