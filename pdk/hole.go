@@ -21,9 +21,9 @@ type Shape int
 // Only AnyText may be empty, and only AnyText may be an option.
 const (
 	AnyText   Shape = iota // anything at all
-	Digits                 // an integer
+	Digits                 // a number with no sign
 	PlainWord              // letters, digits and ._+-, starting with a letter or digit
-	RefName                // no blank, no "..", no leading dash; may hold slashes and punctuation
+	RefName                // no blank, no "..", no leading dash, no glob; may hold slashes and punctuation
 	FilePath               // a path under a folder that the host knows
 	item
 )
@@ -38,7 +38,7 @@ const (
 const (
 	// Any is text of which nothing is known.
 	Any = string(rune(firstHole + int(AnyText)*HolesPerShape))
-	// Number is some integer.
+	// Number is some number with no sign.
 	Number = string(rune(firstHole + int(Digits)*HolesPerShape))
 	// Token is some plain word, such as a hash or an id.
 	Token = string(rune(firstHole + int(PlainWord)*HolesPerShape))

@@ -59,7 +59,7 @@ func (o *Output) validate() error {
 	switch {
 	case o == nil:
 		return nil
-	case !slices.Contains([]OutputKind{Line, PathList, Input, InputLines, Toolchain, TempPath, RepositoryRoot}, o.Kind):
+	case !slices.Contains([]OutputKind{Line, PathList, Input, InputLines, Toolchain, TempPath, RepositoryRoot, Nested}, o.Kind):
 		return invalid("kind of output", o.Kind)
 	case !slices.Contains([]Separator{"", Nul, Blanks}, o.Split):
 		return invalid("separator", o.Split)

@@ -237,6 +237,7 @@ const (
 	Toolchain      OutputKind = "toolchain"       // a toolchain's folder of public files; Text names its variable
 	TempPath       OutputKind = "temp"            // a new name in the folder Text, or else in the temp folder
 	RepositoryRoot OutputKind = "repository-root" // the top of the git work tree
+	Nested         OutputKind = "nested"          // what the nested command prints, and nothing else
 )
 
 // Separator is what stands between items of output.

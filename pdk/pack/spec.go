@@ -75,6 +75,7 @@ var outputs = map[string]*pdk.Output{
 	"names":           {Kind: pdk.Line, Text: pdk.Name, Many: true},
 	"input":           {Kind: pdk.Input},
 	"input-lines":     {Kind: pdk.InputLines},
+	"nested":          {Kind: pdk.Nested},
 	"toolchain":       {Kind: pdk.Toolchain},
 	"repository-root": {Kind: pdk.RepositoryRoot},
 }
