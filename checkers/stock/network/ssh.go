@@ -1,0 +1,150 @@
+package network
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() {
+	pdk.Handle("ssh", ssh)
+	pdk.Handle("scp", scp)
+	pdk.Handle("sftp", sftp)
+}
+
+// sshValueLetters are ssh's options that take a value.
+const sshValueLetters = "BbcDEeFIiJLlmOoPpQRSWw"
+
+func ssh(c *pdk.Call) {
+	if len(c.Operands) == 0 {
+		return
+	}
+	host, command := c.Operands[0], c.Operands[1:]
+	// Options may follow the destination. Moved before it, they are the spec's to read.
+	if n := countSSHOptions(command); n > 0 && !c.Separated {
+		before := c.Request.Args[:len(c.Request.Args)-len(c.Operands)]
+		args := slices.Concat([]string{"ssh"}, before, command[:n], []string{host}, command[n:])
+		c.Effects = []pdk.Effect{{Kind: pdk.Run, ID: c.ID(), Command: &pdk.Command{Args: args}}}
+		return
+	}
+	sshSettings(c)
+	if c.Has("-G") {
+		return
+	}
+	c.Drop(pdk.Send)
+	c.Add(pdk.Effect{Kind: pdk.Send, Danger: pdk.Medium, Data: c.Request.Args, Phrase: "connects to " + host})
+	switch {
+	case c.Has("-N", "-W", "-O", "-s"):
+	case len(command) > 0:
+		runRemotely(c, strings.Join(command, " "))
+	case c.Request.Stdin != nil:
+		runRemotely(c, *c.Request.Stdin)
+	}
+}
+
+// countSSHOptions returns how many of the leading arguments are options and their values.
+func countSSHOptions(args []string) int {
+	n := 0
+	for n < len(args) && len(args[n]) > 1 && args[n][0] == '-' {
+		option := args[n]
+		n++
+		if option == "--" {
+			break
+		}
+		if strings.IndexAny(option, sshValueLetters) == len(option)-1 {
+			if n == len(args) {
+				return n - 1
+			}
+			n++
+		}
+	}
+	return n
+}
+
+func runRemotely(c *pdk.Call, script string) {
+	c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "bash", Script: script, Remote: true}})
+}
+
+// sshSettings finds the commands among the -o settings.
+func sshSettings(c *pdk.Call) {
+	const separators = "= \t"
+	for _, setting := range c.Values("-o") {
+		setting = strings.TrimLeft(setting, separators)
+		end := strings.IndexAny(setting, separators)
+		if end < 0 {
+			continue
+		}
+		value := strings.TrimLeft(setting[end:], separators)
+		switch strings.ToLower(setting[:end]) {
+		case "proxycommand", "localcommand", "knownhostscommand":
+			c.Add(pdk.Effect{Kind: pdk.Run, ID: c.ID("local-command"), Command: &pdk.Command{Shell: "bash", Script: value}})
+			c.NotUnderstood("what ssh fills into " + setting[:end])
+		case "remotecommand":
+			runRemotely(c, value)
+		case "userknownhostsfile":
+			c.Add(pdk.Effect{Kind: pdk.Write, Paths: []string{value}})
+		default:
+			if c.Has("-G") {
+				c.NotUnderstood("the setting " + setting[:end])
+			}
+		}
+	}
+}
+
+func scp(c *pdk.Call) {
+	sshSettings(c)
+	if len(c.Operands) < 2 {
+		return
+	}
+	sources, target := c.Operands[:len(c.Operands)-1], c.Operands[len(c.Operands)-1]
+	local := slices.DeleteFunc(slices.Clone(sources), isRemotePath)
+	var tree *pdk.Filter
+	if c.Has("-r") {
+		tree = &pdk.Filter{Follow: true}
+	}
+	if len(local) > 0 {
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: local, Tree: tree})
+	}
+	// An unknown target may name a host.
+	if isRemotePath(target) || !pdk.Within(target, pdk.PlainWord) {
+		c.Drop(pdk.Send)
+		c.Add(pdk.Effect{
+			Kind: pdk.Send, ID: c.ID("upload"), Danger: pdk.Medium, Phrase: "uploads",
+			Paths: local, Tree: tree, Data: []string{target},
+		})
+	}
+	if isRemotePath(target) {
+		return
+	}
+	// Under a target that is a folder, each source keeps its name.
+	paths := []string{target}
+	for _, source := range sources {
+		paths = append(paths, pdk.Join(target, source[strings.LastIndexAny(source, ":/")+1:]))
+	}
+	c.Add(pdk.Effect{Kind: pdk.Write, Paths: slices.Compact(paths)})
+}
+
+// isRemotePath reports whether scp reads the operand as host:path.
+func isRemotePath(operand string) bool {
+	at := strings.IndexAny(operand, ":/")
+	return at > 0 && operand[at] == ':'
+}
+
+func sftp(c *pdk.Call) {
+	sshSettings(c)
+	if c.Request.Stdin == nil {
+		return
+	}
+	for line := range strings.Lines(*c.Request.Stdin) {
+		line = strings.TrimLeft(line, " \t-@")
+		if script, ok := strings.CutPrefix(line, "!"); ok {
+			c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "bash", Script: script}})
+			continue
+		}
+		words := slices.DeleteFunc(strings.Fields(line), func(word string) bool { return word[0] == '-' })
+		if len(words) > 1 && slices.Contains([]string{"put", "mput", "reput"}, words[0]) {
+			upload(c, strings.Trim(words[1], `"'`), &pdk.Filter{})
+		}
+	}
+}
