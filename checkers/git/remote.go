@@ -1,0 +1,92 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+// isNamedRemote reports whether arg is a name such as "origin", or "." for the
+// repository itself, rather than an address that the command picks.
+func isNamedRemote(arg string) bool {
+	return arg == "." || pdk.Within(arg, pdk.PlainWord) && !strings.ContainsAny(arg, ":/~") && !strings.HasPrefix(arg, ".")
+}
+
+// contact reports an effect of the given kind unless remote is a named one.
+func contact(c *pdk.Call, kind pdk.Kind, remote string) {
+	if isNamedRemote(remote) {
+		return
+	}
+	c.Add(pdk.Effect{Kind: kind, ID: c.ID("url"), Data: []string{remote}})
+	runHelper(c, remote)
+}
+
+var builtInSchemes = []string{"https", "http", "ssh", "git", "file"}
+
+// runHelper covers addresses such as "ext::sh -c ...", which name a program.
+func runHelper(c *pdk.Call, address string) {
+	scheme, rest, _ := strings.Cut(address, ":")
+	if strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "//") && !slices.Contains(builtInSchemes, scheme) {
+		c.Add(pdk.Effect{Kind: pdk.Exec, ID: c.ID("helper"), Phrase: "runs the helper program that the address names", Data: []string{address}})
+	}
+}
+
+func contactAll(c *pdk.Call) {
+	for _, remote := range c.Operands {
+		contact(c, pdk.Fetch, remote)
+	}
+}
+
+func lsRemote(c *pdk.Call) {
+	if len(c.Operands) > 0 {
+		contact(c, pdk.Fetch, c.Operands[0])
+	}
+}
+
+func fetch(c *pdk.Call) {
+	count := min(1, len(c.Operands))
+	if c.Has("--multiple") {
+		count = len(c.Operands)
+	}
+	for _, remote := range c.Operands[:count] {
+		contact(c, pdk.Fetch, remote)
+		if !isNamedRemote(remote) {
+			c.Add(change(c, "url", pdk.Medium, "takes commits from an address that is not a configured remote"))
+		}
+	}
+	for _, refspec := range c.Operands[count:] {
+		_, target, _ := strings.Cut(refspec, ":")
+		isLocal := target != "" && !strings.HasPrefix(target, "refs/remotes/") || !pdk.Within(refspec, pdk.RefName)
+		if isLocal && (c.Has("--force", "--prune") || strings.HasPrefix(refspec, "+")) {
+			c.Add(change(c, "force", pdk.Medium, "overwrites or deletes local branches or tags"))
+		}
+	}
+}
+
+func push(c *pdk.Call) {
+	for _, remote := range slices.Concat(c.Values("--repo"), c.Operands[:min(1, len(c.Operands))]) {
+		contact(c, pdk.Send, remote)
+	}
+	forces := func(refspec string) bool { return strings.HasPrefix(refspec, "+") }
+	// A colon alone means every branch that both sides have.
+	deletes := func(refspec string) bool { return len(refspec) > 1 && refspec[0] == ':' }
+	if c.Has("--force", "--force-with-lease", "--mirror") || slices.ContainsFunc(c.Operands, forces) {
+		c.Add(pdk.Effect{
+			Kind: pdk.Service, ID: "git.push.force", Danger: pdk.High,
+			Phrase: "overwrites remote history", Hint: "Push to a new branch, or merge and push without force.",
+		})
+	}
+	if c.Has("--delete", "--prune") || slices.ContainsFunc(c.Operands, deletes) {
+		c.Add(pdk.Effect{Kind: pdk.Service, ID: "git.push.delete", Danger: pdk.High, Phrase: "deletes remote branches or tags"})
+	}
+}
+
+func clone(c *pdk.Call) {
+	if len(c.Operands) > 0 {
+		runHelper(c, c.Operands[0])
+	}
+	for _, setting := range c.Values("--config") {
+		applySetting(c, setting)
+	}
+}
