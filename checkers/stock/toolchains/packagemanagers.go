@@ -1,0 +1,212 @@
+package toolchains
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() {
+	handle(npm, "npm")
+	handle(pnpm, "pnpm")
+	handle(yarn, "yarn")
+	handle(bun, "bun")
+}
+
+func npm(c *pdk.Call) {
+	switch c.Verb {
+	case "run":
+		runScript(c)
+	case "test", "start":
+		forward(c, c.Operands)
+	case "exec":
+		runPackage(c)
+	case "init":
+		createFromTemplate(c)
+	}
+	packageManager(c)
+}
+
+func pnpm(c *pdk.Call) {
+	switch c.Verb {
+	case "":
+		runScriptOrProgram(c)
+	case "run":
+		runScript(c)
+	case "exec":
+		addTask(c, "runs with the project's tools")
+	case "dlx":
+		runDownload(c)
+	case "create":
+		createFromTemplate(c)
+	}
+	if c.Has("-F", "--filter-prod", "-r", "-w") {
+		checkOtherPackage(c)
+	}
+	packageManager(c)
+	obeys(c, ".pnpmfile.cjs")
+}
+
+func yarn(c *pdk.Call) {
+	switch c.Verb {
+	case "", "run":
+		if c.Verb == "" && len(c.Operands) == 0 && !c.Has("-h", "-v") {
+			c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("install"), Danger: pdk.Low, Phrase: "installs packages"})
+		}
+		runScriptOrProgram(c)
+	case "exec":
+		yarnExec(c)
+	case "workspace":
+		if len(c.Operands) > 0 {
+			addRun(c, slices.Concat([]string{"yarn"}, c.Operands[1:])...)
+		}
+		checkOtherPackage(c)
+	case "dlx":
+		runDownload(c)
+	case "create":
+		createFromTemplate(c)
+	}
+	packageManager(c)
+	obeys(c, ".yarnrc", ".yarnrc.yml")
+}
+
+// yarnExec covers both readings: yarn 1 runs a program, later versions shell text.
+func yarnExec(c *pdk.Call) {
+	addTask(c, "runs with the project's tools")
+	if len(c.Operands) > 0 {
+		addRun(c, c.Operands...)
+		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "sh", Script: strings.Join(c.Operands, " ")}})
+	}
+}
+
+func bun(c *pdk.Call) {
+	switch c.Verb {
+	case "", "run":
+		bunRun(c)
+	case "test", "build":
+		toolOnFiles(c)
+	case "x":
+		runPackage(c)
+	case "create":
+		createFromTemplate(c)
+	}
+	if c.Has("-F", "--workspaces") {
+		checkOtherPackage(c)
+	}
+	packageManager(c)
+}
+
+func bunRun(c *pdk.Call) {
+	switch {
+	case c.Has("-e", "-p"):
+	case len(c.Operands) == 0 && len(c.Flags) > 0 && c.Only("-h", "-v", "--revision"):
+	case len(c.Operands) == 0 && len(c.Flags) == 0:
+	case len(c.Operands) == 0 || c.Operands[0] == "-" || strings.ContainsAny(c.Operands[0], "./"):
+		c.Drop(pdk.Task)
+		runFile(c, c.Operands)
+	default:
+		runScriptOrProgram(c)
+	}
+}
+
+// packageManager judges the verbs that npm, pnpm, yarn and bun share.
+func packageManager(c *pdk.Call) {
+	checkValues(c)
+	switch c.Verb {
+	case "view", "info", "npm info", "pm view", "dist-tag ls", "owner ls":
+		// Not just the first: npm takes a "true" after a switch as its value.
+		for _, spec := range c.Operands {
+			checkRegistryName(c, spec)
+		}
+	case "get", "config get":
+		checkSettingNames(c)
+	}
+	if c.Dir != "" && has(c, pdk.Query) {
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"package.json"}})
+	}
+}
+
+// runScript is for a verb whose first operand can only name a script, and that lists them otherwise.
+func runScript(c *pdk.Call) {
+	if len(c.Operands) == 0 {
+		c.Drop(pdk.Task)
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"package.json"}})
+		return
+	}
+	checkTaskName(c, c.Operands[0])
+	forward(c, c.Operands[1:])
+}
+
+// scriptWords start the names of scripts, and of no common program.
+var scriptWords = []string{
+	"build", "test", "tests", "lint", "format", "typecheck", "check", "dev", "preview", "coverage",
+	"e2e", "generate", "codegen", "compile", "validate", "verify", "bench", "docs", "storybook",
+}
+
+// runScriptOrProgram is for `pnpm NAME` and its like, which run the program of
+// that name if the project has no such script. Only the name can tell which.
+func runScriptOrProgram(c *pdk.Call) {
+	if len(c.Operands) == 0 {
+		return
+	}
+	if !has(c, pdk.Task) {
+		addTask(c, "runs the project's script")
+	}
+	name := c.Operands[0]
+	checkTaskName(c, name)
+	isScript := name == "start" || name == "t" || name == "type-check" ||
+		strings.Contains(name, ":") || slices.Contains(scriptWords, firstWord(name))
+	if isScript && !strings.ContainsAny(name, "/ ") {
+		forward(c, c.Operands[1:])
+	} else {
+		addRun(c, c.Operands...)
+	}
+}
+
+// checkOtherPackage is for a command that runs in the folder of some package
+// of the workspace, from which ".." leads to a place that cannot be told.
+func checkOtherPackage(c *pdk.Call) {
+	for _, arg := range outsidePaths(c.Operands) {
+		if !strings.HasPrefix(arg, "/") {
+			c.NotUnderstood("where " + arg + " leads from the package's folder")
+		}
+	}
+}
+
+// checkRegistryName tells a package's name from a URL, a repository or a
+// folder, which `npm view` would fetch or read.
+func checkRegistryName(c *pdk.Call, spec string) {
+	if spec == "." {
+		return
+	}
+	name := spec
+	if scope, rest, ok := strings.Cut(spec, "/"); ok && strings.HasPrefix(scope, "@") {
+		name = scope + rest
+	}
+	if strings.ContainsAny(name, ":/") || strings.HasPrefix(name, ".") || !pdk.Within(name, pdk.PlainWord) {
+		c.Add(pdk.Effect{Kind: pdk.Fetch, Data: []string{spec}})
+	}
+}
+
+// publicSettings cannot hold a credential.
+var publicSettings = []string{
+	"registry", "prefix", "cache", "userconfig", "globalconfig", "loglevel", "ignore-scripts", "legacy-peer-deps",
+	"save-exact", "save-prefix", "engine-strict", "package-lock", "fund", "audit", "strict-ssl", "script-shell",
+	"store-dir", "node-linker", "shamefully-hoist", "npmRegistryServer", "nodeLinker", "cacheFolder",
+}
+
+func checkSettingNames(c *pdk.Call) {
+	secret := func(key string) bool {
+		return strings.Contains(strings.ToLower(key), "auth") || pdk.SecretName(key)
+	}
+	private := func(key string) bool {
+		return !slices.Contains(publicSettings, key) && !strings.HasSuffix(key, ":registry")
+	}
+	switch {
+	case slices.ContainsFunc(c.Operands, secret):
+		c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("token"), Danger: pdk.High, Phrase: "prints a registry credential"})
+	case len(c.Operands) == 0 || slices.ContainsFunc(c.Operands, private):
+		c.Add(pdk.Effect{Kind: pdk.Inspect, Danger: pdk.Low, Phrase: "prints settings that may hold credentials"})
+	}
+}

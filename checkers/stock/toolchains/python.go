@@ -1,0 +1,179 @@
+package toolchains
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() {
+	handle(python, "python")
+}
+
+func python(c *pdk.Call) {
+	args := c.Request.Args
+	if len(args) == 1 && slices.Contains([]string{"-V", "-VV", "--version", "-h", "--help"}, args[0]) {
+		return
+	}
+	addImportPaths(c)
+	mode, rest := pythonOptions(c, args)
+	switch {
+	case mode == 0:
+		runFile(c, rest)
+	case len(rest) == 0:
+		c.NotUnderstood("-" + string(mode) + " without a value")
+	case mode == 'c':
+		addInlineCode(c, rest[0])
+	default:
+		pythonModule(c, rest[0], rest[1:])
+	}
+}
+
+// pythonOptions reads the interpreter's own options. It returns 'c', 'm' or,
+// for a script, 0, and the arguments from the code, module or script on.
+func pythonOptions(c *pdk.Call, args []string) (mode rune, rest []string) {
+	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' {
+		option := args[0]
+		args = args[1:]
+		if option == "--" {
+			break
+		}
+		if option[1] == '-' {
+			c.NotUnderstood("the option " + option)
+			continue
+		}
+		at := strings.IndexAny(option, "cmWX")
+		if at < 0 {
+			pythonSwitches(c, option[1:])
+			continue
+		}
+		pythonSwitches(c, option[1:at])
+		if attached := option[at+1:]; attached != "" {
+			args = slices.Concat([]string{attached}, args)
+		}
+		if letter := rune(option[at]); letter == 'c' || letter == 'm' {
+			return letter, args
+		}
+		if len(args) > 0 {
+			checkPythonSetting(c, args[0])
+			args = args[1:]
+		}
+	}
+	if len(args) > 0 && pdk.MayBeOption(args[0]) {
+		c.NotUnderstood(args[0] + ", which could be an option")
+	}
+	return 0, args
+}
+
+func pythonSwitches(c *pdk.Call, letters string) {
+	for _, letter := range letters {
+		if letter == 'i' {
+			addRunsInput(c)
+		} else if !strings.ContainsRune("bBdEIOPqsSuvx", letter) {
+			c.NotUnderstood("the option -" + string(letter))
+		}
+	}
+}
+
+// checkPythonSetting reads a value of -W or -X. A dotted warning category is
+// imported, and "name=value" can name a folder or a module.
+func checkPythonSetting(c *pdk.Call, value string) {
+	if !pdk.Known(value) || strings.ContainsAny(value, ".=") {
+		c.NotUnderstood("the setting " + value)
+	}
+}
+
+// addImportPaths records PYTHONPATH, whose folders can replace any module.
+func addImportPaths(c *pdk.Call) {
+	if value, _ := c.Getenv("PYTHONPATH"); value != "" {
+		folders := slices.DeleteFunc(strings.Split(value, ":"), func(folder string) bool { return folder == "" })
+		c.Add(pdk.Effect{Kind: pdk.Task, ID: c.ID("path"), Danger: pdk.Low, Paths: folders, Phrase: "imports modules from"})
+	}
+}
+
+func pythonModule(c *pdk.Call, module string, args []string) {
+	switch module {
+	case "json.tool":
+		jsonTool(c, args)
+		importsFromFolder(c, "json", "argparse")
+	case "pip", "pytest", "mypy", "ruff", "black", "isort", "flake8", "pyright", "pylint":
+		addRun(c, slices.Concat([]string{module}, args)...)
+		importsFromFolder(c, module)
+	case "unittest":
+		addTask(c, "runs the project's tests")
+		forward(c, args)
+		checkTestNames(c, args)
+	case "py_compile", "compileall", "doctest":
+		addTask(c, "compiles or tests the project's modules")
+		forward(c, args)
+	case "venv":
+		c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("venv"), Danger: pdk.Low, Phrase: "creates a virtual environment"})
+	default:
+		runModule(c, module)
+		handOver(c, args)
+	}
+}
+
+// checkTestNames doubts a dotted name outside the tests: unittest imports and
+// calls whatever it names, as in `python -m unittest os.abort`.
+func checkTestNames(c *pdk.Call, args []string) {
+	for _, arg := range args {
+		isName := strings.Contains(arg, ".") && !strings.Contains(arg, "/") && !strings.HasSuffix(arg, ".py") && arg != "."
+		if isName && !strings.Contains(strings.ToLower(arg), "test") {
+			c.NotUnderstood("whether " + arg + " is a test")
+		}
+	}
+}
+
+// importsFromFolder records that -m looks in the working folder before the library.
+func importsFromFolder(c *pdk.Call, modules ...string) {
+	c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"."}, Quiet: true, Phrase: "imports modules from"})
+	for _, module := range modules {
+		for _, path := range []string{module + ".py", module + "/__init__.py"} {
+			c.Add(pdk.Effect{
+				Kind: pdk.Exec, ID: c.ID("shadowed"), Paths: []string{path},
+				When: &pdk.Condition{Test: pdk.Exists, Arg: path},
+			})
+		}
+	}
+}
+
+// runModule tells the project's own package, which lies in the working folder, from an installed one.
+func runModule(c *pdk.Call, module string) {
+	top, _, _ := strings.Cut(module, ".")
+	if !pdk.Known(module) || top == "" || strings.Contains(module, "/") {
+		c.NotUnderstood("the module " + module)
+		return
+	}
+	c.Add(pdk.Effect{Kind: pdk.Exec, ID: c.ID("module"), Paths: []string{top}})
+	c.Add(pdk.Effect{
+		Kind: pdk.Exec, ID: c.ID("module"), Data: []string{module}, Phrase: "runs the installed module " + module,
+		When: &pdk.Condition{Test: pdk.Exists, Arg: top + "/__init__.py", Not: true},
+	})
+}
+
+// jsonTool reads the arguments of `python -m json.tool [infile [outfile]]`.
+func jsonTool(c *pdk.Call, args []string) {
+	switches := []string{"--sort-keys", "--no-ensure-ascii", "--json-lines", "--compact", "--tab", "--no-indent", "-h", "--help"}
+	var files []string
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--indent":
+			i++
+		case slices.Contains(switches, arg), strings.HasPrefix(arg, "--indent="):
+		case len(arg) > 1 && arg[0] == '-', pdk.MayBeOption(arg):
+			c.NotUnderstood("the option " + arg)
+		default:
+			files = append(files, arg)
+		}
+	}
+	read := pdk.Effect{Kind: pdk.Read, ID: c.ID("json")}
+	if len(files) > 0 && files[0] != "-" {
+		read.Paths = files[:1:1]
+	}
+	c.Add(read)
+	if len(files) > 1 {
+		c.Add(pdk.Effect{Kind: pdk.Write, ID: c.ID("json"), Paths: files[1:]})
+	}
+}

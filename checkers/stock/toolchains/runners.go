@@ -1,0 +1,106 @@
+package toolchains
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() {
+	handle(makeCommand, "make")
+	handle(just, "just")
+	handle(mise, "mise")
+	handle(turbo, "turbo")
+}
+
+func makeCommand(c *pdk.Call) {
+	for i := range c.Effects {
+		if e := &c.Effects[i]; e.Kind == pdk.Exec && slices.ContainsFunc(e.Paths, isStandardInput) {
+			e.Paths = nil
+		}
+	}
+	for _, operand := range c.Operands {
+		if !checkOverride(c, operand) {
+			checkTaskName(c, operand)
+		}
+	}
+	runsCodeIn(c, outsidePaths(c.Operands)...)
+}
+
+func just(c *pdk.Call) {
+	if !has(c, pdk.Task) {
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: append([]string{"."}, outsidePaths(c.Operands)...)})
+		return
+	}
+	// Which words are recipes and which their arguments, only the justfile knows.
+	for _, operand := range c.Operands {
+		if !checkOverride(c, operand) {
+			checkTaskName(c, operand)
+			checkPasted(c, operand)
+		}
+	}
+	forward(c, c.Operands)
+}
+
+// selectors are variables that by custom only pick what to build or test.
+var selectors = []string{
+	"TEST", "TESTS", "RUN", "FILTER", "PKG", "PKGS", "PACKAGE", "FILE", "FILES", "NAME", "MODULE", "SERVICE",
+	"VERSION", "TARGET", "PROFILE", "MODE", "CONFIG", "GOOS", "GOARCH", "ARCH", "PLATFORM", "TAGS",
+}
+
+// checkOverride reports whether arg is NAME=VALUE. Recipes paste the value
+// into shell text, where it may be the very command, as with CC=./tool.
+func checkOverride(c *pdk.Call, arg string) bool {
+	name, value, ok := strings.Cut(arg, "=")
+	if !ok {
+		return false
+	}
+	isSwitch := value == "true" || value == "false" || value != "" && strings.Trim(value, "0123456789") == ""
+	isSelector := slices.Contains(selectors, strings.ToUpper(name)) && !strings.HasPrefix(value, "-")
+	if !isPlain(name) || !isPlain(value) || !isSwitch && !isSelector {
+		c.Add(pdk.Effect{Kind: pdk.Exec, ID: c.ID("override"), Data: []string{arg}, Phrase: "pastes the value of " + name + " into its commands"})
+	}
+	return true
+}
+
+// checkPasted is for an argument that a recipe may paste, unquoted, into shell text.
+func checkPasted(c *pdk.Call, arg string) {
+	if !isPlain(arg) {
+		c.Add(pdk.Effect{Kind: pdk.Exec, ID: c.ID("argument"), Data: []string{arg}, Phrase: "pastes an argument into its commands"})
+	}
+}
+
+// isPlain reports whether a shell would take s as one word, unchanged.
+func isPlain(s string) bool {
+	return pdk.Within(s, pdk.PlainWord) && !strings.ContainsAny(s, " \t\n\r!\"#$&'()*;<>?[\\]`{|}~")
+}
+
+func mise(c *pdk.Call) {
+	switch c.Verb {
+	case "run":
+		for i, operand := range c.Operands {
+			if i == 0 || c.Operands[i-1] == ":::" {
+				checkTaskName(c, operand)
+			}
+		}
+		forward(c, c.Operands)
+	case "exec":
+		tools := len(c.Operands) - c.AfterDashes
+		if tools > 0 {
+			c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("install"), Danger: pdk.Low, Phrase: "may install " + c.Operands[0]})
+		}
+		if c.AfterDashes > 0 {
+			addRun(c, c.Operands[tools:]...)
+		}
+	}
+}
+
+func turbo(c *pdk.Call) {
+	checkValues(c)
+	tasks := len(c.Operands) - c.AfterDashes
+	for _, name := range c.Operands[:tasks] {
+		checkTaskName(c, name[strings.IndexByte(name, '#')+1:]) // web#build
+	}
+	forward(c, c.Operands[tasks:])
+}

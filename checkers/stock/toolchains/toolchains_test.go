@@ -1,0 +1,96 @@
+package toolchains
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"cchost/pdk"
+	"cchost/pdk/pack"
+)
+
+func source(t testing.TB) *pack.Source {
+	t.Helper()
+	src, err := pack.Read("../../toolchains")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return src
+}
+
+func ask(src *pack.Source, words ...string) pdk.Reply {
+	return src.Check(pdk.Request{Program: words[0], Args: words[1:]})
+}
+
+func hasKind(reply pdk.Reply, kind pdk.Kind) bool {
+	return slices.ContainsFunc(reply.Effects, func(e pdk.Effect) bool { return e.Kind == kind })
+}
+
+// A task without paths could not be told from another project's.
+func TestEveryTaskNamesItsFolder(t *testing.T) {
+	src := source(t)
+	for program, verbs := range src.Specs {
+		for verb := range verbs {
+			for _, e := range ask(src, strings.Fields(program+" "+verb)...).Effects {
+				if e.Kind == pdk.Task && !slices.Contains(e.Paths, ".") {
+					t.Errorf("%s %s: the task %s has the paths %q", program, verb, e.ID, e.Paths)
+				}
+			}
+		}
+	}
+}
+
+func TestUnderstood(t *testing.T) {
+	src := source(t)
+	for command, want := range map[string]bool{
+		"python|-uB|-Werror|tool.py":                     true,
+		"python|-X|pycache_prefix=/x|tool.py":            false,
+		"python|-m":                                      false,
+		"python|" + pdk.Any:                              false,
+		"python|tool.py|" + pdk.Any:                      true,
+		"go|build|-ldflags|-s -X main.v=" + pdk.Token:    true,
+		"go|build|-ldflags|-s -X main.v=" + pdk.Any:      false,
+		"go|build|-ldflags|-X 'a.b=c -X' -extld=./tool":  false,
+		"go|build|-ldflags|-buildid -X @arguments":       false,
+		"mvn|-pl|core|-T1C|test|-Dtest=A":                true,
+		"mvn|-pl|" + pdk.Any + "|test":                   false,
+		"mvn|-D|jvm=./tool|test":                         false,
+		"npm|run|build|--loglevel|--script-shell=./tool": false,
+	} {
+		if got := !hasKind(ask(src, strings.Split(command, "|")...), pdk.Unknown); got != want {
+			t.Errorf("%q: understood is %v", command, got)
+		}
+	}
+}
+
+func TestFarReaching(t *testing.T) {
+	for name, want := range map[string]bool{
+		"deploy": true, "db:push": true, ":lib:publishToMavenLocal": true, "install-hooks": true,
+		"build:release": false, "test:deploy": false, "pushover": false, "": false,
+	} {
+		if got := isFarReaching(name); got != want {
+			t.Errorf("isFarReaching(%q) = %v", name, got)
+		}
+	}
+}
+
+func FuzzCheck(f *testing.F) {
+	src := source(f)
+	for _, seed := range []string{
+		"python|-Bm|json.tool|--indent|2|a|b", "python|-W", "go|build|-ldflags|all=-X 'a=b'", "go|run|a.go|b.go|c",
+		"mvn|-f|pom.xml|-Da=b|a:b:c", "npx|-p|a@1|b", "pnpm|-F|a|exec|b", "yarn|workspace|a", "cargo|+nightly|fmt|--|a",
+		"mise|exec|a|--|b", "mise|run|a|:::|b", "turbo|run|a#b|--|c", "prettier|{a,../b}", "make|A=b|-f|-", "uv|run|-m|a",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, command string) {
+		words := strings.Split(command, "|")
+		if _, ok := src.Programs[words[0]]; !ok {
+			return
+		}
+		reply := ask(src, words...)
+		if err := reply.Validate(); err != nil {
+			t.Error(err)
+		}
+	})
+}

@@ -1,0 +1,44 @@
+package toolchains
+
+import (
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() {
+	handle(func(c *pdk.Call) { checkValues(c); toolOnFiles(c) },
+		"tsc", "eslint", "prettier", "biome", "jest", "vitest", "mocha", "playwright", "vite", "next")
+	handle(func(c *pdk.Call) { addImportPaths(c); toolOnFiles(c) },
+		"pytest", "ruff", "black", "isort", "flake8", "mypy", "pyright", "pylint", "pre-commit")
+	handle(toolOnFiles, "rspec", "rubocop", "phpunit", "swift", "dotnet", "ctest")
+}
+
+// toolOnFiles is for a linter or a test runner. It loads code, or settings that
+// name code, from beside the files that it is given.
+func toolOnFiles(c *pdk.Call) {
+	runsCodeIn(c, outsidePaths(c.Operands)...)
+	for _, operand := range c.Operands {
+		if strings.HasPrefix(operand, "@") {
+			c.NotUnderstood("the arguments in the file " + operand[1:])
+		} else if mayExpandOutside(operand) {
+			c.NotUnderstood("which files " + operand + " matches")
+		}
+	}
+}
+
+// mayExpandOutside reports whether an alternative of a pattern that the tool
+// expands by itself, such as {src,/etc}/*.js, leaves the folder.
+func mayExpandOutside(pattern string) bool {
+	start := strings.IndexAny(pattern, "{(")
+	if start < 0 {
+		return false
+	}
+	alternatives := strings.FieldsFunc(pattern[start:], func(r rune) bool { return strings.ContainsRune("{(,|", r) })
+	for _, alternative := range alternatives {
+		if start == 0 && strings.HasPrefix(alternative, "/") || strings.Contains(alternative, "..") {
+			return true
+		}
+	}
+	return false
+}
