@@ -1,0 +1,72 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/itchyny/gojq"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/parser"
+
+	"cchost/pdk"
+)
+
+// FuzzGraphQL holds readGraphQL to a full parser.
+func FuzzGraphQL(f *testing.F) {
+	for _, seed := range []string{
+		`{a}`, `query Q($a: T = {b: "}"}) {a} mutation {b}`, `{a(b: """ } mutation { """)}`,
+		"{a} # x\rmutation {b}", `fragment F on T {a} subscription {b}`, `{a(b: "\\")} mutation {b(c: "")}`,
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, document string) {
+		if readGraphQL(document) != onlyQueries {
+			return
+		}
+		parsed, err := parser.ParseQuery(&ast.Source{Input: document})
+		if err != nil {
+			return
+		}
+		for _, operation := range parsed.Operations {
+			if operation.Operation != ast.Query {
+				t.Errorf("%q holds a %s", document, operation.Operation)
+			}
+		}
+	})
+}
+
+// FuzzJQ holds readJQ to gh's own jq, which loads the environment as it
+// compiles a program that refers to it.
+func FuzzJQ(f *testing.F) {
+	for _, seed := range []string{
+		`.env`, `env`, `{env: .a}`, `{$ENV}`, `"\("\(env)")"`, `"env"`, "# \"\nenv", `.[1,env:]`, `1as$x|env`, `1.+env`,
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, program string) {
+		secret, understood := readJQ(program)
+		narrowed := strings.Contains(program, "env.") || strings.Contains(program, "ENV.")
+		if secret || !understood || narrowed || !pdk.Known(program) {
+			return
+		}
+		if query, err := gojq.Parse(program); err == nil {
+			_, _ = gojq.Compile(query, gojq.WithEnvironLoader(func() []string {
+				t.Errorf("%q reads the environment", program)
+				return nil
+			}))
+		}
+	})
+}
+
+// FuzzPickedField checks that a program taken for a path computes nothing.
+func FuzzPickedField(f *testing.F) {
+	for _, seed := range []string{`.[0].number`, `.jobs[] | .databaseId`, `.a // empty`, `.a,.b`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, program string) {
+		path := strings.TrimSuffix(strings.TrimSpace(program), " // empty")
+		if _, _, ok := pickedField(program); ok && strings.ContainsAny(path, `"$(),/:+*{`) {
+			t.Errorf("%q is more than a path", program)
+		}
+	})
+}

@@ -1,0 +1,36 @@
+// The gh checker speaks for the GitHub CLI. specs/gh.toml lists the verbs; the
+// code judges what depends on a value: a host, a method, a query, a jq program.
+package main
+
+import "cchost/pdk"
+
+func init() { pdk.Handle("gh", check) }
+
+func main() {}
+
+func check(c *pdk.Call) {
+	switch c.Verb {
+	case "api":
+		checkAPI(c)
+	case "workflow run":
+		readFieldFiles(c)
+	case "config get":
+		checkConfigKey(c)
+	}
+	for _, program := range c.Values("--jq") {
+		checkJQ(c, program)
+	}
+	reportUploads(c)
+	if checkHosts(c) {
+		c.Prints = printed(c)
+	}
+}
+
+// checkConfigKey knows that the token is stored as one more setting.
+func checkConfigKey(c *pdk.Call) {
+	for _, key := range c.Operands {
+		if !pdk.Known(key) || pdk.SecretName(key) {
+			c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("token"), Danger: pdk.High, Phrase: "can print the GitHub token"})
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+// shapes holds the JSON fields that GitHub, not an author, gives their form.
+var shapes = map[string]string{
+	"number":          pdk.Number,
+	"databaseId":      pdk.Number,
+	"jobs.databaseId": pdk.Number,
+	"attempt":         pdk.Number,
+	"headSha":         pdk.Token,
+	"headRefOid":      pdk.Token,
+	"baseRefOid":      pdk.Token,
+	"mergeCommit.oid": pdk.Token,
+	"commits.oid":     pdk.Token,
+	"state":           pdk.Token,
+	"status":          pdk.Token,
+	"owner.login":     pdk.Token,
+	"nameWithOwner":   pdk.Token + "/" + pdk.Token,
+}
+
+// printed returns what a --json query prints, where its --jq picks one field.
+func printed(c *pdk.Call) *pdk.Output {
+	if !c.Has("--jq") || c.Has("--template", "--web", "--log", "--log-failed", "--help") {
+		return nil
+	}
+	name, many, ok := pickedField(c.Value("--jq"))
+	var shape string
+	switch {
+	case !ok:
+	case c.Verb == "api":
+		if name == "login" && c.Only("--jq") && len(c.Operands) == 1 && strings.TrimPrefix(c.Operands[0], "/") == "user" {
+			shape = pdk.Token
+		}
+	case !c.Has("--json"):
+	case isOwnBranch(c, name):
+		shape = pdk.Name
+	case slices.Contains([]string{"pr view", "pr list", "issue view", "issue list", "run view", "run list", "repo view", "repo list"}, c.Verb):
+		shape = shapes[name]
+	}
+	if shape == "" {
+		return nil
+	}
+	return &pdk.Output{Kind: pdk.Line, Text: shape, Many: many}
+}
+
+// isOwnBranch reports whether the field names a branch that the user or the
+// project's maintainers chose. A stranger's can be called --output=x.
+func isOwnBranch(c *pdk.Call, name string) bool {
+	_, otherRepository := c.Getenv("GH_REPO")
+	if otherRepository || c.Has("--repo") {
+		return false
+	}
+	switch c.Verb + " " + name {
+	case "pr view headRefName", "repo view defaultBranchRef.name":
+		return len(c.Operands) == 0
+	case "pr view baseRefName":
+		return !strings.Contains(strings.Join(c.Operands, ""), ":")
+	}
+	return false
+}
+
+// pickedField reads a jq program that is only a path, such as .[0].jobs[].id,
+// and returns the names in it: "jobs.id".
+func pickedField(program string) (name string, many, ok bool) {
+	var names []string
+	program = strings.TrimSuffix(strings.TrimSpace(program), " // empty")
+	for step := range strings.SplitSeq(program, "|") {
+		rest := strings.TrimSpace(step)
+		if !strings.HasPrefix(rest, ".") || strings.Contains(rest, "..") {
+			return "", false, false
+		}
+		for rest != "" {
+			rest = strings.TrimPrefix(rest, ".")
+			if word := leadingWord(rest); word != "" {
+				names, rest = append(names, word), rest[len(word):]
+				continue
+			}
+			index, after, closed := strings.Cut(rest, "]")
+			if !closed || strings.TrimRight(index, "-0123456789") != "[" {
+				return "", false, false
+			}
+			many, rest = many || index == "[", after
+		}
+	}
+	return strings.Join(names, "."), many, true
+}

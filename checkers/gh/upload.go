@@ -1,0 +1,43 @@
+package main
+
+import (
+	"strings"
+
+	"cchost/pdk"
+)
+
+// reportUploads marks the files that gh reads as sent too: it reads one only to
+// upload it, except in the verbs named here.
+func reportUploads(c *pdk.Call) {
+	switch c.Verb {
+	case "alias import", "attestation verify", "attestation trusted-root":
+		return
+	case "secret set": // encrypts what it reads, and is meant for secrets
+		return
+	}
+	for i := range len(c.Effects) {
+		read := &c.Effects[i]
+		if read.Kind != pdk.Read {
+			continue
+		}
+		for _, path := range read.Paths {
+			// An asset or an attachment may be given as FILE#LABEL.
+			if file, _, labelled := strings.Cut(path, "#"); labelled && file != "" {
+				read.Paths = append(read.Paths, file)
+			}
+			if strings.ContainsAny(path, "*?[") {
+				c.NotUnderstood("which files " + path + " matches")
+			}
+		}
+		c.Add(pdk.Effect{Kind: pdk.Send, ID: c.ID("upload"), Danger: pdk.Medium, Phrase: "uploads", Paths: read.Paths})
+	}
+}
+
+// readFile reports the read of a file, where "-" is standard input.
+func readFile(c *pdk.Call, name string) {
+	read := pdk.Effect{Kind: pdk.Read}
+	if name != "-" {
+		read.Paths = []string{name}
+	}
+	c.Add(read)
+}
