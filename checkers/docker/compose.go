@@ -1,0 +1,49 @@
+package main
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+// checkCompose reports the files that Compose loads: its errors quote them.
+func checkCompose(c *pdk.Call) {
+	for _, file := range c.Values("--file") {
+		readSource(c, file)
+		if file == "-" {
+			// Such text can fill any variable into an error message.
+			c.Add(pdk.Effect{Kind: pdk.Inspect, ID: c.ID("stdin"), Phrase: "fills the environment into a configuration from standard input"})
+		}
+	}
+	// Of the folder's .env, as of the one in the project, only `config` shows anything.
+	for _, dir := range c.Values("--project-directory") {
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{pdk.Join(dir, "compose.yaml")}})
+	}
+	showsValues := c.Verb == "compose config" && !listsNames(c)
+	for _, file := range c.Values("--env-file") {
+		if showsValues || !isProjectEnvFile(file) {
+			c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{file}})
+		}
+	}
+	if c.Verb == "compose config" && !showsValues {
+		c.Effects = slices.DeleteFunc(c.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Inspect && e.ID == c.ID() })
+		c.Add(pdk.Effect{Kind: pdk.Query, ID: c.ID("names")})
+	}
+}
+
+// listsNames reports whether `config` prints names, or nothing, in place of the
+// whole configuration. A value such as --quiet=false is not understood.
+func listsNames(c *pdk.Call) bool {
+	return c.Understood() && !c.Has("--variables", "--environment") &&
+		c.Has("--quiet", "--services", "--volumes", "--networks", "--profiles", "--images", "--models")
+}
+
+// isProjectEnvFile reports whether a file is the kind that Compose loads unasked:
+// variables, in or beneath the current folder.
+func isProjectEnvFile(file string) bool {
+	name := path.Base(file)
+	return pdk.Known(file) && !path.IsAbs(file) && !strings.Contains(file, "..") &&
+		(strings.HasPrefix(name, ".env.") || strings.HasSuffix(name, ".env"))
+}

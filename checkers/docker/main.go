@@ -1,0 +1,80 @@
+// The docker checker speaks for docker and docker-compose. specs/docker.toml
+// lists the verbs; the code finds what a container can reach on this machine.
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() {
+	pdk.Handle("docker", check)
+	pdk.Handle("docker-compose", func(c *pdk.Call) {
+		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: slices.Concat([]string{"docker", "compose"}, c.Operands)}})
+	})
+}
+
+func main() {}
+
+func check(c *pdk.Call) {
+	if c.Has("--host") {
+		c.Add(pdk.Effect{Kind: pdk.Send, ID: c.ID("host"), Danger: pdk.Medium, Phrase: "talks to a daemon that the command picks", Data: c.Values("--host")})
+	}
+	if strings.HasPrefix(c.Verb, "compose ") {
+		checkCompose(c)
+	}
+	switch strings.TrimPrefix(c.Verb, "container ") {
+	case "run", "create", "compose run", "service create":
+		checkIsolation(c)
+		if checkMounts(c) {
+			runInside(c)
+		}
+	case "exec", "compose exec":
+		runInside(c)
+	case "volume create":
+		checkVolumeDevice(c)
+	case "cp", "compose cp":
+		checkCopy(c)
+	case "build", "image build", "buildx build":
+		checkBuild(c)
+	case "top":
+		checkTop(c)
+	case "ps", "ls":
+		printNames(c)
+	}
+}
+
+// runInside hands the host the command that follows the container or image.
+func runInside(c *pdk.Call) {
+	if len(c.Operands) == 0 {
+		return
+	}
+	args := c.Operands[1:]
+	if entrypoint := c.Value("--entrypoint"); entrypoint != "" {
+		args = slices.Concat([]string{entrypoint}, args)
+	}
+	if len(args) > 0 {
+		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: args, Remote: true}})
+	}
+}
+
+// checkTop knows that the daemon hands further arguments to ps, whose "e"
+// shows the environment.
+func checkTop(c *pdk.Call) {
+	for _, arg := range c.Operands[min(1, len(c.Operands)):] {
+		if !slices.Contains([]string{"aux", "auxww", "ax", "-ef", "-e"}, arg) {
+			c.Add(pdk.Effect{Kind: pdk.Inspect, ID: c.ID("options"), Phrase: "runs ps with options that could show the environment"})
+			return
+		}
+	}
+}
+
+// printNames covers `ps --format`. With --no-trunc, names come in lists.
+func printNames(c *pdk.Call) {
+	isField := slices.Contains([]string{"{{.Names}}", "{{ .Names }}", "{{.ID}}", "{{ .ID }}"}, c.Value("--format"))
+	if isField && c.Only("--format", "--all", "--filter", "--last", "--latest", "--context") {
+		c.Prints = &pdk.Output{Kind: pdk.Line, Text: pdk.Token, Many: true}
+	}
+}
