@@ -1,0 +1,41 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+// dryVerbs, and the verbs beneath them, change nothing under --dry-run.
+var dryVerbs = []string{
+	"annotate", "apply", "autoscale", "cordon", "create", "delete", "drain", "expose", "label", "patch",
+	"replace", "run", "scale", "set", "taint", "uncordon",
+}
+
+// checkDryRun turns the verb's changes into a query.
+func checkDryRun(c *pdk.Call) {
+	group, _, _ := strings.Cut(c.Verb, " ")
+	if !isDryRun(c) || !slices.Contains(dryVerbs, group) || c.Verb == "apply edit-last-applied" {
+		return
+	}
+	// --raw ignores --dry-run, --edit runs an editor, and old versions delete under --force.
+	if !c.Understood() || c.Has("--raw", "--edit", "--force", "--attach", "--stdin", "--rm") {
+		return
+	}
+	c.Effects = slices.DeleteFunc(c.Effects, func(e pdk.Effect) bool {
+		return e.Kind == pdk.Service && slices.Contains([]string{c.ID(), c.ID("prune"), c.ID("privileged")}, e.ID)
+	})
+	c.Add(pdk.Effect{Kind: pdk.Query, ID: c.ID("dry-run")})
+}
+
+// isDryRun goes by the last --dry-run. A bare one means client.
+func isDryRun(c *pdk.Call) bool {
+	dry := false
+	for _, flag := range c.Flags {
+		if flag.Is("--dry-run") {
+			dry = len(flag.Values) == 0 || slices.Contains([]string{"client", "server", "true"}, flag.Value())
+		}
+	}
+	return dry
+}

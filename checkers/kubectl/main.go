@@ -1,0 +1,80 @@
+// The kubectl checker speaks for kubectl. specs/kubectl.toml lists the verbs;
+// the code judges what depends on a value: a resource, a format, a dry run.
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() { pdk.Handle("kubectl", check) }
+
+func main() {}
+
+func check(c *pdk.Call) {
+	checkManifests(c)
+	checkOutput(c)
+	checkSecrets(c)
+	switch c.Verb {
+	case "get":
+		checkRawPath(c)
+		c.Prints = printed(c)
+	case "exec":
+		checkExec(c)
+	case "cp":
+		checkCopy(c)
+	case "debug":
+		checkDebug(c)
+	case "config view":
+		checkConfigView(c)
+	}
+	checkDryRun(c)
+	checkConnection(c)
+}
+
+// checkExec hands the host the command. Old versions take it without "--".
+func checkExec(c *pdk.Call) {
+	start := min(1, len(c.Operands))
+	if c.Separated {
+		start = len(c.Operands) - c.AfterDashes
+	}
+	if args := c.Operands[start:]; len(args) > 0 {
+		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: args, Remote: true}})
+	}
+}
+
+// checkCopy reports the side that is on this machine: the one that is not POD:PATH.
+func checkCopy(c *pdk.Call) {
+	if len(c.Operands) != 2 {
+		return
+	}
+	if source := c.Operands[0]; !strings.Contains(source, ":") {
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{source}, Tree: &pdk.Filter{}})
+	}
+	if target := c.Operands[1]; !strings.Contains(target, ":") {
+		c.Add(pdk.Effect{Kind: pdk.Write, Paths: []string{target}})
+	}
+}
+
+func checkDebug(c *pdk.Call) {
+	onNode := slices.ContainsFunc(resourceTypes(c.Operands[:len(c.Operands)-c.AfterDashes]), func(t string) bool {
+		return t == "node" || t == "nodes" || t == "no"
+	})
+	if onNode || c.Value("--profile") == "sysadmin" {
+		c.Add(pdk.Effect{Kind: pdk.Service, ID: c.ID("privileged"), Danger: pdk.High, Phrase: "starts a container that controls its node"})
+	}
+}
+
+// harmlessViews pick one name out of the kubeconfig.
+var harmlessViews = []string{
+	"{..namespace}", "{.current-context}", "{.contexts[0].context.namespace}", "{.contexts[*].name}",
+	"{.clusters[0].cluster.server}", "{.clusters[0].name}", "{.clusters[*].name}",
+}
+
+func checkConfigView(c *pdk.Call) {
+	if slices.Contains(harmlessViews, jsonPath(c)) {
+		c.Drop(pdk.Inspect)
+	}
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+// objectVerbs take resources of any type, and can print them.
+var objectVerbs = []string{
+	"get", "describe", "wait", "diff", "edit", "patch", "label", "annotate", "replace", "delete", "apply",
+	"apply view-last-applied", "apply edit-last-applied", "apply set-last-applied",
+}
+
+// checkSecrets finds the ways of printing a Secret.
+func checkSecrets(c *pdk.Call) {
+	// The other verbs refuse a secret only after they have fetched and logged it.
+	if !slices.Contains(objectVerbs, c.Verb) && !logsBodies(c) {
+		return
+	}
+	shown, named := showsContents(c), slices.ContainsFunc(resourceTypes(c.Operands), mayBeSecrets)
+	switch {
+	case named && shown:
+		c.Add(revealsSecrets(c))
+	case named && c.Verb == "describe":
+		c.Add(pdk.Effect{Kind: pdk.Inspect, ID: c.ID("secret"), Phrase: "can print the token of a service account", Hint: "`kubectl get secrets` lists the names."})
+	case c.Has("--filename", "--kustomize") && (shown || c.Verb == "describe"):
+		c.Add(pdk.Effect{Kind: pdk.Inspect, ID: c.ID("manifests"), Phrase: "prints the live objects that manifests name, which may be secrets"})
+	case logsBodies(c):
+		c.Add(pdk.Effect{Kind: pdk.Inspect, ID: c.ID("verbose"), Phrase: "logs every response, which may hold credentials"})
+	}
+}
+
+func revealsSecrets(c *pdk.Call) pdk.Effect {
+	return pdk.Effect{
+		Kind: pdk.Secret, ID: c.ID("secret"), Danger: pdk.High,
+		Phrase: "can print the values of secrets", Hint: "`kubectl get secrets` without -o lists the names.",
+	}
+}
+
+// resourceTypes returns the types, in lower case and without version or group,
+// in operands of the form TYPE[,TYPE...] [NAME...] or TYPE/NAME...
+func resourceTypes(operands []string) []string {
+	var types []string
+	listGoesOn := true
+	for _, operand := range operands {
+		list, _, hasName := strings.Cut(operand, "/")
+		if listGoesOn || hasName || strings.Contains(operands[0], "/") && !pdk.Known(operand) {
+			for full := range strings.SplitSeq(list, ",") {
+				if pdk.Known(full) {
+					full, _, _ = strings.Cut(full, ".")
+				}
+				types = append(types, strings.ToLower(strings.TrimSpace(full)))
+			}
+		}
+		listGoesOn = listGoesOn && strings.HasSuffix(operand, ",")
+	}
+	return types
+}
+
+func mayBeSecrets(resourceType string) bool {
+	return resourceType == "secret" || resourceType == "secrets" || !pdk.Within(resourceType, pdk.Digits)
+}
+
+// relayed are the subresources that pass a request on to a pod or a node,
+// where even a GET can run a command.
+var relayed = []string{"proxy", "exec", "attach", "portforward", "logs", "debug", ".."}
+
+// checkRawPath judges `get --raw`.
+func checkRawPath(c *pdk.Call) {
+	path, _, _ := strings.Cut(strings.ToLower(c.Value("--raw")), "?")
+	path, _, _ = strings.Cut(path, "#")
+	segments := strings.Split(path, "/")
+	if slices.Contains(segments, "secrets") || strings.Contains(path, "%") || !pdk.Within(path, pdk.Digits) {
+		c.Add(revealsSecrets(c))
+	}
+	if slices.ContainsFunc(segments, func(segment string) bool { return slices.Contains(relayed, segment) }) {
+		c.NotUnderstood("what a request for " + path + " does")
+	}
+}
