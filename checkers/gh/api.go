@@ -17,7 +17,10 @@ func checkAPI(c *pdk.Call) {
 	method := methodOf(c)
 	var effect pdk.Effect
 	switch {
-	case slices.Equal(route, []string{"graphql"}) && method == "POST" && !strings.Contains(c.Operands[0], "?"):
+	case slices.Equal(route, []string{"graphql"}) && (method == "POST" || method == "GET"):
+		if strings.Contains(c.Operands[0], "?") {
+			c.NotUnderstood("a GraphQL request with a query string")
+		}
 		effect = graphQLEffect(c)
 	case method == "GET" || method == "HEAD":
 		effect = getEffect(c, route)
@@ -38,6 +41,7 @@ func checkAPI(c *pdk.Call) {
 // routeOf returns the segments of an endpoint's path.
 func routeOf(endpoint string) []string {
 	path, _, _ := strings.Cut(endpoint, "?")
+	path, _, _ = strings.Cut(path, "#")
 	if _, rest, absolute := strings.Cut(path, "://"); absolute {
 		_, path, _ = strings.Cut(rest, "/")
 	}
@@ -79,13 +83,22 @@ func methodOf(c *pdk.Call) string {
 // subjectDepth is how many segments say what a route is about: repos/OWNER/REPO/pulls.
 const subjectDepth = 4
 
+// topics returns those segments, less the names of an owner and a repository.
+func topics(route []string) []string {
+	subject := route[:min(subjectDepth, len(route))]
+	if len(subject) > 0 && subject[0] == "repos" {
+		return subject[min(subjectDepth-1, len(subject)):]
+	}
+	return subject
+}
+
 func getEffect(c *pdk.Call, route []string) pdk.Effect {
 	subject := route[:min(subjectDepth, len(route))]
 	vague := func(segment string) bool { return !pdk.Within(segment, pdk.RefName) || strings.Contains(segment, "%") }
 	switch {
-	case slices.Contains(subject, "secret-scanning"):
+	case slices.Contains(topics(route), "secret-scanning"):
 		return pdk.Effect{Kind: pdk.Secret, ID: c.ID("secret-scanning"), Danger: pdk.High, Phrase: "prints the secrets that GitHub found in a repository"}
-	case slices.Contains(subject, "hooks"):
+	case slices.Contains(topics(route), "hooks") || slices.Contains(topics(route), "hook"):
 		return pdk.Effect{Kind: pdk.Inspect, ID: c.ID("hooks"), Phrase: "shows the addresses of webhooks, which may hold credentials"}
 	case slices.ContainsFunc(subject, vague) || slices.Contains(route, ".."):
 		return pdk.Effect{Kind: pdk.Inspect, ID: c.ID("get"), Phrase: "asks for an endpoint that could hold credentials"}
@@ -96,8 +109,15 @@ func getEffect(c *pdk.Call, route []string) pdk.Effect {
 // tokenEndpoints answer a POST with a fresh credential.
 var tokenEndpoints = []string{"access_tokens", "registration-token", "remove-token", "generate-jitconfig"}
 
+// keyEndpoints take a public key, whose owner can then push or sign.
+var keyEndpoints = []string{"keys", "gpg_keys", "ssh_signing_keys"}
+
 func changeEffect(c *pdk.Call, method string, route []string) pdk.Effect {
+	sets := func(key string) bool {
+		return slices.ContainsFunc(fields(c), func(f field) bool { return f.key == key })
+	}
 	forced := slices.ContainsFunc(fields(c), func(f field) bool { return f.key == "force" && f.value != "false" })
+	isRepository := len(route) == subjectDepth-1 && route[0] == "repos"
 	switch {
 	case method == "DELETE":
 		return pdk.Effect{Kind: pdk.Service, ID: c.ID("delete"), Danger: pdk.High, Phrase: "deletes something on GitHub"}
@@ -105,6 +125,10 @@ func changeEffect(c *pdk.Call, method string, route []string) pdk.Effect {
 		return pdk.Effect{Kind: pdk.Secret, ID: c.ID("token"), Danger: pdk.High, Phrase: "prints a new token"}
 	case forced && slices.Contains(route, "refs"):
 		return pdk.Effect{Kind: pdk.Service, ID: c.ID("force"), Danger: pdk.High, Phrase: "overwrites remote history"}
+	case isRepository && (sets("private") || sets("visibility")):
+		return pdk.Effect{Kind: pdk.Service, ID: c.ID("visibility"), Danger: pdk.High, Phrase: "changes who can see a repository"}
+	case slices.ContainsFunc(topics(route), func(topic string) bool { return slices.Contains(keyEndpoints, topic) }):
+		return pdk.Effect{Kind: pdk.Service, ID: c.ID("key"), Danger: pdk.High, Phrase: "gives a key access to GitHub"}
 	case !slices.Contains([]string{"POST", "PUT", "PATCH"}, method):
 		c.NotUnderstood("the method " + method)
 	}

@@ -2,7 +2,11 @@
 // code judges what depends on a value: a host, a method, a query, a jq program.
 package main
 
-import "cchost/pdk"
+import (
+	"strings"
+
+	"cchost/pdk"
+)
 
 func init() { pdk.Handle("gh", check) }
 
@@ -16,6 +20,8 @@ func check(c *pdk.Call) {
 		readFieldFiles(c)
 	case "config get":
 		checkConfigKey(c)
+	case "codespace ssh":
+		checkCodespaceCommand(c)
 	}
 	for _, program := range c.Values("--jq") {
 		checkJQ(c, program)
@@ -32,5 +38,12 @@ func checkConfigKey(c *pdk.Call) {
 		if !pdk.Known(key) || pdk.SecretName(key) {
 			c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("token"), Danger: pdk.High, Phrase: "can print the GitHub token"})
 		}
+	}
+}
+
+// checkCodespaceCommand hands the host what ssh would hand the remote shell.
+func checkCodespaceCommand(c *pdk.Call) {
+	if len(c.Operands) > 0 {
+		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "sh", Script: strings.Join(c.Operands, " "), Remote: true}})
 	}
 }

@@ -24,12 +24,19 @@ var shapes = map[string]string{
 	"nameWithOwner":   pdk.Token + "/" + pdk.Token,
 }
 
+// ownerSlashName lists the long ways of asking for nameWithOwner.
+var ownerSlashName = []string{`"\(.owner.login)/\(.name)"`, `.owner.login + "/" + .name`, `.owner.login+"/"+.name`}
+
 // printed returns what a --json query prints, where its --jq picks one field.
 func printed(c *pdk.Call) *pdk.Output {
 	if !c.Has("--jq") || c.Has("--template", "--web", "--log", "--log-failed", "--help") {
 		return nil
 	}
-	name, many, ok := pickedField(c.Value("--jq"))
+	program := c.Value("--jq")
+	if c.Verb == "repo view" && slices.Contains(ownerSlashName, program) {
+		program = ".nameWithOwner"
+	}
+	name, many, ok := pickedField(program)
 	var shape string
 	switch {
 	case !ok:
@@ -40,6 +47,8 @@ func printed(c *pdk.Call) *pdk.Output {
 	case !c.Has("--json"):
 	case isOwnBranch(c, name):
 		shape = pdk.Name
+	case c.Verb == "repo view" && name == "name" && len(c.Operands) == 0 && isOwnRepository(c):
+		shape = pdk.Token
 	case slices.Contains([]string{"pr view", "pr list", "issue view", "issue list", "run view", "run list", "repo view", "repo list"}, c.Verb):
 		shape = shapes[name]
 	}
@@ -52,8 +61,7 @@ func printed(c *pdk.Call) *pdk.Output {
 // isOwnBranch reports whether the field names a branch that the user or the
 // project's maintainers chose. A stranger's can be called --output=x.
 func isOwnBranch(c *pdk.Call, name string) bool {
-	_, otherRepository := c.Getenv("GH_REPO")
-	if otherRepository || c.Has("--repo") {
+	if !isOwnRepository(c) {
 		return false
 	}
 	switch c.Verb + " " + name {
@@ -63,6 +71,11 @@ func isOwnBranch(c *pdk.Call, name string) bool {
 		return !strings.Contains(strings.Join(c.Operands, ""), ":")
 	}
 	return false
+}
+
+func isOwnRepository(c *pdk.Call) bool {
+	_, other := c.Getenv("GH_REPO")
+	return !other && !c.Has("--repo")
 }
 
 // pickedField reads a jq program that is only a path, such as .[0].jobs[].id,
