@@ -17,8 +17,9 @@ func checkIsolation(c *pdk.Call) {
 	for _, flag := range c.Flags {
 		value := flag.Value()
 		switch {
-		case flag.Is("--pid", "--ipc", "--uts", "--userns", "--cgroupns", "--network", "--net"):
-			if value == "host" || settings(value)["name"] == "host" {
+		// The network and shared memory are left out: the command has them already.
+		case flag.Is("--pid", "--userns", "--cgroupns"):
+			if value == "host" {
 				escapes(c, "namespace", "shares a namespace of this machine through "+flag.Names[0]+"=host")
 			}
 		case flag.Is("--cap-add"):

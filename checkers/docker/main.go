@@ -19,8 +19,8 @@ func init() {
 func main() {}
 
 func check(c *pdk.Call) {
-	if c.Has("--host") {
-		c.Add(pdk.Effect{Kind: pdk.Send, ID: c.ID("host"), Danger: pdk.Medium, Phrase: "talks to a daemon that the command picks", Data: c.Values("--host")})
+	if hosts := daemonHosts(c); len(hosts) > 0 {
+		c.Add(pdk.Effect{Kind: pdk.Send, ID: c.ID("host"), Danger: pdk.Medium, Phrase: "talks to a daemon that the command picks", Data: hosts})
 	}
 	if strings.HasPrefix(c.Verb, "compose ") {
 		checkCompose(c)
@@ -28,9 +28,8 @@ func check(c *pdk.Call) {
 	switch strings.TrimPrefix(c.Verb, "container ") {
 	case "run", "create", "compose run", "service create":
 		checkIsolation(c)
-		if checkMounts(c) {
-			runInside(c)
-		}
+		checkMounts(c)
+		runInside(c)
 	case "exec", "compose exec":
 		runInside(c)
 	case "volume create":
@@ -39,11 +38,25 @@ func check(c *pdk.Call) {
 		checkCopy(c)
 	case "build", "image build", "buildx build":
 		checkBuild(c)
+	case "inspect", "image inspect", "volume inspect":
+		checkInspect(c)
 	case "top":
 		checkTop(c)
 	case "ps", "ls":
 		printNames(c)
 	}
+}
+
+// daemonHosts returns the values of -H or --host. In `history` the first means
+// something else, and in `service create` the second.
+func daemonHosts(c *pdk.Call) []string {
+	var hosts []string
+	for _, flag := range c.Flags {
+		if flag.Is("-H") && flag.Is("--host") {
+			hosts = append(hosts, flag.Value())
+		}
+	}
+	return hosts
 }
 
 // runInside hands the host the command that follows the container or image.
@@ -52,6 +65,9 @@ func runInside(c *pdk.Call) {
 		return
 	}
 	args := c.Operands[1:]
+	if len(args) > 0 && args[0] == "--" {
+		args = args[1:]
+	}
 	if entrypoint := c.Value("--entrypoint"); entrypoint != "" {
 		args = slices.Concat([]string{entrypoint}, args)
 	}

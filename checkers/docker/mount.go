@@ -8,15 +8,13 @@ import (
 	"cchost/pdk"
 )
 
-// checkMounts reports the paths of this machine that a container gets, and
-// returns whether there are any.
-func checkMounts(c *pdk.Call) (mounted bool) {
+// checkMounts reports the paths of this machine that a container gets.
+func checkMounts(c *pdk.Call) {
 	for _, volume := range c.Values("--volume") {
 		// SOURCE:TARGET[:OPTIONS], where a source that is no path names a volume.
 		parts := strings.Split(volume, ":")
 		if len(parts) > 1 && !isVolumeName(parts[0]) {
 			mount(c, parts[0], len(parts) > 2 && slices.Contains(strings.Split(parts[2], ","), "ro"))
-			mounted = true
 		}
 	}
 	for _, value := range c.Values("--mount") {
@@ -29,11 +27,9 @@ func checkMounts(c *pdk.Call) (mounted bool) {
 		for _, source := range sources {
 			if source != "" {
 				mount(c, source, readOnly)
-				mounted = true
 			}
 		}
 	}
-	return mounted
 }
 
 // checkVolumeDevice covers a named volume that is a bind mount in disguise.
