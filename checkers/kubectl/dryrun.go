@@ -2,7 +2,6 @@ package main
 
 import (
 	"slices"
-	"strings"
 
 	"cchost/pdk"
 )
@@ -15,14 +14,18 @@ var dryVerbs = []string{
 
 // checkDryRun turns the verb's changes into a query.
 func checkDryRun(c *pdk.Call) {
-	group, _, _ := strings.Cut(c.Verb, " ")
-	if !isDryRun(c) || !slices.Contains(dryVerbs, group) || c.Verb == "apply edit-last-applied" {
+	if !isDryRun(c) || !slices.Contains(dryVerbs, group(c)) || c.Verb == "apply edit-last-applied" {
 		return
 	}
 	// --raw ignores --dry-run, --edit runs an editor, and old versions delete under --force.
 	if !c.Understood() || c.Has("--raw", "--edit", "--force", "--attach", "--stdin", "--rm") {
 		return
 	}
+	// A patch can copy a secret's value to where an error message quotes it.
+	if c.Verb == "patch" && (namesSecrets(c) || c.Has("--filename", "--kustomize")) {
+		return
+	}
+	c.Drop(pdk.Run)
 	c.Effects = slices.DeleteFunc(c.Effects, func(e pdk.Effect) bool {
 		return e.Kind == pdk.Service && slices.Contains([]string{c.ID(), c.ID("prune"), c.ID("privileged")}, e.ID)
 	})

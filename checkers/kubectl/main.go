@@ -23,6 +23,8 @@ func check(c *pdk.Call) {
 		c.Prints = printed(c)
 	case "exec":
 		checkExec(c)
+	case "run":
+		runInPod(c, c.Operands[len(c.Operands)-c.AfterDashes:])
 	case "cp":
 		checkCopy(c)
 	case "debug":
@@ -34,13 +36,23 @@ func check(c *pdk.Call) {
 	checkConnection(c)
 }
 
+// group returns the first word of the verb.
+func group(c *pdk.Call) string {
+	first, _, _ := strings.Cut(c.Verb, " ")
+	return first
+}
+
 // checkExec hands the host the command. Old versions take it without "--".
 func checkExec(c *pdk.Call) {
 	start := min(1, len(c.Operands))
 	if c.Separated {
 		start = len(c.Operands) - c.AfterDashes
 	}
-	if args := c.Operands[start:]; len(args) > 0 {
+	runInPod(c, c.Operands[start:])
+}
+
+func runInPod(c *pdk.Call, args []string) {
+	if len(args) > 0 {
 		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: args, Remote: true}})
 	}
 }
@@ -59,7 +71,9 @@ func checkCopy(c *pdk.Call) {
 }
 
 func checkDebug(c *pdk.Call) {
-	onNode := slices.ContainsFunc(resourceTypes(c.Operands[:len(c.Operands)-c.AfterDashes]), func(t string) bool {
+	dashes := len(c.Operands) - c.AfterDashes
+	runInPod(c, c.Operands[dashes:])
+	onNode := slices.ContainsFunc(resourceTypes(c.Operands[:dashes]), func(t string) bool {
 		return t == "node" || t == "nodes" || t == "no"
 	})
 	if onNode || c.Value("--profile") == "sysadmin" {

@@ -53,6 +53,8 @@ func showsContents(c *pdk.Call) bool {
 		return true
 	case !slices.Contains([]string{"", "metadata.name", "metadata.creationTimestamp"}, strings.Trim(c.Value("--sort-by"), "{.}")):
 		return true // an error quotes the value
+	case c.Verb == "annotate" && c.Has("--list"):
+		return true // `apply` keeps a copy of the object in an annotation
 	case c.Verb == "wait" && slices.ContainsFunc(c.Values("--for"), mayTestContents):
 		return true
 	case jsonPath(c) == "{.items[*].metadata.name}":

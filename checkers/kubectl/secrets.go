@@ -7,19 +7,20 @@ import (
 	"cchost/pdk"
 )
 
-// objectVerbs take resources of any type, and can print them.
+// objectVerbs, and the verbs beneath them, take resources of any type and may
+// print them, even where the type makes no sense: `scale --dry-run` does.
 var objectVerbs = []string{
-	"get", "describe", "wait", "diff", "edit", "patch", "label", "annotate", "replace", "delete", "apply",
-	"apply view-last-applied", "apply edit-last-applied", "apply set-last-applied",
+	"annotate", "apply", "autoscale", "delete", "describe", "diff", "edit", "expose", "get", "label", "patch",
+	"replace", "rollout", "scale", "set", "taint", "wait",
 }
 
 // checkSecrets finds the ways of printing a Secret.
 func checkSecrets(c *pdk.Call) {
 	// The other verbs refuse a secret only after they have fetched and logged it.
-	if !slices.Contains(objectVerbs, c.Verb) && !logsBodies(c) {
+	if !slices.Contains(objectVerbs, group(c)) && !logsBodies(c) {
 		return
 	}
-	shown, named := showsContents(c), slices.ContainsFunc(resourceTypes(c.Operands), mayBeSecrets)
+	shown, named := showsContents(c), namesSecrets(c)
 	switch {
 	case named && shown:
 		c.Add(revealsSecrets(c))
@@ -30,6 +31,10 @@ func checkSecrets(c *pdk.Call) {
 	case logsBodies(c):
 		c.Add(pdk.Effect{Kind: pdk.Inspect, ID: c.ID("verbose"), Phrase: "logs every response, which may hold credentials"})
 	}
+}
+
+func namesSecrets(c *pdk.Call) bool {
+	return slices.ContainsFunc(resourceTypes(c.Operands), mayBeSecrets)
 }
 
 func revealsSecrets(c *pdk.Call) pdk.Effect {
