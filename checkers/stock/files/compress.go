@@ -1,0 +1,65 @@
+package files
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+// A compressor replaces each file with one that has, or has lost, its suffix.
+type compressor struct {
+	name, inverse, suffix string
+	keepsSource           bool
+}
+
+func init() {
+	for _, z := range []compressor{
+		{name: "gzip", inverse: "gunzip", suffix: ".gz"},
+		{name: "bzip2", inverse: "bunzip2", suffix: ".bz2"},
+		{name: "xz", inverse: "unxz", suffix: ".xz"},
+		{name: "zstd", inverse: "unzstd", suffix: ".zst", keepsSource: true},
+	} {
+		pdk.Handle(z.name, z.check)
+		pdk.Handle(z.inverse, z.checkInverse)
+	}
+}
+
+func (z compressor) checkInverse(c *pdk.Call) {
+	args := slices.Concat([]string{z.name, "-d"}, c.Operands)
+	c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: args}})
+}
+
+func (z compressor) check(c *pdk.Call) {
+	files := withoutDash(c.Operands)
+	if len(files) == 0 {
+		return
+	}
+	// Of -t and -d, the last can win.
+	onlyPrints := c.Has("-c") || c.Has("-t", "-l") && c.Flags[lastMode(c)].Is("-t", "-l")
+	if c.Has("--rm") || !onlyPrints && !z.keepsSource && !c.Has("-k") {
+		remove(c, files, nil)
+	}
+	if onlyPrints || c.Has("-o") {
+		return
+	}
+	for _, file := range files {
+		switch plain, ok := strings.CutSuffix(file, z.suffix); {
+		case !c.Has("-d"):
+			place(c, pdk.Copy, []string{file}, file+z.suffix, nil)
+		case ok:
+			place(c, pdk.Copy, []string{file}, plain, nil)
+		default:
+			writeUnnamed(c, "decompress", "writes the decompressed file")
+		}
+	}
+}
+
+func lastMode(c *pdk.Call) (at int) {
+	for i, f := range c.Flags {
+		if f.Is("-d", "-t", "-l") {
+			at = i
+		}
+	}
+	return at
+}

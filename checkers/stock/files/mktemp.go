@@ -1,0 +1,42 @@
+package files
+
+import (
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() { pdk.Handle("mktemp", mktemp) }
+
+func mktemp(c *pdk.Call) {
+	template := "tmp.XXXXXX"
+	if len(c.Operands) > 0 {
+		template = c.Operands[0]
+	}
+	name, dir := template+c.Value("--suffix"), c.Value("-p", "--tmpdir")
+	if dir == "" && (len(c.Operands) == 0 || c.Has("-t", "-p", "--tmpdir")) {
+		// A new name in the temp folder changes nothing that matters.
+		if isPlainName(name) {
+			c.Prints = &pdk.Output{Kind: pdk.TempPath}
+		} else {
+			c.NotUnderstood("the template " + name)
+		}
+		return
+	}
+
+	parent, base, ok := splitPath(pdk.Join(dir, name))
+	if at := strings.LastIndex(base, "XXX"); ok && at >= 0 {
+		write(c, pdk.Create, parent+"/"+strings.TrimRight(base[:at], "X")+pdk.Token+base[at+len("XXX"):])
+	} else {
+		write(c, pdk.Create, pdk.Join(dir, name))
+	}
+	// With -t, TMPDIR outranks the folder given.
+	if ok && isPlainName(base) && !c.Has("-t") {
+		c.Prints = &pdk.Output{Kind: pdk.TempPath, Text: parent}
+	}
+}
+
+// isPlainName reports whether name stays one word, in one folder, and is no option.
+func isPlainName(name string) bool {
+	return name != "" && name[0] != '-' && pdk.Within(name, pdk.PlainWord) && !strings.ContainsAny(name, "/ \t\n*?['\"\\")
+}

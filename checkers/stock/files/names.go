@@ -1,0 +1,55 @@
+package files
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() {
+	pdk.Handle("ls", ls)
+	pdk.Handle("stat", stat)
+	pdk.Handle("tree", tree)
+	pdk.Handle("wc", wc)
+}
+
+// ls prints paths only with -d or for the current folder. For another folder
+// it prints base names, which lead elsewhere from here.
+func ls(c *pdk.Call) {
+	switch {
+	case !c.Only("-1", "-A", "-d", "-r", "-S", "-t", "-U", "-v", "-X") || slices.ContainsFunc(c.Operands, pdk.MayBeOption):
+	case len(c.Operands) > 0 && c.Has("-d"):
+		c.Prints = &pdk.Output{Kind: pdk.PathList, Paths: c.Operands}
+	case len(c.Operands) == 0:
+		c.Prints = &pdk.Output{Kind: pdk.PathList, Paths: []string{"."}, Bare: true, Filter: &pdk.Filter{Depth: 1, SkipHidden: !c.Has("-A")}}
+	}
+}
+
+func stat(c *pdk.Call) {
+	isNumber := slices.Contains([]string{"%s", "%Y", "%X", "%Z", "%a", "%u", "%g", "%h", "%i"}, c.Value("-c"))
+	if isNumber && c.Only("-c", "-L") && !slices.ContainsFunc(c.Operands, pdk.MayBeOption) {
+		c.Prints = &pdk.Output{Kind: pdk.Line, Text: pdk.Number, Many: len(c.Operands) > 1}
+	}
+}
+
+// tree takes values from the following arguments even in the middle of a
+// cluster, so `-Lo 2 out` writes to out.
+func tree(c *pdk.Call) {
+	for _, arg := range c.Request.Args {
+		at := strings.IndexAny(arg, "LPIo")
+		if at > 0 && arg[0] == '-' && arg[1] != '-' && at+1 < len(arg) && isNotNumber(arg[at+1:]) {
+			c.NotUnderstood("the options " + arg)
+		}
+	}
+}
+
+func wc(c *pdk.Call) {
+	switch {
+	case len(c.Flags) != 1 || !c.Only("-l", "-w", "-c", "-m", "-L"):
+	case len(c.Operands) == 0:
+		printLine(c, pdk.Number)
+	case len(c.Operands) == 1:
+		printLine(c, pdk.Number+" "+c.Operands[0])
+	}
+}

@@ -1,0 +1,105 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() {
+	pdk.Handle("grep", grep)
+	pdk.Handle("egrep", grepWith("-E"))
+	pdk.Handle("fgrep", grepWith("-F"))
+	// This is how BSD defines it. GNU's script reads no more than that would.
+	pdk.Handle("zgrep", grepWith("-Z"))
+}
+
+// grepSelecting lists the options that choose lines or files, and leave what is printed of them alone.
+var grepSelecting = []string{
+	"-E", "-F", "-G", "-P", "-e", "-f", "-i", "--no-ignore-case", "-w", "-x", "-v", "-m", "-s", "-a", "-I", "-U",
+	"--binary-files", "--line-buffered", "-h", "-r", "-R", "-d", "-D", "--include", "--exclude", "--exclude-dir",
+}
+
+func grepWith(option string) pdk.Handler {
+	return func(c *pdk.Call) {
+		args := slices.Concat([]string{"grep", option}, c.Operands)
+		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: args}})
+	}
+}
+
+func grep(c *pdk.Call) {
+	var tree *pdk.Filter
+	if c.Has("-r", "-R") || slices.ContainsFunc(c.Values("-d"), func(action string) bool { return action != "read" && action != "skip" }) {
+		tree = &pdk.Filter{Follow: c.Has("-R"), Prune: c.Values("--exclude-dir")}
+	}
+	q, patterns := newQuery(c, tree)
+	if tree != nil {
+		tree.Include, tree.Exclude = grepNames(c, q.paths)
+	}
+	q.quiet = c.Has("-l", "-L", "-c", "-q")
+	// BSD's -Z decompresses.
+	if !c.Has("-f", "-v", "-z", "-Z", "-A", "-B", "-C", "-NUM") {
+		q.match = grepMatch(c, patterns)
+	}
+	q.report(c)
+
+	switch {
+	case c.Has("-l", "-L"):
+		if c.Only(slices.Concat(grepSelecting, []string{"-l", "-L", "-Z", "-n", "-H"})...) && (!q.stdin || q.implied) {
+			q.printNames(c)
+		}
+	case c.Has("-c"):
+		if c.Only(slices.Concat(grepSelecting, []string{"-c", "-o", "-n"})...) && q.searchesOne() {
+			c.Prints = &pdk.Output{Kind: pdk.Line, Text: pdk.Number}
+		}
+	case len(q.paths) == 0 && c.Only(grepSelecting...):
+		c.Prints = &pdk.Output{Kind: pdk.InputLines}
+	}
+}
+
+func grepMatch(c *pdk.Call, patterns []string) []string {
+	switch isExtended := c.Has("-E", "-P"); {
+	case !isExtended && !c.Has("-F"):
+		return widen(patterns, basic, c.Has("-i"))
+	case c.Has("-G") || isExtended && c.Has("-F"):
+		return nil
+	case isExtended:
+		return widen(patterns, extended, c.Has("-i"))
+	}
+	return widen(patterns, fixed, c.Has("-i"))
+}
+
+// grepNames reads --include and --exclude. The last that matches a file wins,
+// and a file that none matches is searched unless the first is an --include.
+func grepNames(c *pdk.Call, roots []string) (include, exclude []string) {
+	restricts, first := false, true
+	for _, f := range c.Flags {
+		switch {
+		case f.Is("--include"):
+			restricts, exclude = restricts || first, nil
+			include = append(include, grepInclude(f.Value(), roots))
+		case f.Is("--exclude"):
+			exclude = append(exclude, f.Value())
+		case !f.Is("--exclude-from"):
+			continue
+		}
+		first = false
+	}
+	if !restricts {
+		return nil, exclude
+	}
+	return including(include), exclude
+}
+
+// grepInclude widens a glob for BSD, which also tries it on the whole path.
+func grepInclude(glob string, roots []string) string {
+	start := glob[:strings.IndexAny(glob+"*", `*?[\`)]
+	mayStartPath := func(root string) bool {
+		return !pdk.Known(root) || strings.HasPrefix(root+"/", start) || strings.HasPrefix(start, root+"/")
+	}
+	if strings.Contains(glob, "/") || slices.ContainsFunc(roots, mayStartPath) {
+		return baseOfPathGlob(glob)
+	}
+	return glob
+}

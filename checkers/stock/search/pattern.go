@@ -1,0 +1,168 @@
+package search
+
+import (
+	"strings"
+
+	"cchost/pdk"
+)
+
+// A dialect is a syntax of search patterns.
+type dialect int
+
+const (
+	basic    dialect = iota // POSIX, with GNU's \| \+ \?
+	extended                // POSIX, PCRE and Rust's
+	fixed
+)
+
+const (
+	anything   = ".*"
+	maxNesting = 32
+)
+
+// widen returns RE2 expressions that match every line that the patterns match,
+// or nil if it cannot tell. Only literal text, groups and alternatives are kept.
+// The rest, where the dialects differ, becomes ".*".
+func widen(patterns []string, d dialect, foldCase bool) []string {
+	var widened []string
+	for _, pattern := range patterns {
+		if !pdk.Known(pattern) || strings.Contains(pattern, "\n") {
+			return nil
+		}
+		w, fold := widener{rest: pattern, dialect: d}, foldCase
+		if d == extended && w.accept("(?i)") {
+			fold = true
+		}
+		expression := w.alternatives(0)
+		if w.failed || w.rest != "" {
+			return nil
+		}
+		if fold {
+			expression = "(?i)" + expression
+		}
+		widened = append(widened, expression)
+	}
+	return widened
+}
+
+type widener struct {
+	rest    string
+	dialect dialect
+	failed  bool
+}
+
+func (w *widener) accept(text string) (ok bool) {
+	w.rest, ok = strings.CutPrefix(w.rest, text)
+	return ok
+}
+
+// spell returns an operator as the dialect writes it.
+func (w *widener) spell(operator string) string {
+	if w.dialect == basic {
+		return `\` + operator
+	}
+	return operator
+}
+
+func (w *widener) operator(text string) bool { return w.dialect != fixed && w.accept(w.spell(text)) }
+
+func (w *widener) fail() string {
+	w.failed, w.rest = true, ""
+	return ""
+}
+
+func (w *widener) alternatives(depth int) string {
+	var out []byte
+	for last := ""; w.rest != "" && (w.dialect == fixed || !strings.HasPrefix(w.rest, w.spell(")"))); {
+		atom := "|"
+		if !w.operator("|") {
+			atom = w.atom(depth)
+			for w.repetition() {
+				atom = anything
+			}
+		}
+		if atom != anything || last != anything {
+			out = append(out, atom...)
+		}
+		last = atom
+	}
+	return string(out)
+}
+
+func (w *widener) repetition() bool {
+	if !w.operator("{") {
+		return w.dialect != fixed && w.accept("*") || w.operator("+") || w.operator("?")
+	}
+	w.rest = strings.TrimLeft(w.rest, "0123456789,")
+	if !w.operator("}") {
+		w.fail()
+	}
+	return true
+}
+
+func (w *widener) atom(depth int) string {
+	switch {
+	case w.dialect == fixed:
+		return w.literal()
+	case w.operator("("):
+		return w.group(depth + 1)
+	case w.repetition(), w.accept("."), w.accept("^"), w.accept("$"):
+		return anything
+	case w.accept("["):
+		return w.bracket()
+	case !w.accept(`\`):
+		return w.literal()
+	case w.rest != "" && strings.IndexByte("bBdDsSwWt<>`'", w.rest[0]) >= 0:
+		w.rest = w.rest[1:]
+		return anything
+	case w.rest == "" || isAlphanumeric(w.rest[0]):
+		return w.fail()
+	}
+	return w.literal()
+}
+
+func (w *widener) group(depth int) string {
+	// Other forms of (? and (* set flags or look around.
+	plain := w.dialect == extended && w.accept("?:") || !strings.HasPrefix(w.rest, "?") && !strings.HasPrefix(w.rest, "*")
+	if !plain || depth > maxNesting {
+		return w.fail()
+	}
+	inner := w.alternatives(depth)
+	if !w.operator(")") {
+		return w.fail()
+	}
+	return "(?:" + inner + ")"
+}
+
+// bracket skips a set of characters, if every dialect ends it at the same place.
+func (w *widener) bracket() string {
+	w.accept("^")
+	w.accept("]")
+	for !w.accept("]") {
+		switch {
+		case w.accept("[:"):
+			if w.rest = strings.TrimLeft(w.rest, "abcdefghijklmnopqrstuvwxyz"); !w.accept(":]") {
+				return w.fail()
+			}
+		case w.rest == "", w.accept("["), w.accept(`\]`), w.accept(`\Q`), w.accept(`\c`):
+			return w.fail()
+		default:
+			w.rest = w.rest[1:]
+		}
+	}
+	return anything
+}
+
+func (w *widener) literal() string {
+	char := w.rest[:1]
+	w.rest = w.rest[1:]
+	switch {
+	case char[0] < ' ' || char[0] > '~':
+		return anything
+	case strings.Contains(`\.+*?()|[]{}^$`, char):
+		return `\` + char
+	}
+	return char
+}
+
+func isAlphanumeric(b byte) bool { return b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z' }
