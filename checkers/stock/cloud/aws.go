@@ -1,0 +1,113 @@
+package cloud
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() {
+	pdk.Handle("aws", aws)
+}
+
+func aws(c *pdk.Call) {
+	if isUnlisted(c) {
+		words := slices.Concat(strings.Fields(c.Verb), c.Operands)
+		if len(words) != 3 || words[2] != "help" {
+			addUnlisted(c, words[:min(2, len(words))], false)
+		}
+	}
+	checkValues(c)
+	awsEndpoints(c)
+	awsValues(c)
+	switch c.Verb {
+	case "configure get":
+		awsSetting(c)
+	case "configure set":
+		if len(c.Operands) > 0 && hasSuffix(c.Operands[0], "credential_process", "endpoint_url", "cli_pager") && c.Operands[len(c.Operands)-1] != "" {
+			c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("redirect"), Danger: pdk.High, Phrase: "picks a program or a server for every later command"})
+		}
+	case "lambda list-functions":
+		if query := c.Value("--query"); query == "Functions[].FunctionName" || query == "Functions[*].FunctionName" {
+			onlyQueries(c)
+		}
+	case "s3 cp", "s3 mv", "s3 sync", "s3 rm":
+		s3Change(c)
+	}
+}
+
+func s3Change(c *pdk.Call) {
+	if !c.Has("--dryrun") || !c.Understood() {
+		transfer(c)
+		return
+	}
+	onlyQueries(c)
+	c.Effects = slices.DeleteFunc(c.Effects, func(e pdk.Effect) bool { return e.ID == c.ID("delete") })
+	// Even a dry run of a sync creates its local target.
+	if len(c.Operands) == 2 && !isBucketURL(c.Operands[1]) {
+		c.Add(pdk.Effect{Kind: pdk.Write, How: pdk.Create, Paths: c.Operands[1:]})
+	}
+}
+
+// awsEndpoints notices overrides. Requests are signed, so the server does not learn the key.
+func awsEndpoints(c *pdk.Call) {
+	for _, address := range c.Values("--endpoint-url") {
+		addEndpoint(c, address, pdk.Medium)
+	}
+	addEndpointVariables(c, "AWS_ENDPOINT_URL", pdk.Medium)
+}
+
+func awsValues(c *pdk.Call) {
+	// The client reads the first five itself, and never fetches a queue's address.
+	for _, value := range values(c, "--profile", "--region", "--query", "--output", "--endpoint-url", "--queue-url") {
+		awsValue(c, value)
+	}
+	for _, value := range slices.DeleteFunc(c.Values("--queue-url"), isWebAddress) {
+		awsValue(c, value)
+	}
+	// An unlisted option's attached value is not among the flags.
+	for _, arg := range c.Request.Args {
+		if name, value, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "--") && !c.Has(name) {
+			awsValue(c, value)
+		}
+	}
+}
+
+// awsValue looks for what the client loads in place of a parameter: file://path,
+// Key@=file://path in shorthand and, in version 1, a web address.
+func awsValue(c *pdk.Call, value string) {
+	scheme, _, hasScheme := strings.Cut(value, "://")
+	switch {
+	case hasPrefix(value, "file://", "fileb://"):
+		addLoadedFile(c, value[len(scheme+"://"):])
+	case isWebAddress(value):
+		c.Add(pdk.Effect{Kind: pdk.Fetch, Data: []string{value}})
+	case strings.Contains(value, "@="):
+		c.NotUnderstood("the file that " + value + " loads")
+		if _, rest, ok := strings.Cut(value, "://"); ok {
+			path, _, _ := strings.Cut(rest, ",")
+			addLoadedFile(c, strings.TrimRight(path, "}]"))
+		}
+	case hasPrefix(c.Verb, "s3 ") && hasPrefix(value, "s3://"), hasPrefix(c.Verb, "logs ") && hasPrefix(value, "/"):
+		// An object or a log group, whatever the rest holds.
+	case !pdk.Within(value, pdk.PlainWord), hasScheme && !pdk.Known(scheme):
+		c.NotUnderstood(value + ", which could name a file to load")
+	}
+}
+
+// awsPublicSettings cannot hold a credential.
+var awsPublicSettings = []string{
+	"region", "output", "role_arn", "source_profile", "mfa_serial", "cli_pager",
+	"sso_session", "sso_start_url", "sso_region", "sso_account_id", "sso_role_name",
+}
+
+func awsSetting(c *pdk.Call) {
+	for _, name := range c.Operands {
+		if isSecretName(name) || !pdk.Known(name) {
+			addSecret(c, "prints a stored credential")
+		} else if !slices.Contains(awsPublicSettings, name[strings.LastIndexByte(name, '.')+1:]) {
+			addInspect(c, "prints a setting that may hold a credential")
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package cloud
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+// checkValues is for Python's argparse, which does not take an option as
+// another's value: `--instance-ids --debug` is two options.
+func checkValues(c *pdk.Call) {
+	for _, f := range c.Flags {
+		value := f.Value()
+		if len(value) > 1 && value[0] == '-' && (value[1] < '0' || value[1] > '9') && slices.Contains(c.Request.Args, value) {
+			c.NotUnderstood("whether " + value + " is an option or the value of " + f.Names[0])
+		}
+	}
+}
+
+// values returns the operands and the value of every flag but those named.
+func values(c *pdk.Call, except ...string) []string {
+	all := slices.Clone(c.Operands)
+	for _, f := range c.Flags {
+		if !f.Is(except...) {
+			all = append(all, f.Values...)
+		}
+	}
+	return all
+}
+
+// checkHostLabels is for values that the client pastes into a host name, where
+// "example.com/" would take the request and its token elsewhere.
+func checkHostLabels(c *pdk.Call, flags ...string) {
+	for _, value := range c.Values(flags...) {
+		if !pdk.Within(value, pdk.Digits) || strings.ContainsFunc(value, func(r rune) bool { return !isLabelRune(r) }) {
+			c.NotUnderstood("which server " + value + " leads to")
+		}
+	}
+}
+
+func isLabelRune(r rune) bool {
+	return r == '-' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || pdk.IsHole(r)
+}
+
+func hasPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+func hasSuffix(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}
+
+func isWebAddress(s string) bool { return hasPrefix(strings.ToLower(s), "http://", "https://") }
+
+// isSecretName is for names such as db-password and proxy/password.
+func isSecretName(name string) bool {
+	return pdk.SecretName(strings.NewReplacer("-", "_", "/", "_", ".", "_").Replace(name))
+}
