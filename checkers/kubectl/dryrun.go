@@ -21,8 +21,8 @@ func checkDryRun(c *pdk.Call) {
 	if !c.Understood() || c.Has("--raw", "--edit", "--force", "--attach", "--stdin", "--rm") {
 		return
 	}
-	// A patch can copy a secret's value to where an error message quotes it.
-	if c.Verb == "patch" && (namesSecrets(c) || c.Has("--filename", "--kustomize")) {
+	// Both can make an error message quote a secret's value.
+	if (c.Verb == "patch" || c.Verb == "annotate") && (namesSecrets(c) || c.Has("--filename", "--kustomize")) {
 		return
 	}
 	c.Drop(pdk.Run)

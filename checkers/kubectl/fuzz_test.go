@@ -4,12 +4,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"cchost/pdk"
 )
 
 // FuzzResourceTypes checks that no neighbour hides secrets in a list of resources.
 func FuzzResourceTypes(f *testing.F) {
 	f.Add("pods", "v1.")
 	f.Add("deployments.apps,svc", "")
+	f.Add("pods", pdk.Number)
 	f.Fuzz(func(t *testing.T, other, suffix string) {
 		spellings := [][]string{{"Secrets." + suffix}, {other, "secret/" + suffix}, {"secret", other}}
 		if !strings.Contains(other, "/") {

@@ -53,8 +53,8 @@ func showsContents(c *pdk.Call) bool {
 		return true
 	case !slices.Contains([]string{"", "metadata.name", "metadata.creationTimestamp"}, strings.Trim(c.Value("--sort-by"), "{.}")):
 		return true // an error quotes the value
-	case c.Verb == "annotate" && c.Has("--list"):
-		return true // `apply` keeps a copy of the object in an annotation
+	case c.Verb == "annotate" && (c.Has("--list") || slices.ContainsFunc(c.Operands, setsLastApplied)):
+		return true
 	case c.Verb == "wait" && slices.ContainsFunc(c.Values("--for"), mayTestContents):
 		return true
 	case jsonPath(c) == "{.items[*].metadata.name}":
@@ -67,6 +67,12 @@ func showsContents(c *pdk.Call) bool {
 func logsBodies(c *pdk.Call) bool {
 	level := c.Value("--v")
 	return len(level) > 1 || level > "7"
+}
+
+// setsLastApplied reports whether an operand sets the annotation in which `apply`
+// keeps a copy of the object. The refusal to overwrite it quotes that copy.
+func setsLastApplied(operand string) bool {
+	return strings.Contains(operand, "last-applied-configuration=")
 }
 
 func mayTestContents(condition string) bool {

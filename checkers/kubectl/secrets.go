@@ -53,7 +53,7 @@ func resourceTypes(operands []string) []string {
 		list, _, hasName := strings.Cut(operand, "/")
 		if listGoesOn || hasName || strings.Contains(operands[0], "/") && !pdk.Known(operand) {
 			for full := range strings.SplitSeq(list, ",") {
-				if pdk.Known(full) {
+				if pdk.Within(full, pdk.PlainWord) { // a wider hole could hold a comma
 					full, _, _ = strings.Cut(full, ".")
 				}
 				types = append(types, strings.ToLower(strings.TrimSpace(full)))
