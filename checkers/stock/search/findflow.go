@@ -80,8 +80,10 @@ func (n *node) flow(in selection, visit func(*node, selection)) (yes, no selecti
 		no, yes = n.children[0].flow(in, visit)
 	case ",":
 		for _, child := range n.children {
-			yes, no = child.flow(in, visit)
+			child.flow(in, visit)
 		}
+		// GNU's optimiser reorders the parts, so any of them can give the result.
+		return in, in
 	case "-a":
 		yes = in
 		for _, child := range n.children {
@@ -158,12 +160,7 @@ func (n *node) spares(glob string) (yes, no bool) {
 	case "!":
 		no, yes = n.children[0].spares(glob)
 	case ",":
-		yes = true
-		for _, child := range n.children {
-			if yes || no {
-				yes, no = child.spares(glob)
-			}
-		}
+		return true, true
 	case "-a":
 		yes = true
 		for _, child := range n.children {

@@ -117,6 +117,9 @@ func (p *findParser) list(depth int) *node {
 	for p.accept(",") {
 		n.children = append(n.children, p.or(depth))
 	}
+	if len(n.children) == 1 {
+		return n.children[0]
+	}
 	return n
 }
 
