@@ -1,0 +1,158 @@
+package disk
+
+import (
+	"errors"
+	"os"
+	"regexp"
+	"strings"
+
+	"mvdan.cc/sh/v3/pattern"
+)
+
+// maxGlobEntries bounds the names that one glob may look at.
+const maxGlobEntries = 200_000
+
+// ErrTooLarge says that a glob or a walk met more than it may look at.
+var ErrTooLarge = errors.New("too many files to look at")
+
+// Glob returns the paths that a shell pattern can match from dir, spelled as
+// the shell would spell them. Where shells or locales disagree it returns the
+// most that any of them matches, and exact is false.
+func Glob(dir, glob string) (matches []string, exact bool, err error) {
+	matches, exact = []string{""}, true
+	budget := maxGlobEntries
+	parts := strings.Split(glob, "/")
+	for i, part := range parts {
+		slash := "/"
+		if i == len(parts)-1 {
+			slash = ""
+		}
+		if !HasMeta(part) {
+			for j := range matches {
+				matches[j] += Unescape(part) + slash
+			}
+			continue
+		}
+		fits, err := Matcher(part)
+		if err != nil {
+			return nil, false, err
+		}
+		dotted := strings.HasPrefix(Unescape(part), ".")
+		exact = exact && !dotted && !strings.ContainsAny(part, "[?")
+		var next []string
+		for _, prefix := range matches {
+			names := readNames(Join(dir, prefix))
+			if budget -= len(names) + 1; budget < 0 {
+				return nil, false, ErrTooLarge
+			}
+			if dotted && names != nil {
+				names = append(names, ".", "..") // as in bash before 5.2
+			}
+			for _, name := range names {
+				if (dotted || name[0] != '.') && fits(name) {
+					next = append(next, prefix+name+slash)
+				}
+			}
+		}
+		matches = next
+	}
+	if HasMeta(parts[len(parts)-1]) {
+		return matches, exact, nil
+	}
+	existing := matches[:0]
+	for _, match := range matches {
+		if _, err := os.Lstat(Join(dir, match)); err == nil {
+			existing = append(existing, match)
+		}
+	}
+	return existing, exact, nil
+}
+
+// Matcher compiles one component of a glob. It errs towards a match: ranges
+// ignore letter case, and outside ASCII a "?" may be one byte or one character.
+func Matcher(glob string) (func(name string) bool, error) {
+	if !strings.ContainsAny(glob, `[?\`) {
+		return func(name string) bool { return MatchStars(glob, name) }, nil
+	}
+	expr, err := pattern.Regexp(glob, pattern.EntireString)
+	if err != nil {
+		return nil, err
+	}
+	strict, err := regexp.Compile(expr)
+	if err != nil {
+		return nil, err
+	}
+	folded := regexp.MustCompile("(?i)" + expr)
+	hasRange := strings.Contains(glob, "[") && strings.Contains(glob, "-")
+	oneChar := strings.ContainsAny(glob, "[?")
+	return func(name string) bool {
+		return strict.MatchString(name) || hasRange && folded.MatchString(name) ||
+			oneChar && strings.ContainsFunc(name, func(r rune) bool { return r > '~' })
+	}, nil
+}
+
+// MatchStars matches a name against a pattern in which only "*" is special.
+func MatchStars(glob, name string) bool {
+	first, glob, starred := strings.Cut(glob, "*")
+	name, ok := strings.CutPrefix(name, first)
+	if !ok || !starred {
+		return ok && name == ""
+	}
+	for {
+		middle, rest, more := strings.Cut(glob, "*")
+		if !more {
+			return strings.HasSuffix(name, middle)
+		}
+		if _, name, ok = strings.Cut(name, middle); !ok {
+			return false
+		}
+		glob = rest
+	}
+}
+
+// HasMeta reports whether a pattern can match anything but itself.
+func HasMeta(glob string) bool {
+	for i := 0; i < len(glob); i++ {
+		switch glob[i] {
+		case '\\':
+			i++
+		case '*', '?':
+			return true
+		case '[':
+			if strings.Contains(glob[i:], "]") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var escaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`)
+
+// Escape returns a pattern that matches only text.
+func Escape(text string) string { return escaper.Replace(text) }
+
+// Unescape removes the backslashes that quote the next character.
+func Unescape(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	var b strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) {
+			i++
+		}
+		b.WriteByte(text[i])
+	}
+	return b.String()
+}
+
+func readNames(dir string) []string {
+	f, err := openDir(dir)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	names, _ := f.Readdirnames(-1)
+	return names
+}

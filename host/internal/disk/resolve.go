@@ -1,0 +1,135 @@
+// Package disk answers questions about the file system: where a path leads,
+// what a glob matches and what lies beneath a folder. It only reads.
+package disk
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+)
+
+// maxLinks is the kernel's own limit, so a longer chain cannot be opened either.
+const maxLinks = 40
+
+// A Place is where a path leads.
+type Place struct {
+	// Path is absolute, with links and ".." resolved. What does not exist is kept as written.
+	Path string
+	// Info is nil if nothing is there.
+	Info fs.FileInfo
+	// PerProcess says that the path goes through a link such as /proc/self or
+	// /dev/fd, whose target depends on who asks. The rest of Path is as written.
+	PerProcess bool
+}
+
+// IsDir reports whether a folder is there.
+func (p Place) IsDir() bool { return p.Info != nil && p.Info.IsDir() }
+
+// A Resolver resolves paths for one call, looking at each file once.
+// The zero value is ready to use.
+type Resolver struct {
+	seen map[string]fs.FileInfo
+	// Planned maps links that do not exist yet to their targets.
+	Planned map[string]string
+}
+
+// Lstat returns nil if the file is missing or out of reach.
+func (r *Resolver) Lstat(name string) fs.FileInfo {
+	info, ok := r.seen[name]
+	if !ok {
+		info, _ = os.Lstat(name)
+		if r.seen == nil {
+			r.seen = map[string]fs.FileInfo{}
+		}
+		r.seen[name] = info
+	}
+	return info
+}
+
+// Resolve follows an absolute path as the kernel would: links before "..".
+func (r *Resolver) Resolve(name string) Place {
+	at, rest, links := "", name, 0
+	missing := 0 // how many of the last components of at do not exist
+	for rest != "" {
+		var part string
+		part, rest, _ = strings.Cut(rest, "/")
+		switch part {
+		case "", ".":
+			continue
+		case "..":
+			at, missing = at[:max(0, strings.LastIndexByte(at, '/'))], max(0, missing-1)
+			continue
+		}
+		next := at + "/" + part
+		target, isLink := r.Planned[next]
+		if !isLink && missing == 0 {
+			info := r.Lstat(next)
+			isLink = info != nil && info.Mode()&fs.ModeSymlink != 0
+			if next == "/dev/fd" || isLink && (Within(next, "/proc") || strings.HasPrefix(next, "/dev/std")) {
+				return Place{Path: strings.TrimSuffix(next+"/"+rest, "/"), PerProcess: true}
+			}
+			if isLink {
+				target, _ = os.Readlink(next)
+			} else if info == nil {
+				missing = 1
+			}
+		} else if !isLink {
+			missing++
+		}
+		if !isLink || links == maxLinks {
+			at = next
+			continue
+		}
+		if links, rest = links+1, target+"/"+rest; path.IsAbs(target) {
+			at, missing = "", 0
+		}
+	}
+	if at == "" {
+		at = "/"
+	}
+	if missing > 0 {
+		return Place{Path: at}
+	}
+	return Place{Path: at, Info: r.Lstat(at)}
+}
+
+// ResolveEntry is like Resolve, but does not follow a link that the path ends
+// in: it finds what rm or mv would act on.
+func (r *Resolver) ResolveEntry(name string) Place {
+	dir, base := path.Split(name)
+	if base == "" || base == "." || base == ".." {
+		return r.Resolve(name)
+	}
+	parent := r.Resolve(dir)
+	entry := Place{Path: Join(parent.Path, base), PerProcess: parent.PerProcess}
+	if parent.Info != nil {
+		entry.Info = r.Lstat(entry.Path)
+	}
+	return entry
+}
+
+// WorkTree returns the nearest folder at or above the resolved path that has a ".git", or "".
+func (r *Resolver) WorkTree(name string) string {
+	for ; ; name = path.Dir(name) {
+		if r.Lstat(Join(name, ".git")) != nil {
+			return name
+		}
+		if name == path.Dir(name) {
+			return ""
+		}
+	}
+}
+
+// Join returns name as seen from dir, keeping any "..".
+func Join(dir, name string) string {
+	if path.IsAbs(name) {
+		return name
+	}
+	return strings.TrimSuffix(dir, "/") + "/" + name
+}
+
+// Within reports whether the clean path name is dir or lies beneath it.
+func Within(name, dir string) bool {
+	return strings.HasPrefix(name, dir) && (len(name) == len(dir) || dir == "/" || dir != "" && name[len(dir)] == '/')
+}

@@ -1,0 +1,107 @@
+package shell
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const maxBraceWords = 1024
+
+var (
+	// Shells agree on these sequences only. {Z..a} yields a backquote.
+	plainSequence = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\d{1,9}\.\.\d{1,9}|[a-z]\.\.[a-z]|[A-Z]\.\.[A-Z])$`)
+	})
+	leftoverBraces = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{.*(,|\.\.).*\}`) })
+)
+
+// braces returns the words that brace expansion makes of w. It fails where a shell may make others.
+func (in *interp) braces(w *syntax.Word) (words []*syntax.Word, ok bool) {
+	outline := outlineOf(w.Parts)
+	if in.dialect == posix || !strings.Contains(outline, "{") || !leftoverBraces().MatchString(outline) {
+		return []*syntax.Word{w}, true
+	}
+	// Expansion comes first in bash, so it can assemble a variable's name or a whole ${...}.
+	if strings.ContainsAny(outline, `$\`) || strings.Contains(outline, "\x01{") || strings.Contains(outline, "\x01,") || strings.Contains(outline, "\x01}") {
+		in.unknown(w, "braces next to a $ or a backslash")
+		return nil, false
+	}
+	split := &syntax.Word{Parts: slices.Clone(w.Parts)}
+	in.spend(len(outline) * strings.Count(outline, "{") / 8)
+	syntax.SplitBraces(split)
+	if !plainBraces(split.Parts) {
+		in.unknown(w, "this brace expansion")
+		return nil, false
+	}
+	for word, err := range expand.BracesSeq(nil, split) {
+		if err != nil || len(words) == maxBraceWords {
+			return nil, false
+		}
+		word = &syntax.Word{Parts: joinLiterals(word.Parts)}
+		if leftoverBraces().MatchString(outlineOf(word.Parts)) {
+			in.unknown(w, "this brace expansion")
+			return nil, false
+		}
+		if len(word.Parts) == 0 && in.dialect == zsh { // it keeps an empty word
+			word.Parts = []syntax.WordPart{&syntax.SglQuoted{}}
+		}
+		words = append(words, word)
+	}
+	return words, true
+}
+
+// outlineOf returns a word's unquoted text, with 1 for each $name and 0 for each other part.
+func outlineOf(parts []syntax.WordPart) string {
+	var b strings.Builder
+	for _, part := range parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			b.WriteString(lit.Value)
+		} else if p, ok := part.(*syntax.ParamExp); ok && p.Short {
+			b.WriteByte(1)
+		} else {
+			b.WriteByte(0)
+		}
+	}
+	return b.String()
+}
+
+func plainBraces(parts []syntax.WordPart) bool {
+	for _, part := range parts {
+		braces, ok := part.(*syntax.BraceExp)
+		if !ok {
+			continue
+		}
+		if braces.Sequence && (len(braces.Elems) != 2 || !plainSequence().MatchString(braces.Elems[0].Lit()+".."+braces.Elems[1].Lit())) {
+			return false
+		}
+		if slices.ContainsFunc(braces.Elems, func(w *syntax.Word) bool { return !plainBraces(w.Parts) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func joinLiterals(parts []syntax.WordPart) []syntax.WordPart {
+	var joined []syntax.WordPart
+	text := ""
+	flush := func() {
+		if text != "" {
+			joined, text = append(joined, &syntax.Lit{Value: text}), ""
+		}
+	}
+	for _, part := range parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			text += lit.Value
+		} else {
+			flush()
+			joined = append(joined, part)
+		}
+	}
+	flush()
+	return joined
+}

@@ -1,0 +1,195 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/pdk"
+)
+
+// nested runs a command that a program starts.
+func (in *interp) nested(site syntax.Node, parent *Step, command *pdk.Command, hasSiblings bool) outcome {
+	outer := in.context
+	defer func() { in.context = outer }()
+	argLists := in.nestedArgs(site, parent, command)
+	if command.Shell != "" || command.Items != nil || hasSiblings { // it may run many times, or after its parent has read
+		in.stdin = &stream{texts: []string{in.opaque(site, in.stdin.texts...)}}
+	}
+	dir, env := joinDir(parent.Dir, command.Dir), parent.Env
+	if command.Remote {
+		in.remote, env, dir = true, nil, joinDir(in.opaque(cwd), command.Dir)
+	}
+	for _, v := range command.Env {
+		env = append(slices.DeleteFunc(slices.Clone(env), func(old pdk.Variable) bool { return old.Name == v.Name }), v)
+	}
+	in.inSubshell(func() outcome {
+		in.set(cwd, scalar(dir))
+		if command.Remote {
+			in.st = (&state{}).with(cwd, variable{value: scalar(dir)})
+		}
+		return in.branches(len(argLists), func(i int) outcome {
+			if command.Shell == "" {
+				return in.program(site, argLists[i], env)
+			}
+			in.nestedShell(site, command, argLists[i], env)
+			return in.done()
+		})
+	})
+	return in.done()
+}
+
+// nestedShell runs shell text in a new shell, which gets only the environment of this one.
+func (in *interp) nestedShell(site syntax.Node, command *pdk.Command, args list, env []pdk.Variable) {
+	entry := in.st
+	child := (&state{}).with(cwd, variable{value: in.get(cwd)})
+	// The new shell asks the system where it is, unless PWD is right.
+	if dir := in.dir(); pdk.Known(dir) && !in.remote {
+		child = child.with(cwd, variable{value: scalar(dir, in.files.Resolve(dir).Path)})
+	}
+	for _, name := range in.names() {
+		if v := in.lookup(name); isVariable(name) && name != cwd && name != "IFS" {
+			// The user's environment may export any name.
+			inherited := variable{value: scalar(in.firstElements(v.value)...).union(unset).union(in.initial(name).value)}
+			child = child.with(name, inherited)
+		}
+	}
+	in.st = child
+	outerDialect := in.dialect
+	in.dialect = zsh // it has the most variables that steer it
+	if command.Shell != "zsh" {
+		in.dialect = bash
+	}
+	for _, v := range env {
+		surely := in.lookupIn(entry, v.Name).surelyExported || !slices.Contains(in.firstElements(in.lookupIn(entry, v.Name).value), v.Value)
+		assigned := scalar(v.Value)
+		if !surely {
+			assigned = assigned.union(in.get(v.Name))
+		}
+		if v.Name == "IFS" || v.Name == "HOME" || v.Name == "SHELL" || strings.HasPrefix(v.Name, "LD_") || strings.HasPrefix(v.Name, "DYLD_") {
+			in.unknown(site, "what the variable "+v.Name+" does to a shell")
+		}
+		in.store(site, v.Name, assigned, false)
+		in.export(v.Name)
+	}
+	in.dialect = outerDialect
+	if len(args) > 0 {
+		if args[0].count == one {
+			in.set(scriptName, scalar(args[0].text))
+			in.set(positionals, value{args[1:]})
+		} else {
+			in.set(positionals, value{{{in.merged(site, addText(nil, args.texts()...)), anyNumber}}})
+		}
+	}
+	// A checker need not say that the shell starts with -x or -e.
+	in.learn(&in.strict)
+	if parent := in.parent; slices.ContainsFunc(parent.Args[1:], mayTrace) {
+		in.learn(&in.tracing)
+	}
+	in.runShell(in.parse(command.Script, true), command.Shell)
+	in.st = entry
+}
+
+func mayTrace(arg string) bool {
+	return arg == "xtrace" || strings.HasPrefix(arg, "-") && strings.Contains(arg, "x") && !strings.Contains(arg, " ")
+}
+
+// nestedArgs returns the argument lists of a nested command, with its items filled in.
+func (in *interp) nestedArgs(site syntax.Node, parent *Step, command *pdk.Command) value {
+	fill := func(items list) list {
+		var args list
+		for _, arg := range command.Args {
+			switch {
+			case arg == pdk.Item && command.Batch:
+				args = append(args, items...)
+			case strings.Contains(arg, pdk.Item):
+				args = append(args, field{text: strings.ReplaceAll(arg, pdk.Item, in.oneOf(site, items.texts()))})
+			default:
+				args = append(args, field{text: arg})
+			}
+		}
+		return args
+	}
+	if command.Items == nil {
+		return value{fill(nil)}
+	}
+	var argLists value
+	for _, items := range in.items(site, parent, command.Items) {
+		if len(items) == 0 {
+			if command.Batch {
+				argLists = argLists.add(fill(nil))
+			}
+			continue
+		}
+		// The items may come all at once, or in batches of any size.
+		if len(items) > 1 && len(items) <= maxUnrolled && command.Batch {
+			argLists = argLists.add(fill(items))
+		}
+		if distinct := addText(nil, items[:min(len(items), maxUnrolled)].texts()...); !command.Batch && len(distinct) <= maxOpenFields && len(items) <= maxUnrolled {
+			for _, item := range distinct {
+				argLists = argLists.add(fill(list{{text: item}}))
+			}
+			continue
+		}
+		count := oneOrMore
+		if len(items) == 1 {
+			count = items[0].count
+		}
+		argLists = argLists.add(fill(list{{in.oneOf(site, items.texts()), count}}))
+	}
+	if len(argLists) == 0 { // it never runs, but is judged all the same
+		return value{fill(list{{text: in.opaque(site)}})}
+	}
+	return argLists
+}
+
+// items returns the lists of values that find or xargs may hand to a command.
+func (in *interp) items(site syntax.Node, parent *Step, items *pdk.Output) value {
+	switch items.Kind {
+	case pdk.PathList:
+		return value{{{in.treeItem(site, parent.Dir, items), oneOrMore}}}
+	case pdk.Line:
+		return value{{{in.attribute(site, parent, items.Text), oneOrMore}}}
+	case pdk.Input:
+		var lists value
+		for _, text := range in.remaining(site) {
+			lists = lists.add(in.splitItems(site, text, items.Split))
+		}
+		return lists
+	}
+	return value{{{in.attribute(site, parent, pdk.Any), anyNumber}}}
+}
+
+func (in *interp) splitItems(site syntax.Node, text string, how pdk.Separator) list {
+	const quoting = `'"\`
+	anything := func() list { return list{{in.opaque(site, text), anyNumber}} }
+	records, ok := in.records(text, separatorOf(how))
+	if !ok || how != pdk.Nul && strings.Contains(text, "\x00") {
+		return anything()
+	}
+	if last := len(records) - 1; records[last].text == "" {
+		records = records[:last]
+	}
+	if how != pdk.Blanks {
+		return records
+	}
+	var items list
+	for _, record := range records {
+		words := strings.FieldsFunc(record.text, func(r rune) bool { return r == ' ' || r == '\t' })
+		if strings.ContainsAny(record.text, quoting+"\r\v\f") || !in.lacks(record.text, " \t"+quoting) || len(words) > 1 && record.count != one {
+			return anything()
+		}
+		for _, word := range words {
+			items = append(items, field{word, record.count})
+		}
+	}
+	return items
+}
+
+func separatorOf(how pdk.Separator) string {
+	if how == pdk.Nul {
+		return "\x00"
+	}
+	return "\n"
+}

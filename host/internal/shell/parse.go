@@ -1,0 +1,153 @@
+package shell
+
+import (
+	"errors"
+	"runtime"
+	"strings"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/pdk"
+)
+
+// A script is parsed shell text.
+type script struct {
+	text  string
+	stmts []*syntax.Stmt
+	// doubts are the places where a shell may read the text otherwise than the parser did.
+	doubts []doubt
+}
+
+type doubt struct {
+	site syntax.Node
+	what string
+}
+
+// source returns the text of a node, or all the text for nil.
+func (s *script) source(node syntax.Node) string {
+	if node == nil {
+		return s.text
+	}
+	end := min(int(node.End().Offset()), len(s.text))
+	if r, ok := node.(*syntax.Redirect); ok {
+		end = min(int(r.Word.End().Offset()), len(s.text))
+	}
+	return s.text[min(int(node.Pos().Offset()), end):end]
+}
+
+func (s *script) doubt(site syntax.Node, what string) {
+	s.doubts = append(s.doubts, doubt{site, what})
+}
+
+// parse reads text as bash does; the other dialects refuse or adjust what
+// differs. A computed script, such as eval's, may contain holes.
+func (in *interp) parse(text string, computed bool) *script {
+	if s := in.scripts[text]; s != nil && computed {
+		return s
+	}
+	if len(text) > MaxScript {
+		overLimit("the command is longer than %d bytes", MaxScript)
+	}
+	in.spend(len(text) / 8)
+	s := &script{}
+	s.text = strings.Map(func(r rune) rune {
+		switch {
+		case computed && pdk.IsHole(r):
+			if len(s.doubts) == 0 {
+				s.doubt(nil, "shell text that is only known when it runs")
+			}
+		case r < ' ' && r != '\n' && r != '\t', r == 0x7f, pdk.IsHole(r):
+			if len(s.doubts) == 0 {
+				s.doubt(nil, "a control character, such as a carriage return, which shells take for part of a word")
+			}
+			return utf8.RuneError
+		}
+		return r
+	}, text)
+	if !utf8.ValidString(text) {
+		s.doubt(nil, "text that is not UTF-8")
+	}
+	err := s.read()
+	// The parser joins the line after a comment that ends in a backslash. Shells do not.
+	for s.trimComments() {
+		in.spend(len(text) / 8)
+		err = s.read()
+	}
+	if errors.Is(err, errTooDeep) {
+		overLimit("the command nests too deeply")
+	} else if err != nil {
+		s.doubt(nil, "text that does not parse as shell ("+err.Error()+")")
+	}
+	s.findDisagreements()
+	if computed {
+		in.scripts[text] = s
+	}
+	return s
+}
+
+// read keeps the statements before an error, since shells run them.
+func (s *script) read() (err error) {
+	s.stmts = nil
+	parser := syntax.NewParser(syntax.KeepComments(true))
+	for stmt, stmtErr := range parser.StmtsSeq(depthGuard{strings.NewReader(s.text)}) {
+		// The loop runs to its end, because the parser reads heredocs late.
+		if stmtErr != nil {
+			err = stmtErr
+		} else if err == nil {
+			s.stmts = append(s.stmts, stmt)
+		}
+	}
+	return err
+}
+
+// trimComments blanks the backslashes that end comments, and reports whether there were any.
+func (s *script) trimComments() (found bool) {
+	if !strings.Contains(s.text, "\\\n") {
+		return false
+	}
+	text := []byte(s.text)
+	s.walk(func(node syntax.Node) {
+		if c, ok := node.(*syntax.Comment); ok && !found {
+			start := int(c.Hash.Offset())
+			if end := start + strings.IndexByte(s.text[start:], '\n'); end > start && text[end-1] == '\\' {
+				for ; text[end-1] == '\\'; end-- {
+					text[end-1] = ' '
+				}
+				found = true // later comments may be artefacts of this one
+			}
+		}
+	})
+	s.text = string(text)
+	return found
+}
+
+func (s *script) walk(visit func(syntax.Node)) {
+	depth := 0
+	for _, stmt := range s.stmts {
+		syntax.Walk(stmt, func(node syntax.Node) bool {
+			if node == nil {
+				depth--
+				return true
+			}
+			if depth++; depth > 4*maxDepth {
+				overLimit("the command nests too deeply")
+			}
+			visit(node)
+			return true
+		})
+	}
+}
+
+var errTooDeep = errors.New("too deep")
+
+// depthGuard stops the parser, which has no limit of its own, before it exhausts the stack.
+type depthGuard struct{ text *strings.Reader }
+
+func (g depthGuard) Read(p []byte) (int, error) {
+	const maxFrames = 20 * maxDepth
+	if started := int64(g.text.Len()) < g.text.Size(); started && g.text.Len() > 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+		return 0, errTooDeep
+	}
+	return g.text.Read(p)
+}

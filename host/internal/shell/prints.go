@@ -1,0 +1,110 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/sys/unix"
+	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/pdk"
+)
+
+// prints returns what a program may write, besides the output of a command that it passes on.
+func (in *interp) prints(site syntax.Node, step *Step, o *pdk.Output, passesOutput bool) []string {
+	if in.stdout == nil || passesOutput {
+		return []string{""}
+	}
+	if o != nil {
+		if texts := in.described(site, step, o); texts != nil {
+			return texts
+		}
+	}
+	return []string{in.attribute(site, step, pdk.Any)}
+}
+
+// described includes that a program that fails prints nothing. It returns nil for any text.
+func (in *interp) described(site syntax.Node, step *Step, o *pdk.Output) []string {
+	end := separatorOf(o.Split)
+	many := func(item string) []string {
+		if pdk.MayBeEmpty(item) {
+			return nil
+		}
+		return []string{in.printedBy(in.listOf(site, item, end), step) + end, ""}
+	}
+	switch o.Kind {
+	case pdk.Line:
+		line := in.attribute(site, step, o.Text)
+		if o.Many {
+			return many(line)
+		}
+		if !slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool { return e.Kind != pdk.Compute }) && line == o.Text {
+			return []string{line + end} // worked out from the arguments alone, as by dirname
+		}
+		return []string{line + end, ""}
+	case pdk.PathList:
+		return many(in.treeItem(site, step.Dir, o))
+	case pdk.Input:
+		return addText(slices.Clone(in.remaining(site)), "")
+	case pdk.InputLines:
+		if in.stdin.used != unused {
+			return nil
+		}
+		finished, unfinished := in.inputRecords(site, end, false)
+		switch {
+		case slices.ContainsFunc(unfinished, func(text string) bool { return text != "" }):
+			return nil
+		case len(finished) == 0:
+			return []string{""}
+		}
+		return many(in.oneOf(site, finished))
+	}
+	if in.remote {
+		return nil
+	}
+	return in.localFolder(site, step, o)
+}
+
+func (in *interp) localFolder(site syntax.Node, step *Step, o *pdk.Output) []string {
+	switch o.Kind {
+	case pdk.Toolchain:
+		folder, _ := in.hole(holeKey{site, pdk.FilePath, "toolchain"}, Origin{Toolchain: true, Label: "$" + o.Text})
+		return []string{"/" + folder + "\n"}
+	case pdk.TempPath:
+		folder := cmp.Or(o.Text, in.merged(site, in.firstElements(in.get("TMPDIR"))), "/tmp")
+		name, _ := in.hole(holeKey{site, pdk.PlainWord, "temp"}, Origin{Fresh: true, Label: "tmp.XXXXXX"})
+		if pdk.MayBeOption(folder) {
+			return nil
+		}
+		created := []string{joinDir(folder, name) + "\n"}
+		if full := joinDir(step.Dir, folder); !pdk.Known(full) || unix.Access(full, unix.W_OK|unix.X_OK) != nil || !in.files.Resolve(full).IsDir() {
+			return append(created, "")
+		}
+		return created
+	case pdk.RepositoryRoot:
+		if !pdk.Known(step.Dir) {
+			return nil
+		}
+		dir := in.files.Resolve(step.Dir)
+		root := in.files.WorkTree(dir.Path)
+		if root == "" || !dir.IsDir() || in.filesChanged || slices.Contains(splitPath(dir.Path), ".git") {
+			return addText([]string{""}, root+"\n")
+		}
+		return []string{root + "\n"}
+	}
+	return nil
+}
+
+// attribute ties the holes that a checker made up to the step that prints them.
+func (in *interp) attribute(site syntax.Node, step *Step, text string) string {
+	return replaceHoles(text, func(h pdk.Hole) string {
+		if in.origins[h] != nil {
+			return string(rune(h))
+		}
+		shape := h.Shape()
+		if shape >= pdk.FilePath {
+			shape = pdk.AnyText
+		}
+		return in.printedBy(in.derive(site, shape), step)
+	})
+}

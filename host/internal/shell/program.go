@@ -1,0 +1,145 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/pdk"
+)
+
+// systemFolders hold programs that are what their names say.
+var systemFolders = []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/local/bin/", "/opt/homebrew/bin/"}
+
+// ProgramName returns the name by which a command is a well-known program, or "".
+func ProgramName(command string) string {
+	if folder, name := path.Split(command); pdk.Known(command) && (folder == "" || slices.Contains(systemFolders, folder)) {
+		return name
+	}
+	return ""
+}
+
+// program runs something that is not part of the shell.
+func (in *interp) program(site syntax.Node, args list, env []pdk.Variable) outcome {
+	samples, complete := args.samples()
+	if !complete {
+		in.unknown(site, "so many unquoted values at once")
+	}
+	return in.branches(len(samples), func(i int) outcome {
+		if len(samples[i]) > 0 {
+			in.invoke(site, samples[i], env)
+		}
+		return in.done()
+	})
+}
+
+func (in *interp) invoke(site syntax.Node, args []string, env []pdk.Variable) {
+	defer in.descend()()
+	in.spend(20 + len(args))
+	step := Step{Args: args, Shown: args, Env: env, Dir: in.dir()}
+	reply := in.check(&step)
+	if reply.Dir != "" {
+		step.Dir = joinDir(step.Dir, reply.Dir)
+	}
+	recorded := in.record(site, step)
+	recorded.Input = addText(recorded.Input, in.stdin.texts...)
+
+	outer, firstStep := in.context, len(in.trail)
+	passesOutput := reply.Prints != nil && reply.Prints.Kind == pdk.Nested
+	var nested []*pdk.Command
+	for _, e := range reply.Effects {
+		if e.Kind == pdk.Run {
+			nested = append(nested, e.Command)
+		}
+	}
+	if len(nested) != 1 || nested[0].Shell != "" || nested[0].Items != nil || nested[0].Remote {
+		passesOutput = false
+	}
+	printed := in.prints(site, recorded, reply.Prints, passesOutput)
+	if len(nested) > 0 {
+		if in.parent = recorded; !passesOutput {
+			in.stdout = nil
+		}
+		entry := in.st
+		end := in.branches(len(nested), func(i int) outcome { return in.nested(site, recorded, nested[i], len(nested) > 1) })
+		in.st, in.context = in.join(entry, in.after(end)), outer
+		recorded.Sources = in.addSteps(recorded.Sources, in.trail[firstStep:])
+	}
+	in.print(printed...)
+	if !passesOutput && !leavesInput(args, reply) {
+		in.consume(usedBytes)
+	}
+}
+
+// check fills in what the step's program does, and returns the reply to build on.
+func (in *interp) check(step *Step) *pdk.Reply {
+	command := step.Args[0]
+	name := ProgramName(command)
+	// Another file of a known name, or the name in other letter case, may be that program or anything else.
+	likely := strings.ToLower(path.Base(command))
+	request := pdk.Request{Program: name, Args: step.Args[1:], Env: step.Env}
+	if texts := in.stdin.texts; in.stdin.used == unused && len(texts) == 1 && !pdk.MayBeEmpty(texts[0]) {
+		request.Stdin = &texts[0]
+	}
+	answer := in.Checkers.Check(request)
+	switch {
+	case answer != nil:
+	case !pdk.Known(command) && (pdk.MayBeOption(command) || !strings.Contains(command, "/")):
+		step.Effects = []pdk.Effect{{Kind: pdk.Exec, ID: "shell.computed", Data: step.Args[:1], Phrase: "runs a command whose name is not known in advance"}}
+	case name == "" && command != "":
+		step.Effects = []pdk.Effect{{Kind: pdk.Exec, ID: "shell.file", Paths: step.Args[:1], Phrase: "runs"}}
+	default:
+		step.Effects = []pdk.Effect{{Kind: pdk.Unknown, ID: name, Phrase: "the program " + command}}
+	}
+	if answer == nil && likely != name {
+		request.Program = likely
+		answer = in.Checkers.Check(request)
+	}
+	if answer == nil {
+		return &pdk.Reply{}
+	}
+	step.Checker, step.Digest, step.Err = answer.Checker, answer.Digest, answer.Err
+	if answer.Err != nil {
+		return &pdk.Reply{}
+	}
+	if step.Effects == nil {
+		step.Effects = answer.Reply.Effects
+		return answer.Reply
+	}
+	// The reply's folder must not move the path of the program itself.
+	if paths := step.Effects[0].Paths; paths != nil {
+		step.Effects[0].Paths = []string{joinDir(step.Dir, paths[0])}
+	}
+	step.Effects = append(step.Effects, answer.Reply.Effects...)
+	return &pdk.Reply{Dir: answer.Reply.Dir, Effects: step.Effects}
+}
+
+func joinDir(dir, name string) string {
+	if dir == "/" && name != "" && name[0] != '/' && !pdk.MayBeOption(name) {
+		return "/" + name
+	}
+	return pdk.Join(dir, name)
+}
+
+func mayBeInput(arg string) bool {
+	return arg == "-" || strings.HasSuffix(arg, "=-") || strings.HasSuffix(arg, "@-") || pdk.MayBeOption(arg) ||
+		strings.Contains(arg, "stdin") || strings.Contains(arg, "fd/0") || strings.HasPrefix(arg, "--batch")
+}
+
+// leavesInput reports whether a program surely does not read its standard input,
+// so that a `while read` loop around it still gets whole lines.
+func leavesInput(args []string, reply *pdk.Reply) bool {
+	hasOwnSubject := reply.Prints != nil && reply.Prints.Kind == pdk.Line
+	for _, e := range reply.Effects {
+		switch {
+		case e.Kind == pdk.Compute:
+		case e.Kind == pdk.Query, (e.Kind == pdk.Read || e.Kind == pdk.List) && len(e.Paths) > 0:
+			hasOwnSubject = true
+		case e.When == nil:
+			return false
+		}
+	}
+	return hasOwnSubject && !slices.ContainsFunc(args, mayBeInput)
+}

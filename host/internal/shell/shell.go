@@ -1,0 +1,209 @@
+// Package shell works out everything that a shell command could do, without running it.
+//
+// It interprets the syntax tree abstractly. A value is a set of strings, in
+// which holes (see [pdk.Hole]) stand for text that is not known. Both sides of
+// every branch run, and loops run until nothing changes. Each program goes to
+// its checker; whatever is not modelled becomes a step with an unknown effect.
+package shell
+
+import (
+	"fmt"
+	"path"
+
+	"cchost/host/internal/disk"
+	"cchost/pdk"
+)
+
+// Limits of one analysis.
+const (
+	MaxScript = 1 << 20
+	maxSteps  = 10_000
+	maxWork   = 4_000_000
+	maxDepth  = 1000
+)
+
+// Config is what is believed about the shell that will run a command.
+type Config struct {
+	Dir, Home, TmpDir, User, Shell string
+	// CDPath says that cd may search other folders.
+	CDPath   bool
+	Checkers Checkers
+	Index    *disk.Index
+}
+
+// Checkers says what programs do.
+type Checkers interface {
+	// Check returns nil for a program that has no checker.
+	Check(pdk.Request) *Answer
+}
+
+// An Answer is a checker's reply, or its failure.
+type Answer struct {
+	Checker, Digest string
+	Reply           *pdk.Reply
+	Err             error
+}
+
+// A Step is one thing that may happen: a program, a builtin, a redirect, or
+// something that is not understood. Its strings may contain holes.
+type Step struct {
+	// Text is the source of the step, or of the outermost command that starts it.
+	Text string
+	// Args is nil for what is not a command.
+	Args []string
+	Env  []pdk.Variable
+	// Dir is where the relative paths of Effects start.
+	Dir     string
+	Remote  bool
+	Builtin bool
+	// Parent is the step that runs this one, such as xargs.
+	Parent *Step
+
+	Checker, Digest string
+	Effects         []pdk.Effect
+	// Err is the checker's failure.
+	Err      error
+	ForkBomb bool
+
+	// Shown holds the values that the step could disclose, Input what it could
+	// read, and Sources other steps whose output passes through it.
+	Shown, Input []string
+	Sources      []*Step
+}
+
+// An Analysis is all that a command could do.
+type Analysis struct {
+	Steps []*Step
+	// Listed says that the analysis relied on which files exist, and Counted holds
+	// the name patterns whose every match it took as known. Both are void if
+	// the command creates such a file.
+	Listed  bool
+	Counted []string
+	// Err says that the command is over a limit. Steps is then incomplete.
+	Err error
+
+	origins map[pdk.Hole]*Origin
+}
+
+// limitError unwinds the interpreter.
+type limitError struct{ error }
+
+func overLimit(format string, args ...any) {
+	panic(limitError{fmt.Errorf(format, args...)})
+}
+
+// A dialect is one real shell's reading of a script.
+type dialect int
+
+const (
+	bash dialect = iota
+	zsh
+	posix
+)
+
+// dialects returns every reading that a shell of that name could have.
+func dialects(shell string) []dialect {
+	switch path.Base(shell) {
+	case "bash":
+		return []dialect{bash}
+	case "zsh":
+		return []dialect{zsh}
+	case "sh":
+		return []dialect{bash, posix}
+	}
+	return []dialect{bash, zsh}
+}
+
+// interp is the state of one analysis.
+type interp struct {
+	Config
+	*Analysis
+	context
+
+	st    *state
+	jumps jumps
+
+	files     disk.Resolver
+	holes     map[holeKey]pdk.Hole
+	holeCount [pdk.FilePath + 1]int
+	steps     map[stepKey]*Step
+	scripts   map[string]*script
+	functions []*function
+	// trail lists steps as they are reached, with repeats.
+	trail []*Step
+	// receivers are the inputs of the current statement's >(...) commands.
+	receivers []string
+
+	// These facts hold from the moment that any path makes them true. revision
+	// counts their changes, so that loops run again.
+	tracing, strict, filesChanged bool
+	descriptors                   map[string]access
+	revision                      int
+
+	work, depth int
+}
+
+// context is what a construct sets for its inner commands, and puts back after them.
+type context struct {
+	script  *script
+	dialect dialect
+	remote  bool
+	parent  *Step
+	stdin   *stream
+	// stdout is nil unless the output is used.
+	stdout *sink
+	frame  *frame
+	traps  *traps
+	// loops counts the loops that a break can leave; forks and conditions count
+	// the enclosing concurrent and conditional constructs.
+	loops, forks, conditions int
+}
+
+// Analyze interprets command.
+func Analyze(command string, config Config) (a *Analysis) {
+	a = &Analysis{origins: map[pdk.Hole]*Origin{}}
+	in := &interp{
+		Config: config, Analysis: a, st: &state{},
+		holes: map[holeKey]pdk.Hole{}, steps: map[stepKey]*Step{}, scripts: map[string]*script{},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			limit, ok := r.(limitError)
+			if !ok {
+				panic(r)
+			}
+			a.Err = limit.error
+		}
+	}()
+	in.stdin = &stream{texts: []string{pdk.Any}}
+	in.set(cwd, scalar(config.Dir))
+	shell := config.Shell
+	if path.Base(shell) == "sh" {
+		shell = "" // agents replace it with bash or zsh
+	}
+	in.runShell(in.parse(command, false), shell)
+	return a
+}
+
+// spend bounds the time and memory of an analysis.
+func (in *interp) spend(work int) {
+	if in.work += work; in.work > maxWork {
+		overLimit("the command is too complex to analyse")
+	}
+}
+
+func (in *interp) descend() (ascend func()) {
+	if in.depth++; in.depth > maxDepth {
+		overLimit("the command nests more than %d levels deep", maxDepth)
+	}
+	in.spend(1)
+	return func() { in.depth-- }
+}
+
+// learn sets one of the facts that hold from then on.
+func (in *interp) learn(fact *bool) {
+	if !*fact {
+		*fact = true
+		in.revision++
+	}
+}

@@ -1,0 +1,181 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/host/internal/disk"
+	"cchost/pdk"
+)
+
+// ifs returns the characters that separate fields.
+func (in *interp) ifs() (chars string, known bool) {
+	v := in.get("IFS")
+	if len(v) == 1 && len(v[0]) == 0 {
+		return defaultIFS, true
+	}
+	chars, known = v.single()
+	return chars, known && isASCII(chars)
+}
+
+func (in *interp) hasDefaultIFS() bool {
+	chars, known := in.ifs()
+	return known && chars == defaultIFS
+}
+
+// fields splits and globs one way in which a word came out.
+func (in *interp) fields(w *syntax.Word, way []piece) value {
+	result := unset
+	for len(way) > 0 {
+		end := 1
+		for end < len(way) && !way[end].starts {
+			end++
+		}
+		fields := in.splitElement(w, way[:end])
+		if len(result) == 1 && len(fields) == 1 {
+			result = value{append(result[0], fields[0]...)}
+		} else {
+			result = in.concat(w, result, fields)
+		}
+		way = way[end:]
+	}
+	return result
+}
+
+// splitElement handles the pieces up to the next element of a list.
+func (in *interp) splitElement(w *syntax.Word, way []piece) value {
+	way = slices.DeleteFunc(slices.Clone(way), func(p piece) bool { return p.text == "" && !p.quoted })
+	if len(way) == 1 && way[0].splits {
+		way[0] = in.openList(way[0])
+	}
+	if !slices.ContainsFunc(way, func(p piece) bool { return p.count != one }) {
+		return in.split(w, way)
+	}
+	count := way[0].count
+	way[0].count = one
+	if len(way) == 1 {
+		if fields := in.split(w, way); len(fields) == 1 && len(fields[0]) == 1 {
+			return value{{{fields[0][0].text, max(count, fields[0][0].count)}}}
+		}
+	}
+	return value{{{in.opaque(w, expansion{way}.texts()...), anyNumber}}}
+}
+
+// openList turns the lines of a program's output into fields, if each line stays one.
+func (in *interp) openList(p piece) piece {
+	origin := in.only(p.text)
+	if chars, known := in.ifs(); known && origin.separator == "\n" && strings.Contains(chars, "\n") {
+		p.field = field{origin.item, max(oneOrMore, p.count)}
+	}
+	return p
+}
+
+func (in *interp) split(w *syntax.Word, way []piece) value {
+	chars, known := defaultIFS, true
+	if slices.ContainsFunc(way, func(p piece) bool { return p.splits }) {
+		chars, known = in.ifs()
+	}
+	if in.dialect == zsh && chars == defaultIFS {
+		chars += "\x00"
+	}
+	before := ""
+	for _, p := range way {
+		if p.splits && (!known || !in.staysWhole(before, p, chars)) {
+			return in.splitUnknown(w, way)
+		}
+		before += p.text
+	}
+	var fields [][]piece
+	var current []piece
+	// afterBlank says that a blank ended the last field, which a separator next to it then belongs to.
+	afterBlank := false
+	for _, p := range way {
+		for p.splits {
+			at := strings.IndexAny(p.text, chars)
+			if at < 0 {
+				break
+			}
+			if at > 0 {
+				head := p
+				head.text = p.text[:at]
+				current, afterBlank = append(current, head), false
+			}
+			blank := strings.IndexByte(defaultIFS, p.text[at]) >= 0
+			if !blank && in.dialect == zsh { // it keeps more empty fields
+				return in.splitUnknown(w, way)
+			}
+			if len(current) > 0 || !blank && !afterBlank {
+				fields, current, afterBlank = append(fields, append(current, piece{quoted: true})), nil, blank
+			} else if !blank {
+				afterBlank = false
+			}
+			p.text = p.text[at+1:]
+		}
+		if p.text != "" || p.quoted {
+			current, afterBlank = append(current, p), false
+		}
+	}
+	if len(current) > 0 {
+		fields = append(fields, current)
+	}
+	in.spend(len(fields))
+	result := unset
+	for _, f := range fields {
+		if matches := in.glob(w, f); len(result) == 1 && len(matches) == 1 {
+			result = value{append(result[0], matches[0]...)}
+		} else {
+			result = in.concat(w, result, matches)
+		}
+	}
+	return result
+}
+
+// staysWhole reports whether splitting and globbing leave the holes of a piece alone.
+func (in *interp) staysWhole(before string, p piece, chars string) bool {
+	if p.globs {
+		chars += "*?["
+	}
+	for text := p.text; ; {
+		head, h, rest, found := CutHole(text)
+		if !found {
+			return true
+		}
+		before += head
+		// The user's own text inside a file name counts as a plain token.
+		inName := in.Origin(h).Inherited && strings.Contains(before, "/") && !pdk.MayBeOption(before) && strings.HasPrefix(chars, defaultIFS)
+		if !inName && !in.lacks(string(rune(h)), chars) {
+			return false
+		}
+		before, text = before+string(rune(h)), rest
+	}
+}
+
+// splitUnknown keeps only the fixed start and end of a word whose middle may be any fields.
+func (in *interp) splitUnknown(w *syntax.Word, way []piece) value {
+	middle := in.opaque(w, expansion{way}.texts()...)
+	fixed := func(p piece) bool { return !p.splits && (!p.globs || !strings.ContainsAny(p.text, "*?[]")) }
+	prefix, suffix := "", ""
+	for i := 0; fixed(way[i]); i++ {
+		prefix += way[i].text
+	}
+	for i := len(way) - 1; fixed(way[i]); i-- {
+		suffix = way[i].text + suffix
+	}
+	// With a "[" from the middle, a "]" at the end is part of a pattern.
+	if strings.Contains(suffix, "]") || disk.HasMeta(suffix) {
+		suffix = ""
+	}
+	several := list{{middle, anyNumber}}
+	if prefix != "" {
+		several = slices.Insert(several, 0, field{text: prefix + middle})
+	}
+	if suffix != "" {
+		several = append(several, field{text: middle + suffix})
+	}
+	if prefix != "" && suffix != "" {
+		return value{several, {{text: prefix + middle + suffix}}}
+	}
+	return value{several}
+}

@@ -1,0 +1,267 @@
+package shell
+
+import (
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// runShell runs a script in a new shell that starts from the current state.
+func (in *interp) runShell(s *script, shell string) {
+	outer, first := in.context, len(in.functions)
+	for _, d := range dialects(shell) {
+		in.dialect, in.frame = d, nil
+		in.subshell(func() outcome {
+			result := in.runScript(s)
+			in.runUncalled(first)
+			return result
+		})
+	}
+	in.context = outer
+}
+
+// runScript runs a script in the current shell.
+func (in *interp) runScript(s *script) outcome {
+	outer, abortedOutside := in.script, in.jumps[aborts]
+	in.script, in.jumps[aborts] = s, nil
+	for _, d := range s.doubts {
+		in.unknown(d.site, d.what)
+	}
+	result, line := in.done(), uint(0)
+	for _, stmt := range s.stmts {
+		next := in.after(result)
+		if stmt.Pos().Line() != line || line == 0 {
+			next, line = in.join(next, in.jumps[aborts]), stmt.Pos().Line()
+		}
+		result = in.from(next, func() outcome { return in.stmt(stmt) })
+	}
+	result.fail = in.join(result.fail, in.jumps[aborts])
+	in.script, in.jumps[aborts] = outer, in.join(abortedOutside, in.jumps[aborts])
+	return result
+}
+
+// from runs a command from the given state. Code that seems unreachable is
+// judged all the same, and leads nowhere.
+func (in *interp) from(s *state, run func() outcome) outcome {
+	if s == nil {
+		live, pending := in.st, in.jumps
+		run()
+		in.st, in.jumps = live, pending
+		return outcome{}
+	}
+	in.st = s
+	return run()
+}
+
+func (in *interp) stmts(stmts []*syntax.Stmt) outcome {
+	result := outcome{ok: in.st}
+	for _, stmt := range stmts {
+		result = in.from(in.after(result), func() outcome { return in.stmt(stmt) })
+	}
+	return result
+}
+
+// conditional runs statements that may be skipped.
+func (in *interp) conditional(s *state, stmts ...*syntax.Stmt) outcome {
+	in.conditions++
+	result := in.from(s, func() outcome { return in.stmts(stmts) })
+	in.conditions--
+	return result
+}
+
+func (in *interp) stmt(s *syntax.Stmt) outcome {
+	defer in.descend()()
+	dirs := in.get(cwd)
+	return in.branches(len(dirs), func(i int) outcome {
+		if len(dirs) > 1 {
+			in.set(cwd, dirs[i:i+1])
+		}
+		in.traps.watch(in)
+		if s.Background {
+			in.concurrently(func() outcome { return in.foreground(s) })
+			return outcome{ok: in.st}
+		}
+		return in.foreground(s)
+	})
+}
+
+func (in *interp) foreground(s *syntax.Stmt) (result outcome) {
+	firstStep, firstReceiver := len(in.trail), len(in.receivers)
+	if call, ok := s.Cmd.(*syntax.CallExpr); ok {
+		result = in.call(s, call)
+	} else {
+		result = in.redirected(s, func() outcome { return in.command(s) })
+	}
+	for _, receiver := range in.receivers[firstReceiver:] {
+		in.printedBy(receiver, in.trail[firstStep:]...)
+	}
+	in.receivers = in.receivers[:firstReceiver]
+	// Agents' wrappers can turn errexit off, so it is never relied on to stop a script.
+	if in.strict && in.stdout != nil {
+		in.jumps[exits] = in.join(in.jumps[exits], result.fail)
+	}
+	if s.Negated {
+		result.ok, result.fail = result.fail, result.ok
+	}
+	return result
+}
+
+func (in *interp) command(s *syntax.Stmt) outcome {
+	switch c := s.Cmd.(type) {
+	case nil:
+		if in.dialect == zsh { // it runs cat or a pager
+			in.garble()
+			in.consume(usedBytes)
+		}
+	case *syntax.Block:
+		return in.stmts(c.Stmts)
+	case *syntax.Subshell:
+		in.inSubshell(func() outcome { return in.stmts(c.Stmts) })
+	case *syntax.BinaryCmd:
+		return in.binary(c)
+	case *syntax.IfClause:
+		return in.ifClause(c)
+	case *syntax.CaseClause:
+		return in.caseClause(c)
+	case *syntax.WhileClause:
+		return in.whileClause(c)
+	case *syntax.ForClause:
+		return in.forClause(c)
+	case *syntax.FuncDecl:
+		return in.define(c)
+	case *syntax.DeclClause:
+		return in.declClause(c)
+	case *syntax.TestClause:
+		in.notPOSIX(c)
+		in.testExpr(c, c.X)
+	case *syntax.ArithmCmd:
+		in.notPOSIX(c)
+		in.arithmeticCommand(c, c.X)
+	case *syntax.LetClause:
+		in.unknown(c, "let; use $((...))")
+	case *syntax.TimeClause:
+		return in.timeClause(c)
+	case *syntax.CoprocClause:
+		in.unknown(c, "a coprocess")
+		in.concurrently(func() outcome { return in.stmt(c.Stmt) })
+	default:
+		in.unknown(s, "this kind of command")
+	}
+	return in.done()
+}
+
+// notPOSIX refuses syntax that a plain sh reads as something else.
+func (in *interp) notPOSIX(site syntax.Node) {
+	if in.dialect == posix {
+		in.unknown(site, "bash's syntax in a script for sh")
+	}
+}
+
+func (in *interp) timeClause(c *syntax.TimeClause) outcome {
+	in.notPOSIX(c)
+	if c.Stmt == nil {
+		return in.done()
+	}
+	// zsh may time the command in a subshell.
+	entry := in.done()
+	return in.merge(entry, in.stmt(c.Stmt))
+}
+
+func (in *interp) binary(c *syntax.BinaryCmd) outcome {
+	switch c.Op {
+	case syntax.AndStmt:
+		left := in.stmt(c.X)
+		return in.merge(outcome{fail: left.fail}, in.conditional(left.ok, c.Y))
+	case syntax.OrStmt:
+		left := in.stmt(c.X)
+		return in.merge(outcome{ok: left.ok}, in.conditional(left.fail, c.Y))
+	}
+	return in.pipeline(c)
+}
+
+func (in *interp) pipeline(c *syntax.BinaryCmd) outcome {
+	outer := in.context
+	in.forks++
+	texts := in.capture(c, func() outcome {
+		in.stdout.pipe = true
+		if c.Op == syntax.PipeAll {
+			in.garble()
+		}
+		return in.stmt(c.X)
+	})
+	in.stdin = &stream{texts: texts, pipe: true}
+	var end *state
+	if in.dialect == zsh { // the last stage runs in the current shell
+		end = in.after(in.stmt(c.Y))
+	} else {
+		in.inSubshell(func() outcome { return in.stmt(c.Y) })
+		end = in.st
+	}
+	in.context = outer
+	return outcome{end, end}
+}
+
+func (in *interp) ifClause(c *syntax.IfClause) outcome {
+	if len(c.Cond) == 0 {
+		return in.conditional(in.st, c.Then...)
+	}
+	condition := in.stmts(c.Cond)
+	result := in.conditional(condition.ok, c.Then...)
+	if c.Else == nil {
+		return in.merge(result, outcome{ok: condition.fail})
+	}
+	defer in.descend()()
+	return in.merge(result, in.from(condition.fail, func() outcome { return in.ifClause(c.Else) }))
+}
+
+func (in *interp) caseClause(c *syntax.CaseClause) outcome {
+	in.show(c.Word, in.text(c.Word)...)
+	var result outcome
+	untested, fallsThrough, exhaustive := in.st, (*state)(nil), false
+	for _, item := range c.Items {
+		in.st = untested
+		for _, pattern := range item.Patterns {
+			in.show(pattern, in.text(pattern)...)
+			exhaustive = exhaustive || pattern.Lit() == "*" && item.Op == syntax.Break
+		}
+		untested = in.st
+		body := in.conditional(in.join(untested, fallsThrough), item.Stmts...)
+		result, fallsThrough = in.merge(result, body), nil
+		if item.Op != syntax.Break {
+			fallsThrough = in.after(body)
+			untested = in.join(untested, fallsThrough)
+		}
+	}
+	if !exhaustive {
+		result.ok = in.join(result.ok, untested)
+	}
+	return result
+}
+
+// subshell runs a command in a copy of the shell, and returns the state in which that ends.
+func (in *interp) subshell(run func() outcome) *state {
+	entry, outer, pending := in.st, in.context, in.jumps
+	in.jumps, in.loops, in.traps = jumps{}, 0, &traps{}
+	result := run()
+	end := in.join(append(in.jumps[:], result.ok, result.fail)...)
+	in.runTraps(end)
+	in.st, in.context, in.jumps = entry, outer, pending
+	if end == nil {
+		return entry
+	}
+	return end
+}
+
+// inSubshell runs a command of which only the output is left afterwards.
+func (in *interp) inSubshell(run func() outcome) {
+	if end := in.subshell(run); in.stdout != nil {
+		in.set(output, in.lookupIn(end, output).value)
+	}
+}
+
+// concurrently runs a command that shares input and output with those that follow it.
+func (in *interp) concurrently(run func() outcome) {
+	in.garble()
+	in.consume(usedBytes)
+	in.forks++
+	in.subshell(run)
+	in.forks--
+}

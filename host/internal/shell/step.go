@@ -1,0 +1,90 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/pdk"
+)
+
+type stepKey struct {
+	site   syntax.Node
+	parent *Step
+	rest   string
+}
+
+// record adds a step, unless the same site has yielded the same before.
+func (in *interp) record(site syntax.Node, step Step) *Step {
+	if step.Dir == "" {
+		step.Dir = in.dir()
+	}
+	parts := slices.Concat([]string{step.Dir}, step.Args, step.Shown)
+	for _, v := range step.Env {
+		parts = append(parts, v.Name, v.Value)
+	}
+	for _, e := range step.Effects {
+		parts = append(append(parts, string(e.Kind), e.ID, e.Phrase), e.Paths...)
+	}
+	key := stepKey{site, in.parent, strings.Join(parts, "\x00")}
+	in.spend(1 + len(key.rest)/32)
+	known := in.steps[key]
+	if known == nil {
+		if len(in.Steps) == maxSteps {
+			overLimit("the command has more than %d steps", maxSteps)
+		}
+		step.Text, step.Parent, step.Remote = in.script.source(site), in.parent, in.remote
+		known = &step
+		in.steps[key], in.Steps = known, append(in.Steps, known)
+	}
+	if slices.ContainsFunc(step.Effects, mayChangeFiles) {
+		in.learn(&in.filesChanged)
+	}
+	in.trail = append(in.trail, known)
+	return known
+}
+
+// mayChangeFiles reports whether a folder that exists could be gone after the effect.
+func mayChangeFiles(e pdk.Effect) bool {
+	switch e.Kind {
+	case pdk.Compute, pdk.List, pdk.Read, pdk.Query, pdk.Inspect, pdk.Fetch, pdk.Run:
+		return false
+	case pdk.Write:
+		return e.How != "" && e.How != pdk.Create || e.Tree != nil
+	}
+	return e.When == nil || e.Kind != pdk.Exec
+}
+
+// unknown records something that is not understood. What completes "cchost does not understand".
+func (in *interp) unknown(site syntax.Node, what string, shown ...string) {
+	in.record(site, Step{Shown: shown, Effects: []pdk.Effect{{Kind: pdk.Unknown, ID: "shell.unknown", Phrase: what}}})
+	in.garble()
+}
+
+// show records that the values can be told from what the script does, if any is a secret.
+func (in *interp) show(site syntax.Node, texts ...string) {
+	if _, secret := in.HoldsSecret(texts...); secret {
+		in.record(site, Step{Shown: texts, Effects: []pdk.Effect{{Kind: pdk.Compute, ID: "shell.expand"}}})
+	}
+}
+
+// label names a hole after the syntax or the variable that yields it.
+func (in *interp) label(site any) string {
+	const longest = 40
+	switch site := site.(type) {
+	case string:
+		if isVariable(site) {
+			return "$" + site
+		}
+	case *syntax.CallExpr:
+		if text := in.script.source(site); len(text) <= longest {
+			return "$(" + text + ")"
+		}
+	case syntax.WordPart, *syntax.Word:
+		if text := in.script.source(site.(syntax.Node)); len(text) <= longest {
+			return text
+		}
+	}
+	return anonymous.Label
+}

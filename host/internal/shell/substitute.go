@@ -1,0 +1,65 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/pdk"
+)
+
+// substitute returns what $(...) may yield.
+func (in *interp) substitute(c *syntax.CmdSubst) []string {
+	var texts []string
+	for _, text := range in.capture(c, func() outcome {
+		if len(c.Stmts) == 1 && c.Stmts[0].Cmd == nil { // $(<file)
+			in.garble()
+		}
+		return in.stmts(c.Stmts)
+	}) {
+		text = strings.TrimRight(text, "\n")
+		// A file's name can end in a line end too.
+		if holes := Holes(text); strings.Contains(text, "\x00") || len(holes) > 0 && !in.keepsItsEnd(text, holes[len(holes)-1]) {
+			text = in.opaque(c, text)
+		}
+		texts = addText(texts, text)
+	}
+	return texts
+}
+
+// keepsItsEnd reports whether trimming line ends leaves text what its last hole says it is.
+func (in *interp) keepsItsEnd(text string, last pdk.Hole) bool {
+	hole := string(rune(last))
+	if !strings.HasSuffix(text, hole) {
+		return true
+	}
+	if last.Shape() == pdk.AnyText && in.Origin(last).OneOf == nil {
+		return !strings.HasSuffix(strings.TrimRightFunc(text, pdk.IsHole), "\n") || in.Origin(last).item != ""
+	}
+	return in.lacks(hole, "\n")
+}
+
+// processSubstitution returns the path that stands for the command, and for <(...) its output.
+func (in *interp) processSubstitution(p *syntax.ProcSubst) (path string, texts []string) {
+	in.notPOSIX(p)
+	descriptor, origin := in.hole(holeKey{p, pdk.Digits, "pipe"}, Origin{Pipe: true, Label: "63"})
+	run := func() outcome { return in.stmts(p.Stmts) }
+	outer := in.stdin
+	in.forks++
+	if p.Op == syntax.CmdIn {
+		// It races with the rest of the script for the input.
+		in.stdin = &stream{texts: []string{in.opaque(p, outer.texts...)}}
+		texts = in.capture(p, run)
+		in.addParts(origin, texts...)
+		if in.stdin.used != unused {
+			outer.used = usedBytes
+		}
+	} else {
+		in.stdin = &stream{texts: []string{in.opaque(p)}}
+		in.receivers = append(in.receivers, in.stdin.texts[0])
+		in.concurrently(run)
+	}
+	in.forks--
+	in.stdin = outer
+	return "/dev/fd/" + descriptor, texts
+}

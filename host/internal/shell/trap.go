@@ -1,0 +1,68 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// traps holds the handlers of one shell. They are judged when it ends, from
+// every state that it was in since the first was set.
+type traps struct {
+	handlers []handler
+	seen     *state
+}
+
+type handler struct {
+	site       syntax.Node
+	setIn      *script
+	action     *script
+	onlyAtExit bool
+}
+
+var endingSignals = []string{"EXIT", "0", "INT", "2", "TERM", "15", "HUP", "1", "QUIT", "3"}
+
+func (t *traps) watch(in *interp) {
+	if len(t.handlers) > 0 {
+		t.seen = in.join(t.seen, in.st)
+	}
+}
+
+func (in *interp) trap(c *builtinCall) outcome {
+	args := c.operands()
+	if len(args) < 2 || !args.exact() || strings.HasPrefix(args[0].text, "-") && args[0].text != "-" {
+		return c.notUnderstood("this use of trap")
+	}
+	h := handler{site: c.site, setIn: in.script, onlyAtExit: true}
+	for _, signal := range args[1:].texts() {
+		if !slices.Contains(endingSignals, strings.TrimPrefix(signal, "SIG")) {
+			c.notUnderstood("a trap on " + signal)
+		}
+		h.onlyAtExit = h.onlyAtExit && (signal == "EXIT" || signal == "0")
+	}
+	if args[0].text == "-" {
+		return in.done()
+	}
+	// zsh runs a function's exit trap when the function returns.
+	h.action, h.onlyAtExit = in.parse(args[0].text, true), h.onlyAtExit && (in.dialect != zsh || in.frame == nil)
+	if !slices.Contains(in.traps.handlers, h) {
+		in.traps.handlers = append(in.traps.handlers, h)
+		in.revision++
+	}
+	in.traps.watch(in)
+	in.garble()
+	return in.done()
+}
+
+func (in *interp) runTraps(end *state) {
+	start := in.join(in.traps.seen, end)
+	for _, h := range in.traps.handlers {
+		in.st, in.script, in.stdin = start, h.setIn, &stream{texts: []string{in.opaque(h.site)}}
+		after := in.subshell(func() outcome { return in.runScript(h.action) })
+		changes := slices.ContainsFunc(in.differences(start, after), func(name string) bool { return name != output })
+		if changes && (!h.onlyAtExit || len(in.traps.handlers) > 1) {
+			in.unknown(h.site, "a trap that changes variables or the folder")
+		}
+	}
+}

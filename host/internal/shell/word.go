@@ -1,0 +1,322 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A piece is part of a word after expansion, before splitting and globbing.
+type piece struct {
+	field
+	// quoted makes a field even of empty text. splits and globs say what still happens to the text.
+	quoted, splits, globs bool
+	// starts says that the piece begins a new field, as the elements of "$@" do.
+	starts bool
+}
+
+// An expansion is the set of ways in which a word may come out.
+type expansion [][]piece
+
+// place is where a word part stands.
+type place struct {
+	quoted, heredoc bool
+	// operand is the word of ${name:-word}, and assigned the right side of name=value.
+	operand, assigned bool
+}
+
+func pieces(template piece, texts ...string) expansion {
+	e := make(expansion, len(texts))
+	for i, text := range texts {
+		template.text = text
+		e[i] = []piece{template}
+	}
+	return e
+}
+
+func quotedText(texts ...string) expansion { return pieces(piece{quoted: true}, texts...) }
+
+func (e expansion) texts() []string {
+	var texts []string
+	for _, way := range e {
+		for _, p := range way {
+			texts = append(texts, p.text)
+		}
+	}
+	return texts
+}
+
+// anything is an expansion to any number of any fields, or to any one if it is surely one.
+func (in *interp) anything(site any, from expansion) expansion {
+	p := piece{field: field{text: in.opaque(site, from.texts()...)}, quoted: true}
+	for _, way := range from {
+		if len(way) == 0 || slices.ContainsFunc(way, func(p piece) bool { return !p.quoted || p.starts || p.count != one }) {
+			p.quoted, p.splits, p.globs = false, true, true
+		}
+	}
+	return expansion{{p}}
+}
+
+func (in *interp) product(site any, a, b expansion) expansion {
+	if len(a)*len(b) > maxAlternatives {
+		b = in.anything(site, b)
+	}
+	if len(a) == 1 && len(b) == 1 {
+		in.spend(1)
+		return expansion{append(a[0], b[0]...)}
+	}
+	var both expansion
+	for _, first := range a {
+		for _, second := range b {
+			in.spend(1 + len(first))
+			both = append(both, slices.Concat(first, second))
+		}
+	}
+	return both
+}
+
+// words returns the argument lists that the words may become.
+func (in *interp) words(site syntax.Node, words []*syntax.Word) value {
+	args := value{make(list, 0, len(words))}
+	for _, w := range words {
+		fields := in.word(w)
+		if len(args) == 1 && len(fields) == 1 {
+			in.spend(len(fields[0]))
+			args[0] = append(args[0], fields[0]...)
+		} else {
+			args = in.concat(site, args, fields)
+		}
+	}
+	return args
+}
+
+// word expands, splits and globs one word.
+func (in *interp) word(w *syntax.Word) value {
+	if text := w.Lit(); text != "" && !strings.ContainsAny(text, `\{~*?[$=`) {
+		return value{{{text: text}}}
+	}
+	variants, ok := in.braces(w)
+	if !ok {
+		return value{{{in.opaque(w, in.text(w)...), anyNumber}}}
+	}
+	result := unset
+	for _, variant := range variants {
+		var fields value
+		for _, way := range in.expand(w, variant.Parts, place{}) {
+			fields = fields.union(in.fields(w, way))
+		}
+		if len(result) == 1 && len(fields) == 1 {
+			result = value{append(result[0], fields[0]...)}
+		} else {
+			result = in.concat(w, result, in.bounded(w, fields))
+		}
+	}
+	return result
+}
+
+// text expands a word where nothing is split or globbed.
+func (in *interp) text(w *syntax.Word) []string { return in.textAt(w, place{}) }
+
+func (in *interp) assignedText(w *syntax.Word) []string { return in.textAt(w, place{assigned: true}) }
+
+func (in *interp) textAt(w *syntax.Word, at place) []string {
+	if w == nil {
+		return []string{""}
+	}
+	var texts []string
+	for _, way := range in.expand(w, w.Parts, at) {
+		texts = addText(texts, in.joinPieces(w, way))
+	}
+	return texts
+}
+
+func (in *interp) joinPieces(site any, way []piece) string {
+	var b strings.Builder
+	for _, p := range way {
+		if p.count != one || p.starts && !in.hasDefaultIFS() {
+			return in.opaque(site, expansion{way}.texts()...)
+		}
+		if p.starts {
+			b.WriteByte(' ')
+		}
+		b.WriteString(p.text)
+	}
+	in.spend(b.Len() / 32)
+	return b.String()
+}
+
+func (in *interp) expand(site syntax.Node, parts []syntax.WordPart, at place) expansion {
+	defer in.descend()()
+	result := expansion{nil}
+	for i, part := range parts {
+		var next expansion
+		if lit, ok := part.(*syntax.Lit); ok {
+			if i > 0 {
+				in.checkAfter(site, parts[i-1], lit.Value)
+			}
+			next = in.literal(site, lit.Value, at, i == 0, i == len(parts)-1)
+		} else {
+			next = in.part(part, at)
+		}
+		result = in.product(site, result, next)
+	}
+	return result
+}
+
+func (in *interp) part(part syntax.WordPart, at place) expansion {
+	switch p := part.(type) {
+	case *syntax.SglQuoted:
+		if at.quoted {
+			in.unknown(p, "single quotes inside a quoted ${...}")
+		}
+		if !p.Dollar {
+			return quotedText(p.Value)
+		}
+		in.notPOSIX(p)
+		if text, ok := decodeEscapes(p.Value); ok && !strings.Contains(text, "\x00") {
+			return quotedText(text)
+		}
+		return quotedText(in.opaque(p))
+	case *syntax.DblQuoted:
+		return in.doubleQuoted(p, at)
+	case *syntax.ParamExp:
+		return in.parameter(p, at)
+	case *syntax.CmdSubst:
+		return pieces(piece{quoted: at.quoted, splits: !at.quoted, globs: !at.quoted && in.dialect != zsh}, in.substitute(p)...)
+	case *syntax.ArithmExp:
+		if p.Bracket {
+			in.notPOSIX(p)
+		}
+		return pieces(piece{quoted: at.quoted, splits: !at.quoted && in.dialect != zsh}, in.arithmetic(p, p.X)...)
+	case *syntax.ProcSubst:
+		path, _ := in.processSubstitution(p)
+		return quotedText(path)
+	}
+	in.unknown(part, "this kind of pattern")
+	return quotedText(in.opaque(part))
+}
+
+func (in *interp) doubleQuoted(q *syntax.DblQuoted, at place) expansion {
+	if len(q.Parts) == 0 {
+		return quotedText("")
+	}
+	inner := in.expand(q, q.Parts, place{quoted: true})
+	// Next to an empty "$@", shells differ on whether empty text makes a field.
+	if len(q.Parts) > 1 && slices.ContainsFunc(q.Parts, isListExpansion) {
+		if slices.ContainsFunc(inner, func(way []piece) bool { return strings.Join(expansion{way}.texts(), "") == "" }) {
+			inner = append(inner, nil, []piece{{quoted: true}})
+		}
+	}
+	if at.heredoc { // only in an operand, where shells differ on whether the quotes stay
+		return in.anything(q, inner)
+	}
+	return inner
+}
+
+// checkAfter refuses text that zsh takes for part of the expansion before it.
+func (in *interp) checkAfter(site syntax.Node, before syntax.WordPart, text string) {
+	p, ok := before.(*syntax.ParamExp)
+	if in.dialect != zsh || !ok || !p.Short || text == "" {
+		return
+	}
+	name := p.Param.Value
+	subscript := text[0] == '['
+	modifier := len(text) > 1 && text[0] == ':' && strings.IndexByte("aAcefFghlPqQrsStuwWx&", text[1]) >= 0
+	longerName := name == "#" && strings.IndexByte(" \t\n", text[0]) < 0 || isDigits(name) && isDigits(text[:1]) || text[0] > '~'
+	if subscript || modifier || longerName {
+		in.unknown(site, "what zsh makes of $"+name+text[:1]+"; write ${"+name+"}")
+	}
+}
+
+// literal removes the backslashes of plain text, and expands its tildes.
+func (in *interp) literal(site syntax.Node, text string, at place, first, last bool) expansion {
+	if in.dialect == zsh && hasZshExpansion(text, last) {
+		in.unknown(site, "an expansion that only zsh has")
+	}
+	if at.operand && strings.ContainsAny(text, `{}\'`) {
+		in.unknown(site, "braces, quotes or backslashes inside ${...}")
+	}
+	if at.heredoc {
+		return quotedText(unescape(text, "$`\\"))
+	}
+	if at.quoted {
+		return quotedText(unescape(text, "$`\\\""))
+	}
+	if strings.ContainsAny(text, "~=") {
+		return in.tildes(site, text, at, first, last)
+	}
+	return expansion{in.unquoted(text, at)}
+}
+
+func hasZshExpansion(text string, last bool) bool {
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' {
+			i++
+		} else if text[i] == '$' && i+1 < len(text) && (strings.IndexByte("=~^+", text[i+1]) >= 0 || text[i+1] > '~') {
+			return i+2 < len(text) || !last || text[i+1] > '~'
+		}
+	}
+	return false
+}
+
+func (in *interp) unquoted(text string, at place) []piece {
+	plain := piece{globs: true, splits: at.operand && in.dialect != zsh}
+	var way []piece
+	for {
+		before, after, escaped := strings.Cut(text, `\`)
+		plain.text = before
+		way = append(way, plain)
+		if !escaped {
+			return way
+		}
+		if after == "" { // at the very end, bash keeps it and zsh drops it
+			if in.dialect != zsh {
+				way = append(way, piece{field: field{text: `\`}, quoted: true})
+			}
+			return way
+		}
+		size := len(string([]rune(after[:min(4, len(after))])[0]))
+		way, text = append(way, piece{field: field{text: after[:size]}, quoted: true}), after[size:]
+	}
+}
+
+// unescape removes each backslash that precedes one of the special characters.
+func unescape(text, special string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	var b strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte(special, text[i+1]) >= 0 {
+			i++
+		}
+		b.WriteByte(text[i])
+	}
+	return b.String()
+}
+
+// decodeEscapes decodes the escapes that all shells agree on, in $'...' and in printf.
+func decodeEscapes(text string) (string, bool) {
+	var b strings.Builder
+	for {
+		before, after, found := strings.Cut(text, `\`)
+		b.WriteString(before)
+		if !found {
+			return b.String(), true
+		}
+		switch {
+		case after == "":
+			return "", false
+		case after[0] == '0' && (len(after) == 1 || after[1] < '0' || after[1] > '7'):
+			b.WriteByte(0)
+		case strings.IndexByte(`abfnrtv\`, after[0]) >= 0:
+			char, _, _, _ := strconv.UnquoteChar(`\`+after[:1], 0)
+			b.WriteRune(char)
+		default:
+			return "", false
+		}
+		text = after[1:]
+	}
+}
