@@ -1,0 +1,129 @@
+package scripts
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() { pdk.Handle("sqlite3", sqlite3) }
+
+func sqlite3(c *pdk.Call) {
+	var found sqlFindings
+	database, commands := ":memory:", []string(nil)
+	if len(c.Operands) > 0 {
+		database, commands = c.Operands[0], c.Operands[1:]
+	}
+	for _, file := range c.Values("-init") {
+		runSQLFile(c, file)
+	}
+	for _, command := range slices.Concat(c.Values("-cmd"), commands) {
+		if strings.HasPrefix(command, ".") {
+			dotCommand(c, command)
+		} else {
+			found.checkSQLite(c, command)
+		}
+	}
+	if len(commands) == 0 && c.Request.Stdin == nil {
+		runInput(c)
+	} else if len(commands) == 0 {
+		found.checkSQLiteInput(c, *c.Request.Stdin)
+	}
+
+	path, readOnly := sqlitePath(c, database)
+	if path == "" || path == ":memory:" {
+		if found.changes != "" {
+			c.NotUnderstood("the SQL statement " + strings.ToUpper(found.changes))
+		}
+		return
+	}
+	paths := []string{path}
+	c.Add(pdk.Effect{Kind: pdk.Read, Paths: paths})
+	found.report(c)
+	if found.changes != "" {
+		c.Add(pdk.Effect{Kind: pdk.Write, ID: c.ID("change"), Paths: paths})
+	} else if !readOnly {
+		c.Add(pdk.Effect{
+			Kind: pdk.Write, How: pdk.Create, ID: c.ID("create"), Paths: paths, Phrase: "creates the missing database",
+			Hint: "Add -readonly.", When: &pdk.Condition{Test: pdk.Exists, Arg: path, Not: true},
+		})
+	}
+}
+
+// sqlitePath returns the file behind a database's name, which may be a URI.
+func sqlitePath(c *pdk.Call, database string) (path string, readOnly bool) {
+	uri, isURI := strings.CutPrefix(database, "file:")
+	if !isURI {
+		return database, c.Has("-readonly")
+	}
+	path, query, _ := strings.Cut(uri, "?")
+	if strings.ContainsAny(path, "%#") || strings.HasPrefix(path, "//") && !strings.HasPrefix(path, "///") || !pdk.Within(path, pdk.PlainWord) ||
+		query != "" && !oneOf(query, "mode=ro immutable=1 mode=ro&immutable=1") {
+		c.NotUnderstood("the database " + database)
+	}
+	return path, c.Has("-readonly") || strings.HasPrefix(query, "mode=ro")
+}
+
+func (f *sqlFindings) checkSQLite(c *pdk.Call, text string) {
+	if len(f.checkSQL(c, text, sqlite)) > 0 {
+		c.NotUnderstood("a backslash in the SQL")
+	}
+}
+
+// checkSQLiteInput judges a script, in which a line that starts with a dot is a
+// command of the client unless a statement is unfinished.
+func (f *sqlFindings) checkSQLiteInput(c *pdk.Call, script string) {
+	var pending strings.Builder
+	for line := range strings.Lines(script) {
+		if !strings.HasPrefix(line, ".") {
+			pending.WriteString(line)
+			// These end a statement as a semicolon does.
+			if oneOf(strings.ToLower(strings.TrimSpace(line)), "go /") {
+				c.NotUnderstood("where the SQL's strings and statements end")
+			}
+			continue
+		}
+		sql := strings.TrimSpace(pending.String())
+		if last := sql[strings.LastIndexByte(sql, '\n')+1:]; sql != "" && !strings.HasSuffix(sql, ";") || strings.Contains(last, "--") {
+			c.NotUnderstood("where the SQL's strings and statements end")
+		}
+		f.checkSQLite(c, sql)
+		pending.Reset()
+		dotCommand(c, line)
+	}
+	f.checkSQLite(c, pending.String())
+}
+
+const sqliteDisplayCommands = "tables table schema fullschema indexes indices databases dbinfo dump show help version " +
+	"headers header mode width separator nullvalue timer timeout echo eqp bail print quit exit"
+
+func dotCommand(c *pdk.Call, line string) {
+	l := cursor{line[1:]}
+	l.skip(blanks)
+	name := l.while(isWordPart)
+	separated := l.done() || l.atAny(" \t\n")
+	rest := strings.TrimSpace(l.rest)
+	if oneOf(name, sqliteDisplayCommands) && separated && pdk.Within(rest, pdk.PlainWord) && !strings.Contains(rest, "\n") {
+		return
+	}
+	c.NotUnderstood("the command ." + name)
+	words := strings.Fields(rest)
+	if len(words) == 0 {
+		return
+	}
+	unquote := func(s string) string { return strings.Trim(s, `"'`) }
+	switch {
+	case len(name) > 1 && (strings.HasPrefix("shell", name) || strings.HasPrefix("system", name)):
+		runShell(c, rest)
+	case strings.HasPrefix(unquote(rest), "|"):
+		runShell(c, unquote(rest)[1:])
+	case oneOf(name, "output once backup save clone log"):
+		writeOutput(c, unquote(words[len(words)-1]))
+	case oneOf(name, "read import open restore"):
+		words = slices.DeleteFunc(words, func(word string) bool { return word[0] == '-' })
+		if len(words) > 0 {
+			readInputs(c, []string{unquote(words[0])})
+		}
+	}
+}
