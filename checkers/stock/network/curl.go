@@ -1,0 +1,121 @@
+package network
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() { pdk.Handle("curl", curl) }
+
+var curlBodies = []string{"-d", "--data-ascii", "--data-binary", "--data-raw", "--data-urlencode", "--json", "-F", "--form-string", "-T"}
+
+func curl(c *pdk.Call) {
+	urls := slices.Concat(c.Operands, c.Values("--url"))
+	request(c, curlMethod(c), urls, c.Values(slices.Concat(curlBodies,
+		[]string{"-H", "-A", "-e", "-b", "-u", "-x", "-X", "--url-query", "--oauth2-bearer", "--resolve", "--connect-to"})...))
+	for _, f := range c.Flags {
+		for _, file := range curlUploads(f) {
+			upload(c, file, nil)
+		}
+	}
+	curlOutputs(c, urls)
+	for _, format := range c.Values("-w") {
+		if file, ok := strings.CutPrefix(format, "@"); ok {
+			c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{file}})
+		}
+		if strings.HasPrefix(format, "@") || strings.Contains(format, "%output{") || !pdk.Known(format) {
+			c.NotUnderstood("which files the format of -w writes")
+		}
+	}
+}
+
+// curlMethod returns the worst method: after --next, each URL has its own.
+func curlMethod(c *pdk.Call) string {
+	method := "GET"
+	if c.Has("-T") {
+		method = "PUT"
+	} else if c.Has(curlBodies...) && !c.Has("-G") {
+		method = "POST"
+	}
+	for _, named := range c.Values("-X") {
+		if named = strings.ToUpper(named); named != "GET" && method != "DELETE" {
+			if named != "HEAD" && named != "OPTIONS" || method == "GET" {
+				method = named
+			}
+		}
+	}
+	return method
+}
+
+// curlUploads returns the files whose contents an option sends.
+func curlUploads(f pdk.Flag) []string {
+	value := f.Value()
+	switch {
+	case f.Is("-T") && value == ".":
+		return []string{"-"}
+	case f.Is("-T"):
+		if before, rest, ok := strings.Cut(value, "{"); ok {
+			choices, after, _ := strings.Cut(rest, "}")
+			files := strings.Split(choices, ",")
+			for i := range files {
+				files[i] = before + files[i] + after
+			}
+			return files
+		}
+		return []string{value}
+	case f.Is("-d", "--data-ascii", "--data-binary", "--json", "-H"):
+		if file, ok := strings.CutPrefix(value, "@"); ok {
+			return []string{file}
+		}
+	case f.Is("--data-urlencode", "--url-query"):
+		if _, file, ok := strings.Cut(value, "@"); ok && !strings.Contains(value, "=") {
+			return []string{file}
+		}
+	case f.Is("-b") && value != "" && !strings.Contains(value, "=") && pdk.Within(value, pdk.FilePath):
+		return []string{value}
+	case f.Is("-F"):
+		return formFiles(value)
+	}
+	return nil
+}
+
+// formFiles returns the files in a form field such as name=@a,b;type=text/plain.
+func formFiles(field string) (files []string) {
+	_, content, _ := strings.Cut(field, "=")
+	for i, part := range strings.Split(content, ";") {
+		part, isHeader := strings.CutPrefix(strings.TrimSpace(part), "headers=")
+		if i > 0 && !isHeader || len(part) < 2 || part[0] != '@' && part[0] != '<' {
+			continue
+		}
+		for file := range strings.SplitSeq(part[1:], ",") {
+			files = append(files, strings.Trim(file, `"`))
+		}
+	}
+	return files
+}
+
+func curlOutputs(c *pdk.Call, urls []string) {
+	for _, file := range c.Values("-D", "-c", "--trace", "--trace-ascii", "--stderr", "--etag-save", "--libcurl") {
+		save(c, file)
+	}
+	files := c.Values("-o")
+	if c.Has("-O", "--remote-name-all") {
+		for _, url := range urls {
+			files = append(files, remoteName(url))
+		}
+	}
+	for _, file := range files {
+		if strings.ContainsAny(file, "#{[") {
+			c.NotUnderstood("the file name " + file + ", which curl fills in")
+		}
+		// Unlike a working folder, this one goes before an absolute path too.
+		if dir := c.Value("--output-dir"); dir != "" && file != "-" {
+			file = dir + "/" + file
+		}
+		if file != "" {
+			save(c, file)
+		}
+	}
+}

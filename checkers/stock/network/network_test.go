@@ -1,0 +1,58 @@
+package network
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"cchost/pdk"
+	"cchost/pdk/pack"
+)
+
+func TestSplitURL(t *testing.T) {
+	for url, want := range map[string][3]string{
+		"HTTPS://a:b@example.com:8/c/d?e/f": {"https", "example.com", "/c/d"},
+		"localhost:3000":                    {"", "localhost", ""},
+		"http://localhost@example.com/":     {"http", "example.com", "/"},
+		"http://example.com#@localhost/":    {"http", "example.com", ""},
+		"example.com/?u=file:///a":          {"", "example.com", "/"},
+		"http://[::1]/a":                    {"http", "[::1]", "/a"},
+		"file:///a":                         {"file", "", "/a"},
+		"file:/a":                           {"file", "", "/a"},
+	} {
+		if scheme, host, path := splitURL(url); [3]string{scheme, host, path} != want {
+			t.Errorf("%s is %q, %q, %q", url, scheme, host, path)
+		}
+	}
+}
+
+func TestFormFiles(t *testing.T) {
+	for field, want := range map[string][]string{
+		"to=a@b":              nil,
+		`f=@a,"b";type=c/d`:   {"a", "b"},
+		"f=<a":                {"a"},
+		"f=text; headers=@a;": {"a"},
+	} {
+		if got := formFiles(field); !slices.Equal(got, want) {
+			t.Errorf("%s sends %q", field, got)
+		}
+	}
+}
+
+func FuzzCheck(f *testing.F) {
+	for _, seed := range []string{"-F a=@b;c -T {a,b} -O http://a/b", "-ti@a:1 +D", "-o a=b host -p 1 ls", "- FILE:a,b"} {
+		f.Add(seed)
+	}
+	src, err := pack.Read("..")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for program := range strings.FieldsSeq("curl wget socat lsof ss ssh scp sftp") {
+			reply := src.Check(pdk.Request{Program: program, Args: strings.Split(text, " "), Stdin: &text})
+			if err := reply.Validate(); err != nil {
+				t.Fatal(program, err)
+			}
+		}
+	})
+}

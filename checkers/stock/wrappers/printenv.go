@@ -1,0 +1,26 @@
+package wrappers
+
+import (
+	"slices"
+
+	"cchost/pdk"
+)
+
+func init() { pdk.Handle("printenv", printenv) }
+
+func printenv(c *pdk.Call) {
+	maybeSecret := func(name string) bool { return !pdk.Known(name) || pdk.SecretName(name) }
+	if len(c.Operands) == 0 {
+		c.Add(pdk.Effect{
+			Kind: pdk.Secret, ID: c.ID("dump"), Danger: pdk.High,
+			Phrase: "prints every environment variable, credentials included",
+			Hint:   "Print the one that you need: printenv NAME.",
+		})
+	} else if i := slices.IndexFunc(c.Operands, maybeSecret); i >= 0 {
+		c.Add(pdk.Effect{
+			Kind: pdk.Secret, ID: c.ID("secret"), Danger: pdk.High,
+			Phrase: "prints " + c.Operands[i] + ", which may be a credential",
+			Hint:   `To see whether it is set: test -n "$NAME".`,
+		})
+	}
+}
