@@ -118,8 +118,8 @@ type Effect struct {
 	Paths []string
 	// Tree extends the effect to what lies beneath Paths.
 	Tree *Filter
-	// Match, for Read, says that only lines matching one of these RE2
-	// expressions are shown. Quiet says that no contents are shown at all,
+	// Match, for Read, says that nothing of a file is shown unless a line of it
+	// matches one of these RE2 expressions. Quiet says that no contents are shown at all,
 	// only which files match. Both matter for files reached through Tree.
 	Match []string
 	Quiet bool

@@ -52,6 +52,8 @@ func obey(c *pdk.Call, folder string, onlyIfForeign bool) {
 	}
 	if onlyIfForeign {
 		e.When = &pdk.Condition{Test: pdk.ForeignRepository, Arg: folder}
+	} else { // with a path in the project it would pass for the project's own script
+		e.Paths, e.Data, e.Phrase = nil, []string{folder}, e.Phrase+" "+folder
 	}
 	c.Add(e)
 }

@@ -57,6 +57,9 @@ type Program struct {
 	Spec string `json:"spec"`
 	// Stdin says that the checker wants the literal standard input.
 	Stdin bool `json:"stdin,omitempty"`
+	// IDs lists the effect ids that the checker's code adds to those of the spec,
+	// without the program's name. A last part of "*" stands for any.
+	IDs []string `json:"ids,omitempty"`
 }
 
 // SpecFile returns where a package keeps the program's compiled spec: a JSON
@@ -114,7 +117,7 @@ func (s *Source) add(name string, table *programTable) error {
 		return err
 	}
 	s.Specs[name] = verbs
-	program := Program{Name: name, Spec: Digest(s.compiled(name)), Stdin: table.Stdin}
+	program := Program{Name: name, Spec: Digest(s.compiled(name)), Stdin: table.Stdin, IDs: strings.Fields(table.IDs)}
 	for _, command := range append(strings.Fields(table.Aliases), name) {
 		if _, twice := s.Programs[command]; twice {
 			return fmt.Errorf("%s is defined twice", command)

@@ -25,6 +25,7 @@ type programTable struct {
 	Inherit bool
 	Stdin   bool
 	Info    string
+	IDs     string
 	Sets    map[string]flagTables
 	Verbs   map[string]verbTable
 }
@@ -135,7 +136,7 @@ func (p *programTable) compileVerb(program, path string, tables map[string]verbT
 	table, words := tables[path], strings.Fields(path)
 	verb := &pdk.VerbSpec{
 		Syntax:     pdk.Syntax{Style: p.Style, Order: p.order(table), Inherit: p.Inherit || p.Style == pdk.Cobra, Inert: table.Inert},
-		Info:       strings.Fields(p.Info),
+		Info:       strings.Fields(strings.ReplaceAll(p.Info, "|", " ")),
 		Implied:    table.Implied,
 		PrintsWith: strings.Fields(table.PrintsWith),
 	}

@@ -14,12 +14,14 @@ func mktemp(c *pdk.Call) {
 		template = c.Operands[0]
 	}
 	name, dir := template+c.Value("--suffix"), c.Value("-p", "--tmpdir")
+	// The host relies on a name being printed: after a failure, "$dir/x" is "/x".
+	succeeds := len(c.Operands) <= 1 && strings.Contains(template, "XXX") && (!c.Has("--suffix") || strings.HasSuffix(template, "XXX"))
 	if dir == "" && (len(c.Operands) == 0 || c.Has("-t", "-p", "--tmpdir")) {
 		// A new name in the temp folder changes nothing that matters.
-		if isPlainName(name) {
-			c.Prints = &pdk.Output{Kind: pdk.TempPath}
-		} else {
+		if !isPlainName(name) {
 			c.NotUnderstood("the template " + name)
+		} else if succeeds {
+			c.Prints = &pdk.Output{Kind: pdk.TempPath}
 		}
 		return
 	}
@@ -31,7 +33,7 @@ func mktemp(c *pdk.Call) {
 		write(c, pdk.Create, pdk.Join(dir, name))
 	}
 	// With -t, TMPDIR outranks the folder given.
-	if ok && isPlainName(base) && !c.Has("-t") {
+	if ok && succeeds && strings.Contains(base, "XXX") && isPlainName(base) && !c.Has("-t") {
 		c.Prints = &pdk.Output{Kind: pdk.TempPath, Text: parent}
 	}
 }

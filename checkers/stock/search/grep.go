@@ -39,7 +39,7 @@ func grep(c *pdk.Call) {
 	}
 	q.quiet = c.Has("-l", "-L", "-c", "-q")
 	// BSD's -Z decompresses.
-	if !c.Has("-f", "-v", "-z", "-Z", "-A", "-B", "-C", "-NUM") {
+	if !c.Has("-f", "-v", "-z", "-Z") {
 		q.match = grepMatch(c, patterns)
 	}
 	q.report(c)

@@ -41,7 +41,7 @@ func ripgrep(c *pdk.Call) {
 	// A later --json overrides the other modes.
 	onlyNames := !c.Has("--json")
 	q.quiet = onlyNames && c.Has("-l", "--files-without-match", "-c", "--count-matches", "-q")
-	if !c.Has("-f", "-v", "-A", "-B", "-C", "-U", "--passthru", "--null-data", "-z", "-E", "--pre") {
+	if !c.Has("-f", "-v", "-U", "--passthru", "--null-data", "-z", "-E", "--pre") {
 		d := extended
 		if c.Has("-F") {
 			d = fixed

@@ -1,5 +1,5 @@
 // Package disk answers questions about the file system: where a path leads,
-// what a glob matches and what lies beneath a folder. It only reads.
+// what a glob matches and what lies beneath a folder.
 package disk
 
 import (

@@ -12,7 +12,7 @@ func (s *script) findDisagreements() {
 	s.walk(func(node syntax.Node) {
 		switch n := node.(type) {
 		case *syntax.SglQuoted:
-			literal = append(literal, spanOf(n))
+			literal = append(literal, s.span(n))
 		case *syntax.DblQuoted:
 			if n.Dollar {
 				s.doubt(n, "a translated string")
@@ -27,7 +27,7 @@ func (s *script) findDisagreements() {
 		case *syntax.Redirect:
 			if n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc {
 				if s.checkHeredoc(n) && n.Hdoc != nil {
-					literal = append(literal, spanOf(n.Hdoc))
+					literal = append(literal, s.span(n.Hdoc))
 				}
 			}
 		case *syntax.ArithmExp, *syntax.ArithmCmd, *syntax.CStyleLoop:
@@ -39,10 +39,6 @@ func (s *script) findDisagreements() {
 	s.checkContinuations(literal)
 }
 
-type span struct{ start, end int }
-
-func spanOf(n syntax.Node) span { return span{int(n.Pos().Offset()), int(n.End().Offset())} }
-
 // checkContinuations doubts a line continuation inside a token, where it can join an operator.
 func (s *script) checkContinuations(literal []span) {
 	if !strings.Contains(s.text, "\\\n") {
@@ -50,7 +46,7 @@ func (s *script) checkContinuations(literal []span) {
 	}
 	text := []byte(s.text)
 	for _, l := range literal {
-		clear(text[min(l.start, len(text)):min(l.end, len(text))])
+		clear(text[l.start:l.end])
 	}
 	isBlank := func(i int) bool { return i < 0 || i >= len(text) || strings.IndexByte(" \t\n", text[i]) >= 0 }
 	for i := 0; i+1 < len(text); i++ {
@@ -101,7 +97,7 @@ func (s *script) checkHeredoc(r *syntax.Redirect) (quoted bool) {
 	}
 	parsed := span{start, start}
 	if r.Hdoc != nil {
-		parsed = spanOf(r.Hdoc)
+		parsed = s.span(r.Hdoc)
 	}
 	// The parser's span may take in the delimiter's line, and no more.
 	closing, _, _ := strings.Cut(s.text[min(end, len(s.text)):], "\n")

@@ -95,6 +95,9 @@ func (in *interp) forClause(c *syntax.ForClause) outcome {
 	if words.InPos.IsValid() {
 		items = in.words(words, words.Items)
 	}
+	if len(items) == 1 && len(items[0]) == 0 {
+		in.inLoop(func(l *loop) { l.body(nil, c.Do) })
+	}
 	return in.branches(len(items), func(i int) outcome {
 		return in.inLoop(func(l *loop) { l.iterate(words.Name, items[i], c.Do) })
 	})
@@ -106,9 +109,6 @@ func (l *loop) iterate(name *syntax.Lit, items list, body []*syntax.Stmt) {
 		return l.body(l.st, body)
 	}
 	at := l.st
-	if len(items) == 0 {
-		l.body(nil, body)
-	}
 	if len(items) > maxUnrolled {
 		count := anyNumber
 		if slices.ContainsFunc(items, func(f field) bool { return f.count != anyNumber }) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"bytes"
 	"errors"
 	"runtime"
 	"strings"
@@ -29,11 +30,18 @@ func (s *script) source(node syntax.Node) string {
 	if node == nil {
 		return s.text
 	}
-	end := min(int(node.End().Offset()), len(s.text))
-	if r, ok := node.(*syntax.Redirect); ok {
-		end = min(int(r.Word.End().Offset()), len(s.text))
+	at := s.span(node)
+	if r, ok := node.(*syntax.Redirect); ok { // without a heredoc's body
+		at.end = s.span(r.Word).end
 	}
-	return s.text[min(int(node.Pos().Offset()), end):end]
+	return s.text[min(at.start, at.end):at.end]
+}
+
+type span struct{ start, end int }
+
+func (s *script) span(node syntax.Node) span {
+	end := min(int(node.End().Offset()), len(s.text))
+	return span{min(int(node.Pos().Offset()), end), end}
 }
 
 func (s *script) doubt(site syntax.Node, what string) {
@@ -89,7 +97,7 @@ func (in *interp) parse(text string, computed bool) *script {
 // read keeps the statements before an error, since shells run them.
 func (s *script) read() (err error) {
 	s.stmts = nil
-	parser := syntax.NewParser(syntax.KeepComments(true))
+	parser := syntax.NewParser()
 	for stmt, stmtErr := range parser.StmtsSeq(depthGuard{strings.NewReader(s.text)}) {
 		// The loop runs to its end, because the parser reads heredocs late.
 		if stmtErr != nil {
@@ -101,25 +109,34 @@ func (s *script) read() (err error) {
 	return err
 }
 
-// trimComments blanks the backslashes that end comments, and reports whether there were any.
-func (s *script) trimComments() (found bool) {
-	if !strings.Contains(s.text, "\\\n") {
+// trimComments blanks the backslashes that end the first such comment, and reports whether there was one.
+// The parser drops some comments, so they are found as the "#" that no word covers.
+func (s *script) trimComments() bool {
+	if !strings.Contains(s.text, "\\\n") || !strings.Contains(s.text, "#") {
 		return false
 	}
-	text := []byte(s.text)
+	outside := []byte(s.text)
 	s.walk(func(node syntax.Node) {
-		if c, ok := node.(*syntax.Comment); ok && !found {
-			start := int(c.Hash.Offset())
-			if end := start + strings.IndexByte(s.text[start:], '\n'); end > start && text[end-1] == '\\' {
-				for ; text[end-1] == '\\'; end-- {
-					text[end-1] = ' '
-				}
-				found = true // later comments may be artefacts of this one
-			}
+		switch node.(type) {
+		case *syntax.Lit, *syntax.SglQuoted, *syntax.ParamExp:
+			at := s.span(node)
+			clear(outside[at.start:at.end])
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			at := s.span(node)
+			copy(outside[at.start:at.end], s.text[at.start:])
 		}
 	})
-	s.text = string(text)
-	return found
+	start := 0
+	for line := range strings.Lines(s.text) {
+		end := start + len(line)
+		if strings.HasSuffix(line, "\\\n") && bytes.IndexByte(outside[start:end], '#') >= 0 {
+			kept := strings.TrimRight(line, "\\\n")
+			s.text = s.text[:start] + kept + strings.Repeat(" ", len(line)-len(kept)-1) + s.text[end-1:]
+			return true
+		}
+		start = end
+	}
+	return false
 }
 
 func (s *script) walk(visit func(syntax.Node)) {

@@ -38,6 +38,12 @@ func (in *interp) program(site syntax.Node, args list, env []pdk.Variable) outco
 func (in *interp) invoke(site syntax.Node, args []string, env []pdk.Variable) {
 	defer in.descend()()
 	in.spend(20 + len(args))
+	for parent := in.parent; parent != nil; parent = parent.Parent {
+		if slices.Equal(parent.Args, args) && slices.Equal(parent.Env, env) {
+			in.unknown(site, "a command that starts itself")
+			return
+		}
+	}
 	step := Step{Args: args, Shown: args, Env: env, Dir: in.dir()}
 	reply := in.check(&step)
 	if reply.Dir != "" {

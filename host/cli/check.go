@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"charm.land/lipgloss/v2/tree"
+	"github.com/spf13/cobra"
+
+	"cchost/host/internal/agents/claude"
+	"cchost/host/internal/policy"
+	"cchost/host/internal/text"
+)
+
+func checkCommand() *cobra.Command {
+	var mode string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "check COMMAND",
+		Short:   "Show the verdict on a shell command, part by part",
+		Long:    "Show the verdict on a shell command, part by part. Nothing is run. The exit status is 0 only for allow.",
+		Example: "  cchost check 'git log | head'\n  cchost check --mode plan 'sed -i s/a/b/ notes.txt'",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: run(func(p *place, args []string) error {
+			input := map[string]any{"command": strings.Join(args, " ")}
+			d := p.engine.Decide(claude.New(p.engine, p.binDir).Request(p.env, policy.Mode(mode), p.dir, "Bash", input))
+			if !asJSON {
+				explain(d)
+			} else if err := printJSON(d); err != nil {
+				return err
+			}
+			if d.Verdict != policy.Allow {
+				return errQuiet
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar(&mode, "mode", "default", "the agent's permission `mode`")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+var (
+	faint   = lipgloss.NewStyle().Faint(true)
+	colours = map[policy.Verdict]lipgloss.Style{
+		policy.Allow: lipgloss.NewStyle().Bold(true).Foreground(lipgloss.Green),
+		policy.Pass:  lipgloss.NewStyle().Bold(true).Foreground(lipgloss.Blue),
+		policy.Ask:   lipgloss.NewStyle().Bold(true).Foreground(lipgloss.Yellow),
+		policy.Deny:  lipgloss.NewStyle().Bold(true).Foreground(lipgloss.Red),
+	}
+)
+
+func badge(v policy.Verdict) string { return colours[v].Width(5).Render(text.Line(string(v), 5)) }
+
+// explain prints a decision as a tree. It may come from the log, so nothing in it is trusted.
+func explain(d *policy.Decision) {
+	root := tree.Root(badge(d.Verdict) + " " + text.Printable(d.Reason))
+	parents := []*tree.Tree{root}
+	for _, part := range d.Parts {
+		title := badge(part.Verdict) + " " + text.Printable(part.Text)
+		if part.Checker != "" {
+			title += "  " + faint.Render(text.Printable(part.Checker))
+		}
+		branch := tree.Root(title)
+		for _, f := range part.Findings {
+			note := string(f.Class) + ", " + f.ID
+			if f.Rule != "" {
+				note += ", " + f.Rule
+			}
+			branch.Child(text.Printable(f.Phrase) + "  " + faint.Render(text.Printable("("+note+")")))
+		}
+		parents = parents[:min(max(0, part.Depth)+1, len(parents))]
+		parents[len(parents)-1].Child(branch)
+		parents = append(parents, branch)
+	}
+	for line := range strings.Lines(root.String()) {
+		say("%s", strings.TrimRight(line, " \n"))
+	}
+}

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"cchost/host/internal/agents/claude"
+	"cchost/host/internal/link"
+)
+
+func hookCommand() *cobra.Command {
+	var viaServer bool
+	cmd := &cobra.Command{
+		Use:   "hook",
+		Short: "Answer one hook call on standard input, with no server",
+		Args:  cobra.NoArgs,
+		RunE: run(func(p *place, _ []string) error {
+			payload, err := link.ReadPayload()
+			if err != nil {
+				return err
+			}
+			if viaServer {
+				if status, err := p.startServer(); err == nil {
+					if reply, err := link.Exchange(status.Socket, link.Header(link.Hook, p.env), payload); err == nil {
+						reply.Exit()
+					}
+				}
+			}
+			claude.New(p.engine, p.binDir).Hook(p.env, payload).Exit()
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&viaServer, "server", false, "start the server, and let it answer if it can")
+	_ = cmd.Flags().MarkHidden("server")
+	return cmd
+}

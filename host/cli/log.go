@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cchost/host/internal/audit"
+	"cchost/host/internal/config"
+	"cchost/host/internal/link"
+	"cchost/host/internal/text"
+)
+
+type logFilter struct {
+	verdicts                     []string
+	session, tool, mode, contain string
+	since                        time.Duration
+}
+
+func (f *logFilter) keeps(e *audit.Entry) bool {
+	return (len(f.verdicts) == 0 || slices.Contains(f.verdicts, string(e.Verdict))) &&
+		strings.HasPrefix(e.Session, f.session) && (f.tool == "" || strings.EqualFold(f.tool, e.Tool)) &&
+		(f.mode == "" || strings.EqualFold(f.mode, string(e.AgentMode))) && (f.since == 0 || time.Since(e.Time) <= f.since) &&
+		(f.contain == "" || strings.Contains(subjectOf(e), f.contain))
+}
+
+func logCommand() *cobra.Command {
+	var filter logFilter
+	var follow, asJSON bool
+	var limit int
+	cmd := &cobra.Command{
+		Use:     "log [ID]",
+		Short:   "Show the audit log, or explain one entry",
+		Example: "  cchost log --verdict ask,deny --since 1h\n  cchost log --follow\n  cchost log last",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			for i, verdict := range filter.verdicts {
+				if filter.verdicts[i] = strings.ToLower(verdict); !slices.Contains([]string{"allow", "pass", "ask", "deny"}, filter.verdicts[i]) {
+					return fmt.Errorf("there is no verdict %q; use allow, pass, ask or deny", verdict)
+				}
+			}
+			reader := audit.Reader{Dir: config.DirsOf(link.Getenv().Home, "").State}
+			defer reader.Close()
+			var entries []*audit.Entry
+			err := reader.Read(func(e *audit.Entry) {
+				if filter.keeps(e) && (len(args) == 0 || args[0] == "last" || strings.HasPrefix(e.ID, args[0])) {
+					if entries = append(entries, e); limit > 0 && len(entries) > limit {
+						entries = entries[1:]
+					}
+				}
+			})
+			if reader.Damaged > 0 {
+				fmt.Fprintf(os.Stderr, "cchost: skipped %d damaged lines\n", reader.Damaged)
+			}
+			if err != nil {
+				return err
+			}
+			if len(args) == 1 {
+				return explainEntry(args[0], entries, asJSON)
+			}
+			for _, e := range entries {
+				printEntry(e, asJSON)
+			}
+			if !follow {
+				return nil
+			}
+			return reader.Follow(cmd.Context(), func(e *audit.Entry) {
+				if filter.keeps(e) {
+					printEntry(e, asJSON)
+				}
+			})
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&filter.verdicts, "verdict", nil, "only these `verdicts`")
+	flags.StringVar(&filter.session, "session", "", "only the session whose `id` starts so")
+	flags.StringVar(&filter.tool, "tool", "", "only this `tool`")
+	flags.StringVar(&filter.mode, "mode", "", "only this `mode`")
+	flags.StringVar(&filter.contain, "grep", "", "only calls whose input has this `text`")
+	flags.DurationVar(&filter.since, "since", 0, "only the last `duration`, such as 90m")
+	flags.IntVarP(&limit, "limit", "n", 50, "only the last `n` entries; 0 for all")
+	flags.BoolVarP(&follow, "follow", "f", false, "keep printing new entries")
+	flags.BoolVar(&asJSON, "json", false, "print JSON lines")
+	return cmd
+}
+
+// subjectOf returns the input that says most about a call.
+func subjectOf(e *audit.Entry) string {
+	if m := e.Metadata; m != nil {
+		if subject, ok := e.Input[cmp.Or(m.Command, m.Path, m.URL)].(string); ok {
+			return subject
+		}
+	}
+	input, _ := json.Marshal(e.Input)
+	return string(input)
+}
+
+func printEntry(e *audit.Entry, asJSON bool) {
+	if asJSON {
+		_ = printJSON(e) // it was just decoded from JSON
+		return
+	}
+	say("%s %s %s %s", faint.Render(text.Line(e.ID, 10)+" "+e.Time.Local().Format(time.DateTime)), badge(e.Verdict), text.Line(e.Tool, 40), text.Line(subjectOf(e), 160))
+}
+
+func explainEntry(id string, entries []*audit.Entry, asJSON bool) error {
+	if len(entries) == 0 {
+		return fmt.Errorf("the log has no entry %q", id)
+	} else if len(entries) > 1 && id != "last" {
+		return fmt.Errorf("several entries start with %q", id)
+	}
+	e := entries[len(entries)-1]
+	if asJSON {
+		return printJSON(e)
+	}
+	for _, row := range [][2]string{
+		{"id", e.ID}, {"time", e.Time.Local().Format(time.DateTime)}, {"agent", e.Agent}, {"session", e.Session},
+		{"mode", string(e.AgentMode)}, {"folder", e.Dir}, {"tool", e.Tool}, {"input", subjectOf(e)}, {"effect", e.Effect},
+		{"rule", e.Rule}, {"checker", strings.TrimSpace(e.Checker + " " + e.Digest)}, {"took", (time.Duration(e.Micros) * time.Microsecond).String()},
+	} {
+		if row[1] != "" {
+			say("%s %s", faint.Width(8).Render(row[0]), text.Printable(row[1]))
+		}
+	}
+	say("")
+	explain(&e.Decision)
+	return nil
+}

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cchost/host/internal/config"
+	"cchost/host/internal/text"
+)
+
+type ruleFlags struct {
+	path, tool, project, readOnly bool
+	access, message               string
+}
+
+func ruleCommand(verdict, short string) *cobra.Command {
+	var f ruleFlags
+	cmd := &cobra.Command{
+		Use:   verdict + " RULE",
+		Short: short,
+		Long:  short + ". RULE is an effect id as `cchost check` shows it, or the first words of a command.",
+		Example: strings.ReplaceAll(`  cchost VERDICT git.push
+  cchost VERDICT 'npm run deploy'
+  cchost VERDICT --path 'docs/**' --access write
+  cchost VERDICT --tool 'mcp__tracker__*'`, "VERDICT", verdict),
+		Args: cobra.MinimumNArgs(1),
+		RunE: run(func(p *place, args []string) error { return p.addRule(verdict, strings.Join(args, " "), f) }),
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&f.path, "path", false, "RULE is a pattern for paths")
+	flags.BoolVar(&f.tool, "tool", false, "RULE is a pattern for the names of tools")
+	flags.BoolVar(&f.project, "project", false, "write to this project's checkers.toml instead of yours")
+	flags.StringVar(&f.access, "access", "", "with --path: only for `read` or write")
+	flags.StringVarP(&f.message, "message", "m", "", "what to tell the agent")
+	cmd.MarkFlagsMutuallyExclusive("path", "tool")
+	if verdict == "allow" {
+		flags.BoolVar(&f.readOnly, "read-only", false, "declare that the command or tool only reads, which holds in plan mode too")
+		cmd.MarkFlagsMutuallyExclusive("path", "read-only")
+	}
+	return cmd
+}
+
+func (p *place) addRule(verdict, subject string, f ruleFlags) (err error) {
+	name := path.Join(p.dirs.Config, config.FileName)
+	if f.project {
+		if name = path.Join(p.project, config.FileName); p.project == "" {
+			return errNoProject
+		}
+	}
+	rule := config.Rule{Access: f.access, Message: f.message}
+	switch {
+	case strings.HasSuffix(subject, ")") && !f.path:
+		return fmt.Errorf("%q is written as in Claude Code's settings, which cchost honours there; here give an effect id or plain words", subject)
+	case f.path:
+		rule.Path = subject
+	case f.tool || strings.HasPrefix(subject, "mcp__"):
+		rule.Tool = subject
+	case f.readOnly || strings.ContainsAny(subject, " /") || p.isOtherName(subject):
+		rule.Command = subject
+	default:
+		rule.Effect = subject
+	}
+	added := false
+	if f.readOnly {
+		if f.message != "" {
+			return errors.New("a declaration takes no message")
+		}
+		added, err = config.DeclareReadOnly(name, rule, p.engine.CheckID)
+	} else {
+		added, err = config.AddRule(name, verdict, rule, p.engine.CheckID)
+	}
+	if err != nil {
+		return err
+	}
+	what := verdict + " " + text.Printable(subject)
+	if f.readOnly {
+		what = "that " + text.Printable(subject) + " is read-only"
+	}
+	if !added {
+		say("%s already says %s.", text.Printable(name), what)
+		return nil
+	}
+	say("%s now says %s.", text.Printable(name), what)
+	if f.project {
+		say("What that file loosens counts only after `cchost trust --config`.")
+	}
+	return nil
+}
+
+// isOtherName reports whether a command's effect ids start with another name than its own.
+func (p *place) isOtherName(command string) bool {
+	main := p.engine.Checkers.MainName(command)
+	return main != "" && main != command
+}

@@ -1,0 +1,133 @@
+package claude
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"cchost/host/internal/disk"
+)
+
+// hookTimeout, in seconds, is longer than the hook ever waits.
+const hookTimeout = 60
+
+var events = []string{preToolUse, permissionRequest}
+
+// Register adds the hook to a settings file, or with hook "" takes it out.
+// It reports whether the file changed.
+func Register(settingsFile, hook string) (changed bool, err error) {
+	err = disk.Edit(settingsFile, 0o600, func(old []byte) ([]byte, error) {
+		data, err := withHook(old, hook)
+		changed = !bytes.Equal(data, old)
+		return data, err
+	})
+	if err != nil {
+		return false, fmt.Errorf("%s was left as it is: %w", settingsFile, err)
+	}
+	return changed, nil
+}
+
+func withHook(old []byte, hook string) ([]byte, error) {
+	body, marked := bytes.CutPrefix(old, byteOrderMark)
+	original := string(bytes.TrimSpace(body))
+	if original == "" {
+		original, body = "{}", []byte("{}\n")
+	}
+	if err := checkShape(original); err != nil {
+		return nil, err
+	}
+	text := original
+	for _, event := range events {
+		text = setHook(text, event, hook)
+	}
+	if text == original {
+		return old, nil
+	}
+	if hooks := gjson.Get(text, "hooks"); len(hooks.Map()) == 0 {
+		text, _ = sjson.Delete(text, "hooks")
+	}
+	// A file that is laid out evenly stays so. Any other keeps its own layout.
+	plain := strings.ReplaceAll(original, "\r\n", "\n")
+	for _, indent := range []string{"  ", "    ", "\t"} {
+		if indented(plain, indent) == plain {
+			if text = indented(text, indent); bytes.Contains(body, []byte("\r\n")) {
+				text = strings.ReplaceAll(text, "\n", "\r\n")
+			}
+			break
+		}
+	}
+	data := bytes.Replace(body, []byte(original), []byte(text), 1)
+	if marked {
+		data = slices.Concat(byteOrderMark, data)
+	}
+	return data, checkShape(text)
+}
+
+func indented(text, indent string) string {
+	var compact, out bytes.Buffer
+	_ = json.Compact(&compact, []byte(text))
+	_ = json.Indent(&out, compact.Bytes(), "", indent)
+	return out.String()
+}
+
+func checkShape(text string) error {
+	var top map[string]json.RawMessage
+	err := json.Unmarshal([]byte(text), &top)
+	if syntax := new(json.SyntaxError); errors.As(err, &syntax) {
+		return fmt.Errorf("line %d is not valid JSON: %w", 1+strings.Count(text[:min(int(syntax.Offset), len(text))], "\n"), err)
+	}
+	hooks := gjson.Get(text, "hooks")
+	switch {
+	case err != nil || top == nil:
+		return errors.New("it does not hold a JSON object")
+	case hooks.Exists() && !hooks.IsObject():
+		return errors.New(`"hooks" is not an object`)
+	case hooks.Raw != string(top["hooks"]):
+		return errors.New(`it has "hooks" twice`)
+	}
+	for _, event := range events {
+		if groups := hooks.Get(event); groups.Exists() && !groups.IsArray() {
+			return fmt.Errorf(`"hooks.%s" is not a list`, event)
+		}
+	}
+	return nil
+}
+
+// setHook leaves exactly one entry of cchost's for the event, or none.
+func setHook(text, event, hook string) string {
+	command, _ := json.Marshal(hook)
+	entry := fmt.Sprintf(`{"type":"command","command":%s,"args":[],"timeout":%d,"onFailure":"block"}`, command, hookTimeout)
+	list := "hooks." + event
+	groups := gjson.Get(text, list).Array()
+	present, removed := false, false
+	for i, group := range slices.Backward(groups) {
+		entries := group.Get("hooks").Array()
+		left := len(entries)
+		for j, e := range slices.Backward(entries) {
+			switch {
+			case path.Base(e.Get("command").Str) != "cchost-hook":
+			case !present && hook != "" && group.Get("matcher").Str == "*" && indented(e.Raw, "") == indented(entry, ""):
+				present = true
+			case left == 1:
+				text, _ = sjson.Delete(text, fmt.Sprintf("%s.%d", list, i))
+				removed = true
+			default:
+				text, _ = sjson.Delete(text, fmt.Sprintf("%s.%d.hooks.%d", list, i, j))
+				left--
+			}
+		}
+	}
+	if hook != "" && !present {
+		text, _ = sjson.SetRaw(text, list+".-1", `{"matcher":"*","hooks":[`+entry+`]}`)
+	} else if removed && len(gjson.Get(text, list).Array()) == 0 {
+		text, _ = sjson.Delete(text, list)
+	}
+	return text
+}

@@ -1,0 +1,145 @@
+// Package audit keeps the log of decisions: one JSON object a line, for the owner only.
+package audit
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"cchost/host/internal/policy"
+)
+
+// Format is the version of an entry.
+const Format = 1
+
+const (
+	fileName = "audit.jsonl"
+	// When the log reaches maxSize it becomes audit.jsonl.1, and so on up to kept.
+	maxSize = 16 << 20
+	kept    = 4
+)
+
+// An Entry is one decision.
+type Entry struct {
+	Format  int       `json:"format"`
+	ID      string    `json:"id"`
+	Time    time.Time `json:"time"`
+	Micros  int64     `json:"duration_us"`
+	Session string    `json:"session"`
+	Agent   string    `json:"agent"`
+	// AgentMode is the mode as the agent named it.
+	AgentMode policy.Mode    `json:"agent_mode"`
+	Dir       string         `json:"cwd"`
+	Tool      string         `json:"tool"`
+	Input     map[string]any `json:"input"`
+	policy.Decision
+}
+
+func generation(dir string, n int) string {
+	if n == 0 {
+		return path.Join(dir, fileName)
+	}
+	return fmt.Sprintf("%s.%d", path.Join(dir, fileName), n)
+}
+
+// Append masks the secrets of an entry and adds it to the log in dir.
+func Append(dir string, e *Entry) error {
+	e.Format, e.ID = Format, fmt.Sprintf("%010x", rand.Uint64()>>24)
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(masked(e)); err != nil {
+		return err
+	}
+	for {
+		if again, err := appendLine(dir, line.Bytes()); !again {
+			if err != nil {
+				return fmt.Errorf("the audit log %s cannot be written: %w", generation(dir, 0), err)
+			}
+			return nil
+		}
+	}
+}
+
+// appendLine asks to be called again if the file that it locked is not the log any more.
+func appendLine(dir string, line []byte) (again bool, err error) {
+	name := generation(dir, 0)
+	fd, err := unix.Open(name, unix.O_RDWR|unix.O_APPEND|unix.O_CREAT|unix.O_CLOEXEC|unix.O_NONBLOCK, 0o600)
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, statErr := os.Stat(dir); statErr != nil {
+			err = os.MkdirAll(dir, 0o700)
+			return err == nil, err
+		}
+	}
+	if err != nil {
+		return false, err
+	}
+	defer unix.Close(fd)
+	if err := lock(fd); err != nil {
+		return false, err
+	}
+	var held, named unix.Stat_t
+	if err := unix.Fstat(fd, &held); err != nil {
+		return false, err
+	}
+	if unix.Stat(name, &named) != nil || named.Ino != held.Ino {
+		return true, nil
+	}
+	if held.Size >= maxSize {
+		for n := kept; n > 0; n-- {
+			if err = os.Rename(generation(dir, n-1), generation(dir, n)); n == 1 && err != nil {
+				return false, err
+			}
+		}
+		return true, nil
+	}
+	if held.Mode&unix.S_IFMT == unix.S_IFREG && held.Mode&0o077 != 0 {
+		_ = unix.Fchmod(fd, 0o600)
+	}
+	size := dropTornLine(fd, held.Size)
+	if n, err := unix.Write(fd, line); n < len(line) {
+		_ = unix.Ftruncate(fd, size)
+		if err == nil {
+			err = unix.ENOSPC
+		}
+		return false, err
+	}
+	return false, nil
+}
+
+// lock gives up on a holder that is stopped, so that the verdict is not held up.
+func lock(fd int) error {
+	for deadline := time.Now().Add(2 * time.Second); ; time.Sleep(50 * time.Microsecond) {
+		if err := unix.Flock(fd, unix.LOCK_EX|unix.LOCK_NB); !errors.Is(err, unix.EWOULDBLOCK) || time.Now().After(deadline) {
+			return err
+		}
+	}
+}
+
+// dropTornLine removes what a killed writer left after the last line end, and returns the new size.
+func dropTornLine(fd int, size int64) int64 {
+	end := size
+	for window := int64(1); end > 0; window = 64 << 10 {
+		start := max(0, end-window)
+		tail := make([]byte, end-start)
+		if _, err := unix.Pread(fd, tail, start); err != nil {
+			return size
+		}
+		newline := bytes.LastIndexByte(tail, '\n')
+		if end = start + int64(newline) + 1; newline >= 0 {
+			break
+		}
+	}
+	if end < size {
+		_ = unix.Ftruncate(fd, end)
+	}
+	return end
+}

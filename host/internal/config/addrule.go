@@ -1,0 +1,68 @@
+package config
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/BurntSushi/toml"
+
+	"cchost/host/internal/disk"
+)
+
+// Rules returns the file's rules with the verdict "allow", "ask" or "deny".
+func (f *File) Rules(verdict string) []Rule {
+	return map[string][]Rule{"allow": f.Allow, "ask": f.Ask, "deny": f.Deny}[verdict]
+}
+
+// AddRule appends a rule to a file, unless it is there already.
+func AddRule(name, verdict string, rule Rule, checkID IDCheck) (added bool, err error) {
+	if err := rule.Validate(checkID); err != nil {
+		return false, err
+	}
+	keys, err := toml.Marshal(rule)
+	if err != nil {
+		return false, err
+	}
+	return appendTable(name, "[["+verdict+"]]\n"+string(keys), checkID, func(f *File) bool { return slices.Contains(f.Rules(verdict), rule) })
+}
+
+// DeclareReadOnly appends that the rule's command or tool only reads.
+func DeclareReadOnly(name string, rule Rule, checkID IDCheck) (added bool, err error) {
+	if err := rule.Validate(checkID); err != nil {
+		return false, err
+	}
+	key := toml.Key{"programs", rule.Command}
+	if rule.Tool != "" {
+		key = toml.Key{"tools", rule.Tool}
+	}
+	return appendTable(name, "["+key.String()+"]\nread_only = true\n", checkID, func(f *File) bool {
+		return f.Programs[rule.Command].ReadOnly || f.Tools[rule.Tool].ReadOnly
+	})
+}
+
+// appendTable leaves the rest of the file's text, comments included, as it is.
+func appendTable(name, table string, checkID IDCheck, has func(*File) bool) (added bool, err error) {
+	err = disk.Edit(name, 0o644, func(data []byte) ([]byte, error) {
+		if data == nil {
+			data = fmt.Appendf(nil, "format = %d\n", Format)
+		}
+		if file, err := Parse(name, data, checkID); err != nil || has(file) {
+			return data, err
+		}
+		text := []byte("\n" + table)
+		if !bytes.HasSuffix(data, []byte("\n")) {
+			text = append([]byte("\n"), text...)
+		}
+		if bytes.Contains(data, []byte("\r\n")) {
+			text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+		}
+		data = slices.Concat(data, text)
+		if file, err := Parse(name, data, checkID); err != nil || !has(file) {
+			return nil, fmt.Errorf("%s already has that key in another form; edit the file by hand", name)
+		}
+		added = true
+		return data, nil
+	})
+	return added, err
+}

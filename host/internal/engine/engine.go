@@ -1,0 +1,178 @@
+// Package engine takes a call through every stage: configuration, shell
+// analysis, checkers, policy and the audit log.
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"cchost/host/internal/audit"
+	"cchost/host/internal/config"
+	"cchost/host/internal/disk"
+	"cchost/host/internal/link"
+	"cchost/host/internal/policy"
+	"cchost/host/internal/sandbox"
+	"cchost/host/internal/shell"
+	"cchost/host/internal/text"
+	"cchost/pdk"
+)
+
+// maxTime is how long a decision may take, compiling modules included.
+const maxTime = 20 * time.Second
+
+// An Engine serves one user. It is safe for concurrent use, and keeps nothing of one call for the next but caches.
+type Engine struct {
+	Home     string
+	Checkers *sandbox.Set
+	// ManagedDir is where the system-wide layer is.
+	ManagedDir string
+
+	policies *disk.Cache[policyKey, *policy.Policy]
+}
+
+type policyKey struct{ configDir, project, own string }
+
+// New returns an engine for the user whose home folder that is.
+func New(home string, checkers ...fs.FS) (*Engine, error) {
+	if !path.IsAbs(home) {
+		return nil, errors.New("HOME is not set to an absolute path")
+	}
+	set, err := sandbox.Open(config.DirsOf(home, "").Cache, checkers...)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{Home: home, Checkers: set, ManagedDir: config.ManagedDir, policies: disk.NewCache[policyKey, *policy.Policy](64)}, nil
+}
+
+// A Request is a call, with who makes it and where.
+type Request struct {
+	policy.Call
+	Agent, Session string
+	// Project is the folder that the agent was started in. If empty, it is found from Dir.
+	Project     string
+	ConfigHome  string
+	User, Shell string
+	CDPath      bool
+	// Own lists further files that the agent must not change, such as the hook itself.
+	Own []string
+}
+
+// Project returns the resolved project folder, or "" for the home folder or one above it.
+func (e *Engine) Project(declared, dir string) string {
+	var files disk.Resolver
+	home := files.Resolve(e.Home).Path
+	project := files.Resolve(disk.Join(dir, cmp.Or(declared, "."))).Path
+	if root := files.WorkTree(project); declared == "" && root != "" && !disk.Within(home, root) {
+		project = root
+	}
+	if disk.Within(home, project) {
+		return ""
+	}
+	return project
+}
+
+// Dirs returns the user's folders. A configuration folder inside the project would be the project's to write.
+func (e *Engine) Dirs(configHome, project string) config.Dirs {
+	if configHome != "" && disk.Within(new(disk.Resolver).Resolve(configHome).Path, project) {
+		configHome = ""
+	}
+	dirs := config.DirsOf(e.Home, configHome)
+	dirs.Managed = e.ManagedDir
+	return dirs
+}
+
+// Decide judges a call. Whatever goes wrong, the answer is a decision of the class failure.
+func (e *Engine) Decide(r *Request) *policy.Decision {
+	done := make(chan *policy.Decision, 1)
+	var p *policy.Policy
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- p.Failed(r.Mode, fmt.Errorf("internal error: %v", cause))
+			}
+		}()
+		p = e.policy(r)
+		done <- p.Decide(&r.Call, func(command string, index *disk.Index) *shell.Analysis {
+			return shell.Analyze(command, shell.Config{
+				Dir: path.Clean(r.Dir), Home: e.Home, TmpDir: r.TmpDir, User: r.User, Shell: r.Shell, CDPath: r.CDPath,
+				Checkers: &Checkers{Set: e.Checkers}, Index: index,
+			})
+		})
+	}()
+	timer := time.NewTimer(maxTime)
+	defer timer.Stop()
+	select {
+	case d := <-done:
+		return d
+	case <-timer.C:
+		return e.policy(r).Failed(r.Mode, fmt.Errorf("the check took more than %v", maxTime))
+	}
+}
+
+// Log appends a decision to the audit log. An error of the log never changes a verdict.
+func (e *Engine) Log(r *Request, d *policy.Decision, start time.Time) error {
+	return audit.Append(config.DirsOf(e.Home, "").State, &audit.Entry{
+		Time: start, Micros: time.Since(start).Microseconds(), Session: r.Session, Agent: r.Agent,
+		AgentMode: r.Mode, Dir: r.Dir, Tool: r.Tool, Input: r.Input, Decision: *d,
+	})
+}
+
+func (e *Engine) policy(r *Request) *policy.Policy {
+	project := e.Project(r.Project, r.Dir)
+	dirs := e.Dirs(r.ConfigHome, project)
+	return e.policies.Get(policyKey{dirs.Config, project, strings.Join(r.Own, "\x00")}, func(read disk.Reader) *policy.Policy {
+		site := policy.Site{Home: e.Home, Project: project, Own: append([]string{dirs.Config, dirs.Managed, link.SharedSocketDir()}, r.Own...)}
+		return policy.New(config.Load(read, dirs, project, e.CheckID), site, e.Checkers)
+	})
+}
+
+// CheckID is a [config.IDCheck]. A single word may be any program.
+func (e *Engine) CheckID(id string) (nearest string) {
+	program, _, hasParts := strings.Cut(id, ".")
+	known := slices.Concat(policy.IDs, e.Checkers.IDs(program))
+	main := e.Checkers.MainName(program)
+	if !hasParts && (main == "" || main == program) || slices.ContainsFunc(known, func(k string) bool {
+		open, isOpen := strings.CutSuffix(k, "*")
+		return k == id || strings.HasPrefix(k, id+".") || isOpen && strings.HasPrefix(id, open)
+	}) {
+		return ""
+	}
+	if main == "" {
+		known = append(known, e.Checkers.IDs(text.Nearest(program, e.Checkers.Commands()))...)
+	} else {
+		id, known = main+id[len(program):], e.Checkers.IDs(program)
+	}
+	return text.Nearest(id, known)
+}
+
+// Checkers gives one analysis its answers.
+type Checkers struct {
+	*sandbox.Set
+	// failed saves waiting for a broken checker again and again.
+	failed map[string]*shell.Answer
+}
+
+// Check implements [shell.Checkers].
+func (c *Checkers) Check(req pdk.Request) *shell.Answer {
+	if answer := c.failed[req.Program]; answer != nil {
+		return answer
+	}
+	checker, reply, err := c.Set.Check(req)
+	if checker == nil {
+		return nil
+	}
+	answer := &shell.Answer{Checker: checker.Name, Digest: checker.Digest(), Reply: reply, Err: err}
+	if err != nil {
+		if c.failed == nil {
+			c.failed = map[string]*shell.Answer{}
+		}
+		c.failed[req.Program] = answer
+	}
+	return answer
+}

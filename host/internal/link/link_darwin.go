@@ -1,0 +1,23 @@
+package link
+
+import (
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+)
+
+// PeerIsSelf reports whether the other end of a socket belongs to this user.
+func PeerIsSelf(fd int) bool {
+	peer, err := unix.GetsockoptXucred(fd, unix.SOL_LOCAL, unix.LOCAL_PEERCRED)
+	return err == nil && int(peer.Uid) == os.Geteuid()
+}
+
+// executable resolves links, as Linux does by itself.
+func executable() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(self)
+}

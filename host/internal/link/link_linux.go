@@ -1,0 +1,14 @@
+package link
+
+import (
+	"os"
+	"syscall"
+)
+
+// PeerIsSelf reports whether the other end of a socket belongs to this user.
+func PeerIsSelf(fd int) bool {
+	peer, err := syscall.GetsockoptUcred(fd, syscall.SOL_SOCKET, syscall.SO_PEERCRED)
+	return err == nil && int(peer.Uid) == os.Geteuid()
+}
+
+func executable() (string, error) { return os.Executable() }

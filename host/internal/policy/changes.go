@@ -1,0 +1,164 @@
+package policy
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cchost/host/internal/disk"
+	"cchost/host/internal/shell"
+	"cchost/pdk"
+)
+
+// changes is what a command does to the files that its own judgement rests on.
+// Order is ignored: loops and background jobs can make any step come first.
+type changes struct {
+	// written holds the resolved paths that are written, and created those that are new.
+	written, created []string
+	folders          []string
+	// filled holds where whole trees or links arrive, and the steps that bring them.
+	filled        map[string][]*shell.Step
+	links         map[string]string
+	movesAnything bool
+}
+
+func (j *judge) plannedChanges() changes {
+	c := &j.changes
+	write := func(t target) disk.Place {
+		place := j.files.Resolve(t.name)
+		if !t.unknown && !t.pipe && !place.PerProcess {
+			if c.written = append(c.written, place.Path); place.Info == nil {
+				c.created = append(c.created, newPart(&j.files, place.Path))
+			}
+		}
+		return place
+	}
+	fill := func(dir string, step *shell.Step) {
+		if c.filled == nil {
+			c.filled = map[string][]*shell.Step{}
+		}
+		c.filled[dir] = append(c.filled[dir], step)
+	}
+	for _, withSources := range []bool{false, true} { // where a copy lands depends on the folders that are made
+		for _, step := range j.Steps {
+			for i := range step.Effects {
+				e := &step.Effects[i]
+				if e.Kind != pdk.Write || step.Remote || withSources != (len(e.From) > 0) {
+					continue
+				}
+				if e.When != nil && e.When.Test == pdk.Exists && !j.holds(step, e.When) {
+					continue
+				}
+				for _, t := range j.transfers(step, e) {
+					to, from := write(t.to), j.files.ResolveEntry(t.from.name)
+					c.movesAnything = c.movesAnything || e.How == pdk.Move && j.zoneOf(from) != scratch
+					// A source that is missing now may be one that another step brings.
+					plain := from.Info != nil && from.Info.Mode().Type() == 0 || from.Info == nil && !c.obscures(step, from.Path, false)
+					if e.How == pdk.Link {
+						c.link(to.Path, t.from.name)
+					}
+					if e.How == pdk.Link || !plain || t.from.tree != nil || t.from.unknown || t.from.public || c.makesFolder(from.Path) {
+						fill(to.Path, step)
+					}
+				}
+				for _, name := range e.Paths {
+					for _, t := range j.targets(step.Dir, name) {
+						if withSources {
+							break
+						}
+						place := write(t)
+						if e.How == pdk.Create {
+							c.folders = append(c.folders, place.Path)
+						} else if e.Tree != nil && len(e.Tree.Include) == 0 && e.How == "" {
+							fill(place.Path, step)
+						}
+					}
+				}
+			}
+		}
+	}
+	return *c
+}
+
+// newPart returns the components of a path that do not exist yet.
+func newPart(files *disk.Resolver, name string) string {
+	dir := path.Dir(name)
+	for dir != "/" && files.Lstat(dir) == nil {
+		dir = path.Dir(dir)
+	}
+	return strings.TrimPrefix(name[len(dir):], "/")
+}
+
+func (c *changes) link(name, target string) {
+	if c.links == nil {
+		c.links = map[string]string{}
+	}
+	c.links[name] = target
+}
+
+// throughLinks returns where a path leads once the command's own links exist, if that differs.
+func (c *changes) throughLinks(name string, now disk.Place) []disk.Place {
+	if c.links == nil {
+		return nil
+	}
+	if later := (&disk.Resolver{Planned: c.links}).Resolve(name); later.Path != now.Path {
+		return []disk.Place{later}
+	}
+	return nil
+}
+
+// obscures reports whether another step brings unknown files or links to a place, or to the tree beneath it.
+func (c *changes) obscures(step *shell.Step, name string, tree bool) bool {
+	for dir, steps := range c.filled {
+		if (disk.Within(name, dir) || tree && disk.Within(dir, name)) && slices.ContainsFunc(steps, func(s *shell.Step) bool { return s != step }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *changes) makesFolder(name string) bool {
+	return slices.ContainsFunc(c.folders, func(folder string) bool { return disk.Within(folder, name) })
+}
+
+func (c *changes) touches(name string) bool {
+	return c.obscures(nil, name, false) || slices.ContainsFunc(c.written, func(written string) bool { return disk.Within(written, name) })
+}
+
+// mayMakeRepository reports whether the command could turn a folder into a bare repository, or configure one.
+func (c *changes) mayMakeRepository(dir string) bool {
+	return c.obscures(nil, dir+"/HEAD", false) || c.obscures(nil, dir+"/config", false) || slices.ContainsFunc(c.written, func(name string) bool {
+		base := strings.ToLower(path.Base(name))
+		return path.Dir(name) == dir && (base == "head" || base == "config" || base == "commondir" || !pdk.Known(base) && strings.Trim(base, string(rune(newName))) == "") ||
+			disk.Within(name, dir+"/hooks") && path.Ext(name) == ""
+	})
+}
+
+// upsets returns a new file that a glob or listing of the same command was taken not to have, or "".
+func (c *changes) upsets(a *shell.Analysis) string {
+	if !a.Listed {
+		return ""
+	}
+	for dir := range c.filled {
+		return dir
+	}
+	for _, name := range c.created {
+		for part := range strings.SplitSeq(name, "/") {
+			counted := slices.ContainsFunc(a.Counted, func(glob string) bool {
+				fits, err := disk.Matcher(glob)
+				return err != nil || fits(part) || !pdk.Known(part) && mayShareName(glob, part)
+			})
+			if counted || strings.IndexAny(part, "-+@") == 0 || strings.ContainsAny(part, disk.Awkward) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+// mayShareName compares only the fixed ends of a pattern and of a name with holes.
+func mayShareName(glob, name string) bool {
+	globEnd := glob[strings.LastIndexAny(glob, `*?]\`)+1:]
+	nameEnd := name[strings.LastIndexFunc(name, pdk.IsHole)+len(pdk.Any):]
+	return strings.HasSuffix(globEnd, nameEnd) || strings.HasSuffix(nameEnd, globEnd)
+}

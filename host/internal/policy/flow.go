@@ -1,0 +1,148 @@
+package policy
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"cchost/host/internal/disk"
+	"cchost/host/internal/shell"
+	"cchost/pdk"
+)
+
+// A flow is what a step brings into the command's data, and the files through which data passes.
+type flow struct {
+	// secret names a secret file or credential that the step reads.
+	secret              string
+	download            bool
+	reads, writes, runs []string
+}
+
+func (j *judge) flowOf(step *shell.Step) *flow {
+	if j.flows[step] == nil {
+		j.flows[step] = &flow{}
+	}
+	return j.flows[step]
+}
+
+// taint is what may be mixed into some data.
+type taint struct {
+	secret, variable string
+	download         bool
+}
+
+// trace follows data back through holes, steps and files.
+type trace struct {
+	*judge
+	taint
+	holes map[pdk.Hole]bool
+	steps map[*shell.Step]bool
+}
+
+func (j *judge) trace(texts []string, steps []*shell.Step, files []string) taint {
+	t := trace{judge: j, holes: map[pdk.Hole]bool{}, steps: map[*shell.Step]bool{}}
+	t.followHoles(shell.Holes(texts...))
+	t.followSteps(steps)
+	t.followFiles(files)
+	return t.taint
+}
+
+func (t *trace) followHoles(holes []pdk.Hole) {
+	for _, h := range holes {
+		if !t.holes[h] {
+			t.holes[h] = true
+			origin := t.Origin(h)
+			if origin.Secret {
+				t.variable = origin.Label
+			}
+			t.followHoles(origin.Parts)
+			t.followSteps(origin.Steps)
+		}
+	}
+}
+
+func (t *trace) followSteps(steps []*shell.Step) {
+	for _, step := range steps {
+		if t.steps[step] {
+			continue
+		}
+		t.steps[step] = true
+		f := t.flowOf(step)
+		if t.download = t.download || f.download; f.secret != "" {
+			t.secret = f.secret
+		}
+		// What a server answers is not what it was sent.
+		if !f.download {
+			t.followHoles(shell.Holes(slices.Concat(step.Shown, step.Input)...))
+			t.followSteps(step.Sources)
+			t.followFiles(f.reads)
+		}
+	}
+}
+
+func (t *trace) followFiles(files []string) {
+	if len(files) == 0 || len(t.changes.written) == 0 {
+		return
+	}
+	for _, step := range t.Steps {
+		if f := t.flows[step]; f != nil && !t.steps[step] && slices.ContainsFunc(f.writes, func(written string) bool {
+			return slices.ContainsFunc(files, func(file string) bool { return disk.Within(written, file) || disk.Within(file, written) })
+		}) {
+			t.followSteps([]*shell.Step{step})
+		}
+	}
+}
+
+// flowFindings judges what reaches a step: a secret that leaves, or a download that runs.
+func (j *judge) flowFindings(step *shell.Step) (findings []*Finding) {
+	add := func(class Class, id string, kind pdk.Kind, phrase, hint string) {
+		findings = append(findings, &Finding{ID: id, Kind: kind, Class: class, Phrase: phrase, Hint: hint, byZone: true})
+	}
+	if name, found := j.HoldsSecret(slices.Concat(step.Shown, step.Input)...); found {
+		add(Danger, "secret.variable", pdk.Secret, "can reveal "+name, `To see whether it is set, use [ -n "`+name+`" ].`)
+	}
+	for _, e := range step.Effects {
+		switch {
+		case e.Kind == pdk.Send || e.Kind == pdk.Fetch:
+			if secret := j.sentSecret(step, &e); secret != "" {
+				add(Catastrophe, "secret.send", pdk.Send, "sends "+secret+" to the network", "")
+			}
+		case e.Kind == pdk.Exec && j.anyDownload():
+			code := slices.Concat(e.Data, e.Paths)
+			if len(code) == 0 {
+				code = step.Input
+			}
+			if j.trace(code, nil, j.flowOf(step).runs).download {
+				add(Danger, "download.run", pdk.Exec, "runs code that the command downloads", "Save it to a file and read it first.")
+			}
+		}
+	}
+	return findings
+}
+
+var httpHeader = regexp.MustCompile(`^[\w-]+: `)
+
+// sentSecret names a secret that a step puts on the network. A token from the
+// environment in a header or an address is how services are called, and is only a danger.
+func (j *judge) sentSecret(step *shell.Step, e *pdk.Effect) string {
+	inArguments := j.trace(slices.Concat(e.Data, step.Shown), nil, nil)
+	if e.Kind == pdk.Fetch || inArguments.secret != "" {
+		return inArguments.secret
+	}
+	var sources []*shell.Step
+	if step.Args == nil { // a redirect
+		sources = step.Sources
+	}
+	body := slices.DeleteFunc(slices.Clone(e.Data), httpHeader.MatchString)
+	sent := j.trace(slices.Concat(body, e.Paths, step.Input), sources, j.flowOf(step).reads)
+	return cmp.Or(sent.secret, sent.variable)
+}
+
+func (j *judge) anyDownload() bool {
+	for _, f := range j.flows {
+		if f.download {
+			return true
+		}
+	}
+	return false
+}

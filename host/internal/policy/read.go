@@ -1,0 +1,117 @@
+package policy
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"cchost/host/internal/disk"
+	"cchost/pdk"
+)
+
+var (
+	harmlessDevices = []string{"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}
+	inputs          = []string{"/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"}
+	outputs         = []string{"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"}
+)
+
+// maxDepthElsewhere bounds the search for secrets in a tree that is not allowed anyway.
+const maxDepthElsewhere = 4
+
+// read judges showing the contents of a target.
+func (a *assessment) read(t target) {
+	if t.pipe || t.public {
+		a.note(Read, "", "reads "+a.Show(t.name))
+		return
+	}
+	place := a.files.Resolve(t.name)
+	tree := t.tree
+	if own := a.effect.Tree; own != nil && (tree == nil || !tree.FilesOnly) {
+		if tree = own; t.tree != nil { // a search through each folder of a listing
+			tree = &pdk.Filter{Follow: true}
+		}
+	}
+	a.flowOf(a.step).reads = append(a.flowOf(a.step).reads, place.Path)
+	if a.changes.obscures(a.step, place.Path, tree != nil) {
+		a.note(Other, "shell.unknown", "reads "+a.show(place.Path)+", which the same command fills with unknown files").blind = true
+	}
+	for _, linked := range a.changes.throughLinks(t.name, place) {
+		a.readPlace(linked.Path, linked, nil)
+	}
+	a.readPlace(t.name, place, tree)
+	if tree != nil && place.IsDir() {
+		a.readTree(place, tree, t.tree != nil, map[string]bool{})
+	}
+}
+
+func (a *assessment) readPlace(name string, place disk.Place, tree *pdk.Filter) {
+	shown, names := a.show(place.Path), spellings(name, place)
+	switch zone := a.zoneOf(place); {
+	case a.isSecret(name, place) && (!place.IsDir() || tree == nil && !a.effect.Quiet):
+		a.secret(shown, false, names...)
+	case slices.Contains(harmlessDevices, place.Path), slices.Contains(inputs, place.Path):
+		a.note(Read, "", "reads "+shown)
+	case place.PerProcess && !isPlainProcFile(place.Path), tree != nil && disk.Within(place.Path, "/proc") && place.IsDir():
+		a.note(Other, "shell.unknown", "reads "+shown+", which depends on the process").blind = true
+	case zone == elsewhere, zone == scratch && tree != nil && place.IsDir() && place.Info.Mode()&fs.ModeSticky != 0:
+		a.note(WideRead, "", "reads "+shown+", outside the project", names...)
+	default:
+		a.note(Read, "", "reads "+shown, names...)
+	}
+}
+
+// isPlainProcFile reports whether a path through /proc/self is one of the files that describe the machine.
+func isPlainProcFile(name string) bool {
+	dir, base := path.Split(name)
+	return name == "/proc/mounts" || dir == "/proc/net/" && strings.Trim(base, ".") != "" && base != "stat" ||
+		dir == "/proc/self/" && slices.Contains([]string{"status", "cgroup", "mounts", "mountinfo", "limits", "stat"}, base)
+}
+
+// readTree looks for secrets, files under rules, and links, beneath a folder.
+// With listed, each path is opened by name, which follows a link.
+func (a *assessment) readTree(dir disk.Place, filter *pdk.Filter, listed bool, seen map[string]bool) {
+	if seen[dir.Path] || isPublic(dir.Path) && !filter.Follow && !listed && !a.hasPathRules() {
+		return
+	}
+	seen[dir.Path] = true
+	outside := a.zoneOf(dir) == elsewhere
+	if outside && (filter.Depth == 0 || filter.Depth > maxDepthElsewhere) {
+		shallow := *filter
+		shallow.Depth, filter = maxDepthElsewhere, &shallow
+		a.note(WideRead, "shell.unknown", "reads all beneath "+a.show(dir.Path)+", outside the project").blind = true
+	}
+	isShown, going := shows(a.effect), true
+	ruled := func(name string) bool {
+		return slices.ContainsFunc(a.rules, func(r *Rule) bool { return r.Verdict != Allow && r.matchesPath(name, false) })
+	}
+	matters := func(name string, isDir bool) bool { return a.zones.isSecret(name, isDir) || ruled(name) }
+	file := func(name string, place disk.Place) {
+		if secret := a.isSecret(name, place); (secret || ruled(place.Path) || ruled(name)) && isShown(place.Path) {
+			if a.readPlace(name, place, nil); secret {
+				a.findings[len(a.findings)-1].Hint = "Leave that file out, or search for something that it does not hold."
+				going = a.hasPathRules()
+			}
+		}
+	}
+	err := a.reached(dir.Path, filter, matters, func(name string, isLink bool) bool {
+		place := a.files.Resolve(name)
+		switch {
+		case !isLink:
+			file(name, place)
+		case !filter.Follow && !listed, place.Info == nil && !place.PerProcess:
+		case place.IsDir() && !filter.Follow:
+		case place.IsDir():
+			a.readPlace(name, place, filter)
+			a.readTree(place, filter, listed, seen)
+		case a.isSecret(name, place):
+			file(name, place)
+		default:
+			a.readPlace(name, place, nil)
+		}
+		return going
+	})
+	if err != nil && !outside {
+		a.note(Other, "shell.unknown", "reads "+a.show(dir.Path)+", which has too many files to check for secrets").blind = true
+	}
+}

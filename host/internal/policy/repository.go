@@ -1,0 +1,145 @@
+package policy
+
+import (
+	"bytes"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cchost/host/internal/disk"
+)
+
+const (
+	maxGitFile  = 1 << 20
+	maxGitIndex = 64 << 20
+)
+
+// pointer returns the folder that a small file of git's names, or "".
+func (j *judge) pointer(file, prefix string) string {
+	data, err := disk.ReadFile(file, maxGitFile)
+	target, ok := strings.CutPrefix(strings.TrimRight(string(data), "\r\n"), prefix)
+	if err != nil || !ok || target == "" {
+		return ""
+	}
+	return j.files.Resolve(disk.Join(path.Dir(file), target)).Path
+}
+
+// gitDirs returns the repository of a work tree, and the one that it shares with linked work trees.
+func (j *judge) gitDirs(workTree string) (own, common string) {
+	dotGit := j.files.Resolve(disk.Join(workTree, ".git"))
+	if own = dotGit.Path; !dotGit.IsDir() {
+		own = j.pointer(disk.Join(workTree, ".git"), "gitdir: ")
+	}
+	if own == "" {
+		return "", ""
+	}
+	if common = j.pointer(own+"/commondir", ""); common == "" {
+		common = own
+	}
+	return own, common
+}
+
+// isProjectWorktree reports whether dir is another work tree of the project's repository.
+// Anyone can point at a repository, so the repository must point back.
+func (j *judge) isProjectWorktree(dir string) bool {
+	project := j.zones.Project
+	if project == "" || disk.Within(project, dir) || disk.Within(j.zones.home, dir) || j.files.Lstat(project+"/.git") == nil {
+		return false
+	}
+	pointsBack := func(workTree string) (common string) {
+		own, common := j.gitDirs(workTree)
+		if own == common && own == workTree+"/.git" || path.Dir(own) == common+"/worktrees" && j.pointer(own+"/gitdir", "") == workTree+"/.git" {
+			return common
+		}
+		return ""
+	}
+	common := pointsBack(dir)
+	return common != "" && common == pointsBack(project)
+}
+
+// obeysForeignRepository reports whether git, started in the resolved folder,
+// would obey a repository that is not the project's and that can make it run code.
+func (j *judge) obeysForeignRepository(dir string) bool {
+	for ; ; dir = path.Dir(dir) {
+		if j.changes.mayMakeRepository(dir) {
+			return true
+		}
+		if j.files.Lstat(disk.Join(dir, ".git")) != nil {
+			own, common := j.gitDirs(dir)
+			switch {
+			case j.zones.Project != "" && dir == j.files.WorkTree(j.zones.Project), j.isProjectWorktree(dir):
+				return false
+			case own == "" || j.canRunCode(own, common):
+				return true
+			case j.files.Lstat(own+"/HEAD") != nil && j.files.Lstat(common+"/objects") != nil && j.files.Lstat(common+"/refs") != nil && j.hasValidHead(own):
+				return false
+			}
+			// git passes over a .git that is not a repository.
+		}
+		if j.files.Lstat(disk.Join(dir, "HEAD")) != nil { // it may be a bare repository
+			common := j.pointer(dir+"/commondir", "")
+			if common == "" {
+				common = dir
+			}
+			if _, project := j.gitDirs(j.zones.Project); dir != project && j.canRunCode(dir, common) {
+				return true
+			}
+		}
+		if dir == "/" {
+			return false
+		}
+	}
+}
+
+var validHead = regexp.MustCompile(`^(ref: refs/\S+|[0-9a-f]{40,64})\n?$`)
+
+func (j *judge) hasValidHead(gitDir string) bool {
+	head, _ := disk.ReadFile(gitDir+"/HEAD", maxGitFile)
+	return validHead.Match(head) && j.files.Resolve(gitDir+"/HEAD").Path == gitDir+"/HEAD"
+}
+
+// inertSettings lists, by section, the keys that init, clone and checkout write. None names a program.
+var inertSettings = map[string]string{
+	"core":       "repositoryformatversion filemode bare logallrefupdates ignorecase precomposeunicode symlinks autocrlf sparsecheckout",
+	"remote":     "url fetch pushurl tagopt gh-resolved",
+	"branch":     "remote merge rebase pushremote vscode-merge-base",
+	"user":       "name email",
+	"pull":       "rebase ff",
+	"init":       "defaultbranch",
+	"extensions": "objectformat",
+}
+
+var (
+	sectionLine = regexp.MustCompile(`^\[(\w+)( "[^"\\\]]*")?\]$`)
+	settingLine = regexp.MustCompile(`^([\w-]+) *=[^\\"\r]*$`)
+)
+
+func (j *judge) canRunCode(own, common string) bool {
+	settings, err := disk.ReadFile(common+"/config", maxGitFile)
+	if err != nil && !os.IsNotExist(err) || bytes.Contains(settings, []byte("::")) { // "::" names a remote helper
+		return true
+	}
+	section := ""
+	for line := range strings.Lines(string(settings)) {
+		line = strings.TrimSpace(line)
+		if match := sectionLine.FindStringSubmatch(line); match != nil {
+			section = strings.ToLower(match[1])
+		} else if match := settingLine.FindStringSubmatch(line); match != nil {
+			if !slices.Contains(strings.Fields(inertSettings[section]), strings.ToLower(match[1])) {
+				return true
+			}
+		} else if line != "" && line[0] != '#' && line[0] != ';' {
+			return true
+		}
+	}
+	hooks, _ := os.ReadDir(common + "/hooks")
+	if slices.ContainsFunc(hooks, func(hook os.DirEntry) bool { return !strings.HasSuffix(hook.Name(), ".sample") }) {
+		return true
+	}
+	// git enters submodules, which have settings of their own. The index marks one with this mode.
+	index, err := disk.ReadFile(own+"/index", maxGitIndex)
+	shared, _, _ := disk.Glob(own, "sharedindex.*")
+	return err != nil && !os.IsNotExist(err) || bytes.Contains(index, []byte{0, 0, 0xe0, 0}) || len(shared) > 0
+}

@@ -1,0 +1,170 @@
+package policy
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"cchost/host/internal/config"
+	"cchost/host/internal/disk"
+	"cchost/host/internal/shell"
+	"cchost/host/internal/text"
+	"cchost/pdk"
+)
+
+// A Rule is one of the user's rules, from checkers.toml or from the agent's settings.
+type Rule struct {
+	config.Rule
+	Verdict Verdict
+	// Source is the file that holds it.
+	Source string
+	// Agent marks one of the agent's rules, which never lifts a danger. Text is how it is written there.
+	Agent bool
+	Text  string
+	// Wildcard, if set, is a pattern with stars for the whole command line.
+	Wildcard string
+
+	words []string
+	// globs are the absolute forms of Path.
+	globs []string
+}
+
+// NewRule prepares a rule. A path that has no slash but at its end matches in any folder.
+func NewRule(rule config.Rule, verdict Verdict, source string, site Site) *Rule {
+	r := &Rule{Rule: rule, Verdict: verdict, Source: source, words: strings.Fields(rule.Command)}
+	if rule.Path == "" {
+		return r
+	}
+	name := strings.TrimSuffix(rule.Path, "/")
+	switch {
+	case rule.Path == "/":
+		name = "/"
+	case name == "~" || strings.HasPrefix(name, "~/"):
+		name = escapeGlob(site.Home) + name[1:]
+	case path.IsAbs(name):
+	case verdict != Allow && (!strings.Contains(name, "/") && name != "." || strings.HasPrefix(name, "**/") || site.Project == ""):
+		name = "/**/" + name
+	case site.Project == "":
+		return r
+	case !strings.Contains(name, "/") && name != ".":
+		name = escapeGlob(site.Project) + "/**/" + name
+	default:
+		name = escapeGlob(site.Project) + "/" + name
+	}
+	name = path.Clean(name)
+	// The rule holds for where its fixed part leads too.
+	base, rest := doublestar.SplitPattern(name)
+	if !strings.ContainsAny(rest, `*?[{\`) {
+		base, rest = path.Join(base, rest), ""
+	}
+	r.globs = slices.Compact([]string{name, path.Join(escapeGlob(new(disk.Resolver).Resolve(base).Path), rest)})
+	return r
+}
+
+func escapeGlob(name string) string {
+	return strings.NewReplacer("{", `\{`, "}", `\}`).Replace(disk.Escape(name))
+}
+
+func (r *Rule) String() string {
+	return text.Line("the rule "+string(r.Verdict)+" "+cmp.Or(r.Text, r.Subject())+" in "+r.Source, 2*maxText)
+}
+
+func (r *Rule) reason() string {
+	reason := r.String() + map[Verdict]string{Ask: " asks about it", Deny: " forbids it"}[r.Verdict]
+	if r.Message != "" {
+		reason += ": " + text.Line(r.Message, maxPhrase)
+	}
+	return reason
+}
+
+func (r *Rule) matchesTool(tool string) bool {
+	return r.Tool != "" && doublestar.MatchUnvalidated(r.Tool, strings.ReplaceAll(tool, "/", "_"))
+}
+
+// matchesPath reports whether the rule names the path or a folder above it.
+func (r *Rule) matchesPath(name string, changes bool) bool {
+	if r.globs == nil || r.Access == "read" && changes || r.Access == "write" && !changes {
+		return false
+	}
+	return slices.ContainsFunc(r.globs, func(glob string) bool {
+		if r.Verdict != Allow { // some disks ignore letter case
+			glob, name = fold(glob), fold(name)
+		}
+		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(strings.TrimSuffix(glob, "/")+"/**", name)
+	})
+}
+
+// mayName reports whether a file of that name can match, other than by lying in a folder that does.
+func (r *Rule) mayName(name string) bool {
+	return slices.ContainsFunc(r.globs, func(glob string) bool {
+		last := path.Base(glob)
+		return last != "**" && (strings.Count(last, "{") != strings.Count(last, "}") || doublestar.MatchUnvalidated(fold(last), fold(name)))
+	})
+}
+
+// coversPaths matches a finding's paths. To allow, it must be where the path really leads.
+func (r *Rule) coversPaths(f *Finding) bool {
+	if r.Verdict == Allow {
+		return len(f.paths) > 0 && r.matchesPath(f.paths[0], f.changes)
+	}
+	return slices.ContainsFunc(f.paths, func(name string) bool { return r.matchesPath(name, f.changes) })
+}
+
+func underID(id, prefix string) bool {
+	return prefix != "" && (id == prefix || strings.HasPrefix(id, prefix+"."))
+}
+
+// rulesFor returns the ask and deny rules that hold for a finding, and the allow rules that can lift it.
+func (j *judge) rulesFor(step *shell.Step, f *Finding, matches map[*Rule]match) []*Rule {
+	var rules []*Rule
+	for _, r := range j.rules {
+		m := matches[r]
+		switch {
+		case r.Verdict == Allow:
+			if step != nil && !f.blind && j.lifts(r, step, f, m) || step == nil && f.asksInPlan && r.matchesTool(j.Tool) && !r.Agent {
+				rules = append(rules, r)
+			}
+		case underID(f.ID, r.Effect), underID(f.effectID, r.Effect), m >= parsedMatch, r.coversPaths(f), r.matchesTool(j.Tool):
+			rules = append(rules, r)
+		case m == possibleMatch:
+			possible := *r
+			possible.Verdict = Ask
+			rules = append(rules, &possible)
+		}
+	}
+	return rules
+}
+
+// lifts reports whether an allow rule vouches for a finding.
+func (j *judge) lifts(r *Rule, step *shell.Step, f *Finding, m match) bool {
+	// A rule vouches for what is understood, or for a program as the user would start it.
+	plain := len(step.Env) == 0 && !slices.ContainsFunc(step.Args, pdk.MayBeOption)
+	understood := f.Kind != pdk.Unknown || step.Checker == "" && len(step.Env) == 0
+	switch {
+	case r.Agent && r.Path != "":
+		return (f.Class == WideRead || f.Class == Edit && j.mode != Auto) && r.coversPaths(f)
+	case r.Agent:
+		// In auto mode the agent's classifier has the last word on what its broad rules match.
+		// And the agent has its own view of folders and paths outside the project.
+		if m < literalMatch || f.Class == Danger || j.mode == Auto || !pdk.Known(step.Dir) || j.zoneOf(j.files.Resolve(step.Dir)) != inProject {
+			return false
+		}
+		return (!f.byZone || f.Class == Edit) && (f.Kind != pdk.Unknown || plain)
+	case r.Path != "":
+		exact := len(f.paths) > 0 && slices.Contains(r.globs, escapeGlob(f.paths[0]))
+		return f.byZone && r.coversPaths(f) && (f.Class != Danger || exact) && (f.Kind == pdk.Read || f.Kind == pdk.Write || f.Kind == pdk.Delete)
+	case r.Tool != "":
+		return step.Args == nil && step.Text == j.Tool && r.matchesTool(j.Tool) && (f.Class != Danger || r.Tool == j.Tool && !f.byZone)
+	case f.Class == Danger:
+		return r.Effect == f.ID || m == exactMatch && len(step.Env) == 0
+	case r.Effect != "":
+		if f.Kind == pdk.Exec && strings.Contains(r.Effect, ".") {
+			return r.Effect == f.ID
+		}
+		return underID(f.ID, r.Effect) && understood
+	}
+	return m == exactMatch && plain || understood && (m == literalMatch || m == parsedMatch && f.Kind != pdk.Exec)
+}

@@ -1,0 +1,217 @@
+package policy
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"cchost/host/internal/config"
+	"cchost/host/internal/disk"
+	"cchost/host/internal/shell"
+)
+
+// A zone is where a path lies. Being secret or protected is apart from that.
+type zone int
+
+const (
+	elsewhere zone = iota
+	inProject
+	scratch
+	system
+)
+
+// A root is a resolved folder that starts a zone. The deepest root above a path counts.
+type root struct {
+	dir  string
+	zone zone
+}
+
+var tempFolders = []string{"/tmp", "/var/tmp", "/var/folders"}
+
+// zones is what the configuration says about paths.
+type zones struct {
+	Site
+	// home is resolved.
+	home              string
+	secret, protected patterns
+	// managed holds the secret and the protected paths that no exception can open.
+	managed [2]patterns
+	roots   []root
+	indexes *lru.Cache[string, *disk.Index]
+}
+
+func newZones(c *config.Config, site Site) *zones {
+	var files disk.Resolver
+	z := &zones{Site: site, home: files.Resolve(site.Home).Path}
+	z.indexes, _ = lru.New[string, *disk.Index](4)
+	homes := slices.Compact([]string{path.Clean(site.Home), z.home, shell.RemoteHome})
+	addRoot := func(dir string, zone zone) {
+		if rest, ok := strings.CutPrefix(dir, "~/"); ok {
+			dir = z.home + "/" + rest
+		}
+		if dir = files.Resolve(dir).Path; !disk.Within(z.home, dir) || zone == scratch {
+			z.roots = append(z.roots, root{dir, zone})
+		}
+	}
+	for _, dir := range tempFolders {
+		addRoot(dir, scratch)
+	}
+	for _, layer := range c.Layers {
+		for i, texts := range [][]string{layer.Paths.Secret, layer.Paths.Protected} {
+			for _, text := range texts {
+				if layer.Loosens || text[0] != '!' {
+					[]*patterns{&z.secret, &z.protected}[i].add(text, homes)
+				}
+				if layer.Managed {
+					z.managed[i].add(text, homes)
+				}
+			}
+		}
+		for zone, dirs := range map[zone][]string{system: layer.Paths.System, inProject: layer.Paths.Project} {
+			for _, dir := range dirs {
+				if layer.Loosens {
+					addRoot(dir, zone)
+				}
+			}
+		}
+	}
+	// A start-up file or a key that is a link is just as much one under its other name.
+	for _, ps := range []*patterns{&z.secret, &z.protected} {
+		for _, p := range ps.all {
+			z.addLinkTarget(&files, ps, p)
+		}
+	}
+	for _, own := range site.Own {
+		z.managed[1].insert(own+"/", false)
+		z.managed[1].insert(files.Resolve(own).Path+"/", false)
+	}
+	if z.roots = append(z.roots, root{z.home, elsewhere}); site.Project != "" {
+		z.roots = append(z.roots, root{site.Project, inProject})
+	}
+	return z
+}
+
+func (z *zones) addLinkTarget(files *disk.Resolver, ps *patterns, p *pattern) {
+	name := strings.Join(p.parts, "/")
+	if p.anchored {
+		rest, inHome := strings.CutPrefix("/"+name, fold(z.home)+"/")
+		if name = rest; !inHome {
+			return
+		}
+	}
+	if name = z.home + "/" + name; p.except || strings.Contains(name, "*") {
+		return
+	}
+	if place := files.Resolve(name); place.Info != nil && place.Path != name && !disk.Within(z.home, place.Path) && place.Path != os.DevNull {
+		ps.insert(place.Path+"/", false)
+	}
+}
+
+// index returns an index that keeps every file that a pattern or a rule may name.
+func (z *zones) index(rules []*Rule) *disk.Index {
+	var named []*Rule
+	key := ""
+	for _, rule := range rules {
+		if rule.Path != "" && rule.Verdict != Allow {
+			named, key = append(named, rule), key+rule.Path+"\x00"
+		}
+	}
+	index, ok := z.indexes.Get(key)
+	if !ok {
+		index = disk.NewIndex(func(name string) bool {
+			return z.secret.notable(name) || z.protected.notable(name) || slices.ContainsFunc(named, func(r *Rule) bool { return r.mayName(name) })
+		})
+		z.indexes.Add(key, index)
+	}
+	return index
+}
+
+// allRoots adds the roots that come with the call.
+func (j *judge) allRoots() []root {
+	if j.roots != nil {
+		return j.roots
+	}
+	j.roots = slices.Clip(j.zones.roots)
+	add := func(dir string, zone zone) {
+		if dir = j.files.Resolve(dir).Path; !disk.Within(j.zones.home, dir) {
+			j.roots = append(j.roots, root{dir, zone})
+		}
+	}
+	// A project can set TMPDIR for hooks, so only what looks like a temp folder counts.
+	name := fold(path.Base(j.TmpDir))
+	if path.IsAbs(j.TmpDir) && !disk.Within(j.files.Resolve(j.TmpDir).Path, j.zones.Project) &&
+		slices.Contains([]string{"tmp", ".tmp", "temp", "scratch"}, name) && fold(path.Base(j.files.Resolve(j.TmpDir).Path)) == name {
+		add(j.TmpDir, scratch)
+	}
+	for _, dir := range j.AddedDirs {
+		add(dir, inProject)
+	}
+	return j.roots
+}
+
+// zoneOf returns the zone of a resolved place.
+func (j *judge) zoneOf(place disk.Place) zone {
+	best := root{}
+	for _, r := range j.allRoots() {
+		if len(r.dir) >= len(best.dir) && disk.Within(place.Path, r.dir) {
+			best = r
+		}
+	}
+	if best.zone == inProject || best.zone == system {
+		return best.zone
+	}
+	workTree := j.files.WorkTree(place.Path)
+	switch {
+	case workTree != "" && j.isProjectWorktree(workTree):
+		return inProject
+	case best.zone == scratch && workTree == "" && isOwn(place, best.dir):
+		return scratch
+	}
+	return elsewhere
+}
+
+// isOwn reports whether a place is new, or the user's own plain file or folder.
+func isOwn(place disk.Place, tempFolder string) bool {
+	if place.Info == nil {
+		return true
+	}
+	stat, ok := place.Info.Sys().(*syscall.Stat_t)
+	return ok && (int(stat.Uid) == os.Getuid() || place.Path == tempFolder) && (place.IsDir() || place.Info.Mode().IsRegular() && stat.Nlink == 1)
+}
+
+// publicFolders hold what anyone can download, whatever its names look like.
+var publicFolders = []string{"/node_modules/", "/site-packages/", "/pkg/mod/", "/.cargo/registry/", "/usr/share/", "/usr/lib/", "/usr/local/go/", "/etc/ssl/certs/"}
+
+func isPublic(name string) bool {
+	return slices.ContainsFunc(publicFolders, func(folder string) bool {
+		return strings.Contains(name+"/", folder) && (!strings.HasPrefix(folder, "/usr/") && !strings.HasPrefix(folder, "/etc/") || strings.HasPrefix(name+"/", folder))
+	})
+}
+
+func (z *zones) isSecret(name string, isDir bool) bool {
+	p := z.secret.deciding(name, isDir)
+	return p != nil && (p.anchored || p.folder || !isPublic(name)) || z.managed[0].match(name, isDir)
+}
+
+func (z *zones) isProtected(name string, isDir bool) bool {
+	return z.protected.match(name, isDir) || z.managed[1].match(name, isDir)
+}
+
+// show returns a path as people would write it.
+func (j *judge) show(name string) string {
+	switch {
+	case j.zones.Project != "" && name == j.zones.Project:
+		return "the project folder"
+	case j.zones.Project != "" && disk.Within(name, j.zones.Project):
+		name = name[len(j.zones.Project)+1:]
+	case disk.Within(name, j.zones.home) && j.zones.home != "/":
+		name = "~" + name[len(j.zones.home):]
+	case disk.Within(name, shell.RemoteHome):
+		name = "~" + name[len(shell.RemoteHome):]
+	}
+	return j.Show(name)
+}

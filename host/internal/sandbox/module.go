@@ -1,0 +1,141 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	extism "github.com/extism/go-sdk"
+	"github.com/tetratelabs/wazero"
+
+	"cchost/pdk/pack"
+)
+
+// The caps on a checker.
+const (
+	maxMemory   = 256 << 20
+	maxCallTime = 2 * time.Second
+	maxReply    = 8 << 20
+	wasmPage    = 64 << 10
+)
+
+func init() {
+	// With this variable the SDK would connect guests to our own output, which the agent parses.
+	_ = os.Unsetenv("EXTISM_ENABLE_WASI_OUTPUT")
+}
+
+// A module is compiled and started when first used, and serves one call at a time.
+type module struct {
+	digest string
+	folder fs.FS
+	cache  wazero.CompilationCache
+
+	mu       sync.Mutex
+	compiled *extism.CompiledPlugin
+	instance *extism.Plugin
+}
+
+func (m *module) start() error {
+	ctx := context.Background()
+	if m.compiled == nil {
+		wasm, err := fs.ReadFile(m.folder, pack.ModuleFile)
+		if err != nil {
+			return err
+		}
+		if pack.Digest(wasm) != m.digest {
+			return errors.New("its module does not match its digest")
+		}
+		if m.compiled, err = compile(wasm, m.cache); err != nil && m.cache != nil {
+			m.compiled, err = compile(wasm, nil) // the cache may be damaged, or its disk full
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if m.instance == nil {
+		instance, err := m.compiled.Instance(ctx, extism.PluginInstanceConfig{})
+		if err != nil {
+			return err
+		}
+		instance.SetLogger(func(extism.LogLevel, string) {})
+		m.instance = instance
+	}
+	return nil
+}
+
+func compile(wasm []byte, cache wazero.CompilationCache) (*extism.CompiledPlugin, error) {
+	manifest := extism.Manifest{
+		Wasm:    []extism.Wasm{extism.WasmData{Data: wasm}},
+		Memory:  &extism.ManifestMemory{MaxPages: maxMemory / wasmPage},
+		Timeout: uint64(maxCallTime.Milliseconds()),
+	}
+	runtime := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false).WithCompilationCache(cache)
+	return extism.NewCompiledPlugin(context.Background(), manifest, extism.PluginConfig{RuntimeConfig: runtime, EnableWasi: true}, nil)
+}
+
+func (m *module) warm() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.start()
+}
+
+func (m *module) exports(function string) (bool, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if err := m.start(); err != nil {
+		return false, err
+	}
+	return m.instance.FunctionExists(function), nil
+}
+
+// call runs an export, and hands its output to accept. After any failure the instance is thrown away.
+func (m *module) call(function string, config map[string]string, input []byte, accept func([]byte) error) (err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("%v", r)
+		}
+		if err != nil {
+			m.discard()
+		}
+	}()
+	if err := m.start(); err != nil {
+		return err
+	}
+	m.instance.Config = config
+	status, output, err := m.instance.Call(function, input)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("it took more than %v", maxCallTime)
+	case err != nil:
+		cause, _, _ := strings.Cut(err.Error(), "\n") // a stack trace follows
+		return errors.New(cause)
+	case status != 0:
+		return fmt.Errorf("it ended with status %d", status)
+	case len(output) > maxReply:
+		return fmt.Errorf("its reply is larger than %d bytes", maxReply)
+	}
+	return accept(output)
+}
+
+func (m *module) discard() {
+	if m.instance != nil {
+		_ = m.instance.Close(context.Background())
+		m.instance = nil
+	}
+}
+
+func (m *module) close() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.discard(); m.compiled != nil {
+		_ = m.compiled.Close(context.Background())
+		m.compiled = nil
+	}
+}

@@ -1,0 +1,181 @@
+// Package sandbox runs checkers as WebAssembly, with nothing granted and everything capped.
+package sandbox
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/tetratelabs/wazero"
+	"golang.org/x/sync/errgroup"
+
+	"cchost/pdk"
+	"cchost/pdk/pack"
+)
+
+// stockName is the checker whose module runs those that have none.
+const stockName = "stock"
+
+const (
+	memoEntries = 8192
+	// maxMemoised keeps large replies out of the memo.
+	maxMemoised = 4 << 10
+)
+
+// A Set is the checkers that an engine uses. It is safe for concurrent use.
+type Set struct {
+	checkers []*Checker
+	programs map[string]*program
+	stock    *module
+	memo     *lru.Cache[[sha256.Size]byte, *pdk.Reply]
+	cache    wazero.CompilationCache
+}
+
+// A Checker is one package.
+type Checker struct {
+	pack.Package
+	module *module
+}
+
+// Digest identifies the module that runs the checker.
+func (c *Checker) Digest() string { return c.module.digest }
+
+type program struct {
+	pack.Program
+	checker *Checker
+	// config returns the compiled spec, as the module's Extism configuration.
+	config func() (map[string]string, error)
+}
+
+// Open reads the index of every package in the sources, and loads no module
+// yet. Compiled modules are kept in cacheDir, if it is set and usable.
+func Open(cacheDir string, sources ...fs.FS) (*Set, error) {
+	s := &Set{programs: map[string]*program{}}
+	s.memo, _ = lru.New[[sha256.Size]byte, *pdk.Reply](memoEntries)
+	if cacheDir != "" {
+		s.cache, _ = wazero.NewCompilationCacheWithDir(cacheDir)
+	}
+	for _, source := range sources {
+		indexes, _ := fs.Glob(source, "*/"+pack.IndexFile)
+		for _, index := range indexes {
+			folder, _ := fs.Sub(source, path.Dir(index))
+			if err := s.add(folder); err != nil {
+				return nil, fmt.Errorf("checker %s: %w", path.Dir(index), err)
+			}
+		}
+	}
+	if len(s.checkers) == 0 {
+		return nil, errors.New("there are no checkers: build cchost with `make build`, and run `cchost init`")
+	}
+	for _, c := range s.checkers {
+		if c.module == nil {
+			if c.module = s.stock; c.module == nil {
+				return nil, fmt.Errorf("checker %s has only specs, and the stock checker that runs them is missing", c.Name)
+			}
+		}
+	}
+	return s, nil
+}
+
+func (s *Set) add(folder fs.FS) error {
+	index, err := fs.ReadFile(folder, pack.IndexFile)
+	if err != nil {
+		return err
+	}
+	c := &Checker{}
+	if err := json.Unmarshal(index, &c.Package); err != nil {
+		return err
+	}
+	if c.Format != pack.Format || c.ABI != pdk.ABI {
+		return fmt.Errorf("it has format %d and ABI %d, and this cchost reads format %d and ABI %d", c.Format, c.ABI, pack.Format, pdk.ABI)
+	}
+	if c.Module != "" {
+		c.module = &module{digest: c.Module, folder: folder, cache: s.cache}
+		if c.Name == stockName && s.stock == nil {
+			s.stock = c.module
+		}
+	}
+	for command, p := range c.Programs {
+		if other := s.programs[command]; other != nil {
+			return fmt.Errorf("%s already speaks for %s", other.checker.Name, command)
+		}
+		s.programs[command] = &program{p, c, sync.OnceValues(func() (map[string]string, error) { return readSpec(folder, p) })}
+	}
+	s.checkers = append(s.checkers, c)
+	return nil
+}
+
+func readSpec(folder fs.FS, p pack.Program) (map[string]string, error) {
+	if p.Spec == "" {
+		return nil, nil
+	}
+	data, err := fs.ReadFile(folder, p.SpecFile())
+	if err != nil {
+		return nil, err
+	}
+	if pack.Digest(data) != p.Spec {
+		return nil, fmt.Errorf("%s does not match its digest", p.SpecFile())
+	}
+	var verbs map[string]json.RawMessage
+	if err := json.Unmarshal(data, &verbs); err != nil {
+		return nil, err
+	}
+	config := make(map[string]string, len(verbs))
+	for key, verb := range verbs {
+		config[key] = string(verb)
+	}
+	return config, nil
+}
+
+// Checkers lists the packages.
+func (s *Set) Checkers() []*Checker { return s.checkers }
+
+// Commands lists the names that have a checker.
+func (s *Set) Commands() []string { return slices.Sorted(maps.Keys(s.programs)) }
+
+// MainName returns the name that starts a command's effect ids, or "" if it has no checker.
+func (s *Set) MainName(command string) string {
+	if p := s.programs[command]; p != nil {
+		return p.Name
+	}
+	return ""
+}
+
+// Warm compiles every module, side by side, and calls done after each.
+func (s *Set) Warm(done func(*Checker)) error {
+	var group errgroup.Group
+	var reporting sync.Mutex
+	for _, c := range s.checkers {
+		if c.Module == "" {
+			continue
+		}
+		group.Go(func() error {
+			if err := c.module.warm(); err != nil {
+				return fmt.Errorf("%s: %w", c.Name, err)
+			}
+			reporting.Lock()
+			defer reporting.Unlock()
+			done(c)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// Close frees the modules.
+func (s *Set) Close() {
+	for _, c := range s.checkers {
+		c.module.close()
+	}
+	if s.cache != nil {
+		_ = s.cache.Close(context.Background())
+	}
+}
