@@ -33,12 +33,20 @@ func (in *interp) call(s *syntax.Stmt, c *syntax.CallExpr) outcome {
 		}
 		return result
 	}
+	if in.dialect == zsh && len(s.Redirs) > 0 && slices.ContainsFunc(c.Args, namesDescriptor) {
+		in.unknown(c, "a {name} that zsh may take for part of a redirect")
+	}
 	argLists := in.words(c, c.Args)
 	return in.redirected(s, func() outcome {
 		return in.branches(len(argLists), func(i int) outcome {
 			return in.withPrefix(c, argLists[i], func() outcome { return in.dispatch(c, argLists[i]) })
 		})
 	})
+}
+
+func namesDescriptor(w *syntax.Word) bool {
+	text := w.Lit()
+	return len(text) > 2 && text[0] == '{' && text[len(text)-1] == '}' && syntax.ValidName(text[1:len(text)-1])
 }
 
 func hasSubstitution(a *syntax.Assign) bool {

@@ -126,6 +126,9 @@ func (d *declaration) variable(name string, assign func()) {
 	} else if in.dialect == zsh && v.value.has(nil) { // it creates the variable
 		in.set(name, v.value.union(scalar("")))
 	}
+	if in.dialect == zsh && assign == nil && strings.Contains(d.options, "a") { // it empties a plain one
+		in.store(d.site, name, in.get(name).union(unset), true)
+	}
 	if d.name == "export" || strings.Contains(d.options, "x") {
 		in.export(name)
 	}

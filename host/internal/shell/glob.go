@@ -41,7 +41,7 @@ func (in *interp) glob(w *syntax.Word, f []piece) value {
 			in.jump(aborts)
 		}
 		return scalar(text)
-	case quotedInBrackets:
+	case quotedInBrackets, strings.Contains(pattern[len(fixedFolder(pattern)):], "//"):
 		return anything()
 	}
 	if in.dialect == zsh { // no match is an error there
@@ -121,7 +121,7 @@ func (in *interp) wildcards(w *syntax.Word, pattern string) string {
 func (in *interp) recursiveGlob(w *syntax.Word, dir, pattern string) value {
 	folder := fixedFolder(pattern)
 	name := path.Base(pattern)
-	if rest := pattern[len(folder):]; strings.HasPrefix(rest, ".") || strings.Contains(rest, "/.") || strings.HasSuffix(rest, "/") || strings.Contains(rest, "***") {
+	if rest := pattern[len(folder):]; strings.IndexAny(rest, ".-+@") == 0 || strings.Contains(rest, "/.") || strings.HasSuffix(rest, "/") || strings.Contains(rest, "***") {
 		return value{{{in.opaque(w), oneOrMore}}}
 	}
 	filter := &pdk.Filter{Include: []string{name}, SkipHidden: true, Follow: true}

@@ -198,7 +198,7 @@ func (in *interp) withDefault(p *syntax.ParamExp, v value, all string, at place)
 	for _, l := range v {
 		joined := strings.Join(l.texts(), "")
 		surelyAbsent := len(l) == 0 || orNull && joined == "" && len(l) == 1 && l.exact()
-		if !surelyAbsent {
+		if !surelyAbsent || all != "" && !orNull { // shells differ on whether an empty list is set
 			present = append(present, l)
 		}
 		if surelyAbsent || pdk.MayBeEmpty(joined) && (orNull || joined != "") || !slices.ContainsFunc(l, func(f field) bool { return f.count != anyNumber }) {
@@ -252,7 +252,7 @@ func (in *interp) withDefault(p *syntax.ParamExp, v value, all string, at place)
 // orNoField adds that a quoted expansion that involves "$@" may make no field at all.
 func (in *interp) orNoField(e expansion, all string, p *syntax.ParamExp) expansion {
 	if all == "@" || p.Exp.Word != nil && strings.Contains(in.script.source(p.Exp.Word), "@") {
-		if slices.ContainsFunc(e, func(way []piece) bool { return strings.Join(expansion{way}.texts(), "") == "" }) {
+		if e.mayBeEmpty() {
 			return append(e, nil)
 		}
 	}

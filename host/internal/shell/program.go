@@ -23,9 +23,12 @@ func ProgramName(command string) string {
 
 // program runs something that is not part of the shell.
 func (in *interp) program(site syntax.Node, args list, env []pdk.Variable) outcome {
-	samples, complete := args.samples()
-	if !complete {
-		in.unknown(site, "so many unquoted values at once")
+	var samples [][]string
+	for _, variant := range in.cutAtNuls(site, args) {
+		more, complete := variant.samples()
+		if samples = append(samples, more...); !complete {
+			in.unknown(site, "so many unquoted values at once")
+		}
 	}
 	return in.branches(len(samples), func(i int) outcome {
 		if len(samples[i]) > 0 {
@@ -33,6 +36,33 @@ func (in *interp) program(site syntax.Node, args list, env []pdk.Variable) outco
 		}
 		return in.done()
 	})
+}
+
+// cutAtNuls adds that in zsh unknown text can hold a NUL, at which an argument ends.
+func (in *interp) cutAtNuls(site syntax.Node, args list) value {
+	variants := value{args}
+	if in.dialect != zsh {
+		return variants
+	}
+	for i, arg := range args {
+		at := strings.IndexFunc(arg.text, func(r rune) bool {
+			origin := in.Origin(pdk.Hole(r))
+			return pdk.IsHole(r) && pdk.Hole(r).Shape() == pdk.AnyText && !origin.Inherited && origin.OneOf == nil && origin.Glob == ""
+		})
+		if at < 0 || at+len(pdk.Any) == len(arg.text) {
+			continue
+		}
+		if len(variants) >= maxAlternatives {
+			in.unknown(site, "so many unknown values at once")
+			break
+		}
+		for _, variant := range variants {
+			cut := slices.Clone(variant)
+			cut[i].text = arg.text[:at+len(pdk.Any)]
+			variants = append(variants, cut)
+		}
+	}
+	return variants
 }
 
 func (in *interp) invoke(site syntax.Node, args []string, env []pdk.Variable) {

@@ -148,6 +148,7 @@ type context struct {
 	script  *script
 	dialect dialect
 	remote  bool
+	timed   bool
 	parent  *Step
 	stdin   *stream
 	// stdout is nil unless the output is used.

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"slices"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -76,11 +78,21 @@ func (in *interp) stmt(s *syntax.Stmt) outcome {
 		}
 		in.traps.watch(in)
 		if s.Background {
-			in.concurrently(func() outcome { return in.foreground(s) })
-			return outcome{ok: in.st}
+			return in.background(s)
 		}
 		return in.foreground(s)
 	})
+}
+
+func (in *interp) background(s *syntax.Stmt) outcome {
+	entry := in.st
+	in.concurrently(func() outcome { return in.foreground(s) })
+	// zsh puts only the last pipeline of "a && b &" in the background.
+	if list, ok := s.Cmd.(*syntax.BinaryCmd); ok && in.dialect == zsh && (list.Op == syntax.AndStmt || list.Op == syntax.OrStmt) {
+		end := in.join(entry, in.after(in.stmt(list.X)))
+		return outcome{end, end}
+	}
+	return outcome{ok: entry}
 }
 
 func (in *interp) foreground(s *syntax.Stmt) (result outcome) {
@@ -110,6 +122,9 @@ func (in *interp) command(s *syntax.Stmt) outcome {
 		if in.dialect == zsh { // it runs cat or a pager
 			in.garble()
 			in.consume(usedBytes)
+			if slices.ContainsFunc(s.Redirs, isInput) {
+				in.unknown(s, "a redirect with no command, for which zsh starts a pager")
+			}
 		}
 	case *syntax.Block:
 		return in.stmts(c.Stmts)
@@ -160,9 +175,15 @@ func (in *interp) timeClause(c *syntax.TimeClause) outcome {
 	if c.Stmt == nil {
 		return in.done()
 	}
-	// zsh may time the command in a subshell.
-	entry := in.done()
-	return in.merge(entry, in.stmt(c.Stmt))
+	// In these places the word is not the keyword, and runs a program even if there is a function of its name.
+	if in.timed || in.stdin.pipe && len(in.functions) > 0 {
+		in.unknown(c, "time inside a pipeline or another time")
+	}
+	entry := in.done() // the command may run in a subshell
+	in.timed = true
+	result := in.stmt(c.Stmt)
+	in.timed = false
+	return in.merge(entry, result)
 }
 
 func (in *interp) binary(c *syntax.BinaryCmd) outcome {

@@ -12,8 +12,9 @@ import (
 func (in *interp) substitute(c *syntax.CmdSubst) []string {
 	var texts []string
 	for _, text := range in.capture(c, func() outcome {
-		if len(c.Stmts) == 1 && c.Stmts[0].Cmd == nil { // $(<file)
+		if len(c.Stmts) == 1 && isFileContents(c.Stmts[0]) {
 			in.garble()
+			return in.redirected(c.Stmts[0], in.done)
 		}
 		return in.stmts(c.Stmts)
 	}) {
@@ -25,6 +26,11 @@ func (in *interp) substitute(c *syntax.CmdSubst) []string {
 		texts = addText(texts, text)
 	}
 	return texts
+}
+
+// isFileContents reports whether s is the inside of $(<file).
+func isFileContents(s *syntax.Stmt) bool {
+	return s.Cmd == nil && len(s.Redirs) == 1 && s.Redirs[0].Op == syntax.RdrIn && s.Redirs[0].N == nil && !s.Negated && !s.Semicolon.IsValid()
 }
 
 // keepsItsEnd reports whether trimming line ends leaves text what its last hole says it is.

@@ -47,6 +47,7 @@ func (in *interp) tilde(site syntax.Node, segment string, at place, complete boo
 		if strings.Trim(segment, "=") == "" && complete {
 			return nil
 		}
+		in.unknown(site, "a word that starts with =, which zsh replaces with a program's path")
 		return quotedText(in.opaque(site))
 	}
 	if segment[0] != '~' {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/pdk"
 )
 
 // A piece is part of a word after expansion, before splitting and globbing.
@@ -46,6 +48,12 @@ func (e expansion) texts() []string {
 		}
 	}
 	return texts
+}
+
+func (e expansion) mayBeEmpty() bool {
+	return slices.ContainsFunc(e, func(way []piece) bool {
+		return !slices.ContainsFunc(way, func(p piece) bool { return p.count != anyNumber && !pdk.MayBeEmpty(p.text) })
+	})
 }
 
 // anything is an expansion to any number of any fields, or to any one if it is surely one.
@@ -150,14 +158,23 @@ func (in *interp) joinPieces(site any, way []piece) string {
 func (in *interp) expand(site syntax.Node, parts []syntax.WordPart, at place) expansion {
 	defer in.descend()()
 	result := expansion{nil}
+	if len(parts) > 1 { // the parser sets a lone "$" apart
+		parts = joinLiterals(parts)
+	}
 	for i, part := range parts {
 		var next expansion
 		if lit, ok := part.(*syntax.Lit); ok {
 			if i > 0 {
 				in.checkAfter(site, parts[i-1], lit.Value)
+				if in.dialect == zsh && !at.quoted && strings.IndexAny(lit.Value, "=~") == 0 && result.mayBeEmpty() {
+					in.unknown(site, "what zsh makes of a word that may start with "+lit.Value[:1])
+				}
 			}
 			next = in.literal(site, lit.Value, at, i == 0, i == len(parts)-1)
 		} else {
+			if i > 0 {
+				in.checkAfter(site, parts[i-1], "$")
+			}
 			next = in.part(part, at)
 		}
 		result = in.product(site, result, next)
@@ -205,7 +222,7 @@ func (in *interp) doubleQuoted(q *syntax.DblQuoted, at place) expansion {
 	inner := in.expand(q, q.Parts, place{quoted: true})
 	// Next to an empty "$@", shells differ on whether empty text makes a field.
 	if len(q.Parts) > 1 && slices.ContainsFunc(q.Parts, isListExpansion) {
-		if slices.ContainsFunc(inner, func(way []piece) bool { return strings.Join(expansion{way}.texts(), "") == "" }) {
+		if inner.mayBeEmpty() {
 			inner = append(inner, nil, []piece{{quoted: true}})
 		}
 	}
