@@ -2,12 +2,14 @@ PREFIX ?= $(HOME)/.local
 BINDIR ?= $(PREFIX)/bin
 DIST := host/internal/bundled/dist
 TOOLS := $(CURDIR)/.tools
+GOFUMPT := v0.12.0
+GOLANGCI := v2.15.0
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 
 # Folders are listed too, so that a removed file is noticed.
 CHECKER_SOURCES := go.mod $(shell find checkers pdk internal/bundle -name cases -prune -o ! -name '*_test.go' -print)
 
-.PHONY: build bundle install test proof lint bench generate clean
+.PHONY: build bundle install test race proof fuzz lint bench clean
 
 build: bundle
 	$(BUILD) -o bin/ ./cmd/...
@@ -25,6 +27,42 @@ install: build
 		cp bin/$$program "$(BINDIR)/.$$program.new" && mv -f "$(BINDIR)/.$$program.new" "$(BINDIR)/$$program" || exit; \
 	done
 	"$(BINDIR)/cchost" init
+
+# Tests that need a missing program are skipped, and listed at the end.
+test: build
+	@rm -f bin/skipped
+	CCHOST_TEST_SKIPS=$(CURDIR)/bin/skipped go test -count=1 -timeout 30m ./...
+	@test ! -e bin/skipped || cat bin/skipped
+
+race: build
+	go test -race -count=1 -timeout 30m -run 'Concurrent' ./host/...
+
+# The long form of the two proofs in docs/security.md.
+proof: build
+	CCHOST_TEST_ALL=1 CCHOST_PROOF_SCRIPTS=100000 CCHOST_PROOF_MUTANTS=20000 \
+		go test -count=1 -timeout 0 -v ./host/internal/proof/differential ./host/internal/proof/groundtruth
+
+FUZZTIME ?= 10s
+fuzz: bundle
+	@for package in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package || exit; \
+	done; done
+
+lint: bundle $(TOOLS)/gofumpt-$(GOFUMPT) $(TOOLS)/golangci-lint-$(GOLANGCI)
+	@unformatted=$$($(TOOLS)/gofumpt-$(GOFUMPT) -l .) && test -z "$$unformatted" || { echo "not formatted: $$unformatted"; exit 1; }
+	go vet ./...
+	GOOS=darwin go vet ./cmd/... ./host/...
+	GOOS=wasip1 GOARCH=wasm go vet ./pdk
+	$(TOOLS)/golangci-lint-$(GOLANGCI) run
+
+$(TOOLS)/gofumpt-%:
+	GOBIN=$(TOOLS) go install mvdan.cc/gofumpt@$* && mv $(TOOLS)/gofumpt $@
+
+$(TOOLS)/golangci-lint-%:
+	GOBIN=$(TOOLS) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$* && mv $(TOOLS)/golangci-lint $@
+
+bench: build
+	go test -run '^$$' -bench . ./host/...
 
 clean:
 	rm -rf bin $(DIST)/*/ $(DIST)/.built

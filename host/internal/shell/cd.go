@@ -52,6 +52,9 @@ func (in *interp) changeDir(c *builtinCall, targets []string, physical bool) out
 		if pdk.MayBeOption(target) {
 			continue
 		}
+		if in.isToolchain(target) { // cd "" stays
+			dirs = addText(dirs, from)
+		}
 		for _, dir := range in.destinations(c, joinDir(from, target), physical) {
 			dirs = addText(dirs, dir)
 			mayFail = mayFail || target == "" || !pdk.Known(dir) || !in.files.Resolve(dir).IsDir() || unix.Access(dir, unix.X_OK) != nil

@@ -18,7 +18,7 @@ func (in *interp) glob(w *syntax.Word, f []piece) value {
 	hasBackslash, mayVanish, inBrackets, quotedInBrackets := false, true, false, false
 	for _, p := range f {
 		plain.WriteString(p.text)
-		mayVanish = mayVanish && !p.quoted && pdk.MayBeEmpty(p.text)
+		mayVanish = mayVanish && !p.quoted && (pdk.MayBeEmpty(p.text) || in.isToolchain(p.text))
 		if p.globs {
 			escaped.WriteString(p.text)
 			hasBackslash = hasBackslash || strings.Contains(p.text, `\`)

@@ -172,6 +172,7 @@ func (in *interp) spread(site syntax.Node, v value, all string, at place) expans
 	template := piece{quoted: at.quoted, splits: unquotedInBash, globs: unquotedInBash}
 	var result expansion
 	for _, l := range v {
+		in.spend(4 * len(l))
 		var way []piece
 		for i, f := range l {
 			template.field, template.starts = f, i > 0

@@ -79,7 +79,7 @@ func (in *interp) parse(text string, computed bool) *script {
 	err := s.read()
 	// The parser joins the line after a comment that ends in a backslash. Shells do not.
 	for s.trimComments() {
-		in.spend(len(text) / 8)
+		in.spend(len(text) / 2)
 		err = s.read()
 	}
 	if errors.Is(err, errTooDeep) {
@@ -104,6 +104,9 @@ func (s *script) read() (err error) {
 			err = stmtErr
 		} else if err == nil {
 			s.stmts = append(s.stmts, stmt)
+		}
+		if len(s.stmts) > maxSteps {
+			overLimit("the command has more than %d steps", maxSteps)
 		}
 	}
 	return err

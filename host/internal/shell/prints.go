@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 	"mvdan.cc/sh/v3/syntax"
@@ -21,6 +22,44 @@ func (in *interp) prints(site syntax.Node, step *Step, o *pdk.Output, passesOutp
 		}
 	}
 	return []string{in.attribute(site, step, pdk.Any)}
+}
+
+// printOutcome writes what a program prints. One that only names a folder
+// prints it exactly when it succeeds, which `$(git rev-parse --show-toplevel || pwd)` relies on.
+func (in *interp) printOutcome(o *pdk.Output, printed []string) outcome {
+	silent := in.st
+	if in.stdout == nil || o == nil || o.Kind != pdk.Toolchain && o.Kind != pdk.RepositoryRoot || !strings.HasPrefix(printed[0], "/") {
+		in.print(printed...)
+		return in.done()
+	}
+	in.print(printed[0])
+	result := outcome{ok: in.st}
+	if in.st = silent; o.Kind == pdk.Toolchain {
+		in.print(noToolchain)
+		result.fail = in.st
+	} else if len(printed) > 1 {
+		result.fail = silent
+	}
+	return result
+}
+
+// noToolchain is the empty output of a toolchain that is not installed. Alone,
+// it needs no alternative of its own: whoever uses a toolchain's hole allows for it.
+const noToolchain = "\x00\x01"
+
+func withoutMissingToolchains(texts []string) []string {
+	var kept []string
+	for _, text := range texts {
+		if text != noToolchain || len(texts) == 1 {
+			kept = addText(kept, strings.ReplaceAll(text, noToolchain, ""))
+		}
+	}
+	return kept
+}
+
+// isToolchain reports whether text is a toolchain's folder, which is empty if the toolchain is missing.
+func (in *interp) isToolchain(text string) bool {
+	return strings.HasPrefix(text, "/") && in.only(text[1:]).Toolchain
 }
 
 // described includes that a program that fails prints nothing. It returns nil for any text.
@@ -87,8 +126,11 @@ func (in *interp) localFolder(site syntax.Node, step *Step, o *pdk.Output) []str
 		}
 		dir := in.files.Resolve(step.Dir)
 		root := in.files.WorkTree(dir.Path)
-		if root == "" || !dir.IsDir() || in.filesChanged || slices.Contains(splitPath(dir.Path), ".git") {
-			return addText([]string{""}, root+"\n")
+		if root == "" {
+			return nil // a repository may yet be made
+		}
+		if !dir.IsDir() || in.filesChanged || root != in.files.WorkTree(in.files.Resolve(in.Dir).Path) || slices.Contains(splitPath(dir.Path), ".git") {
+			return []string{root + "\n", ""}
 		}
 		return []string{root + "\n"}
 	}

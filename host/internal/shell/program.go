@@ -31,10 +31,10 @@ func (in *interp) program(site syntax.Node, args list, env []pdk.Variable) outco
 		}
 	}
 	return in.branches(len(samples), func(i int) outcome {
-		if len(samples[i]) > 0 {
-			in.invoke(site, samples[i], env)
+		if len(samples[i]) == 0 {
+			return in.done()
 		}
-		return in.done()
+		return in.invoke(site, samples[i], env)
 	})
 }
 
@@ -65,13 +65,13 @@ func (in *interp) cutAtNuls(site syntax.Node, args list) value {
 	return variants
 }
 
-func (in *interp) invoke(site syntax.Node, args []string, env []pdk.Variable) {
+func (in *interp) invoke(site syntax.Node, args []string, env []pdk.Variable) outcome {
 	defer in.descend()()
 	in.spend(20 + len(args))
 	for parent := in.parent; parent != nil; parent = parent.Parent {
 		if slices.Equal(parent.Args, args) && slices.Equal(parent.Env, env) {
 			in.unknown(site, "a command that starts itself")
-			return
+			return in.done()
 		}
 	}
 	step := Step{Args: args, Shown: args, Env: env, Dir: in.dir()}
@@ -103,10 +103,10 @@ func (in *interp) invoke(site syntax.Node, args []string, env []pdk.Variable) {
 		in.st, in.context = in.join(entry, in.after(end)), outer
 		recorded.Sources = in.addSteps(recorded.Sources, in.trail[firstStep:])
 	}
-	in.print(printed...)
 	if !passesOutput && !leavesInput(args, reply) {
 		in.consume(usedBytes)
 	}
+	return in.printOutcome(reply.Prints, printed)
 }
 
 // check fills in what the step's program does, and returns the reply to build on.

@@ -18,7 +18,7 @@ import (
 const (
 	MaxScript = 1 << 20
 	maxSteps  = 10_000
-	maxWork   = 4_000_000
+	maxWork   = 1_500_000
 	maxDepth  = 1000
 )
 

@@ -10,7 +10,7 @@ import (
 func (in *interp) runShell(s *script, shell string) {
 	outer, first := in.context, len(in.functions)
 	for _, d := range dialects(shell) {
-		in.dialect, in.frame = d, nil
+		in.dialect, in.frame, in.script = d, nil, s
 		in.subshell(func() outcome {
 			result := in.runScript(s)
 			in.runUncalled(first)

@@ -56,7 +56,7 @@ func (in *interp) capture(site any, run func() outcome) []string {
 	entry, outer, firstStep := in.st, in.stdout, len(in.trail)
 	in.stdout = &sink{}
 	in.set(output, scalar(""))
-	texts := in.lookupIn(in.subshell(run), output).value.texts()
+	texts := withoutMissingToolchains(in.lookupIn(in.subshell(run), output).value.texts())
 	if in.stdout.garbled {
 		texts = []string{in.printedBy(in.opaque(site, texts...), in.trail[firstStep:]...)}
 	}

@@ -58,7 +58,8 @@ func (in *interp) trap(c *builtinCall) outcome {
 func (in *interp) runTraps(end *state) {
 	start := in.join(in.traps.seen, end)
 	for _, h := range in.traps.handlers {
-		in.st, in.script, in.stdin = start, h.setIn, &stream{texts: []string{in.opaque(h.site)}}
+		in.st, in.script = start, h.setIn
+		in.stdin = &stream{texts: []string{in.opaque(h.site, in.stdin.texts...)}}
 		after := in.subshell(func() outcome { return in.runScript(h.action) })
 		changes := slices.ContainsFunc(in.differences(start, after), func(name string) bool { return name != output })
 		if changes && (!h.onlyAtExit || len(in.traps.handlers) > 1) {

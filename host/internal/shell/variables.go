@@ -237,7 +237,9 @@ func (in *interp) environment() []pdk.Variable {
 			continue
 		}
 		v, initial := in.lookup(s.name), in.initial(s.name)
-		if v.exported && !initial.value.covers(v.value) {
+		// GOPATH=$(go env GOPATH) changes nothing.
+		text, single := v.value.single()
+		if same := single && in.isToolchain(text) && in.only(text[1:]).Label == "$"+s.name; v.exported && !same && !initial.value.covers(v.value) {
 			env = append(env, pdk.Variable{Name: s.name, Value: in.merged(s.name, in.firstElements(v.value))})
 		}
 	}

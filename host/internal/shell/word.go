@@ -151,7 +151,7 @@ func (in *interp) joinPieces(site any, way []piece) string {
 		}
 		b.WriteString(p.text)
 	}
-	in.spend(b.Len() / 32)
+	in.spend(b.Len() / 8)
 	return b.String()
 }
 
