@@ -56,7 +56,7 @@ func Append(dir string, e *Entry) error {
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(masked(e)); err != nil {
+	if err := encoder.Encode(redacted(e)); err != nil {
 		return err
 	}
 	for {
@@ -72,11 +72,11 @@ func Append(dir string, e *Entry) error {
 // appendLine asks to be called again if the file that it locked is not the log any more.
 func appendLine(dir string, line []byte) (again bool, err error) {
 	name := generation(dir, 0)
-	fd, err := unix.Open(name, unix.O_RDWR|unix.O_APPEND|unix.O_CREAT|unix.O_CLOEXEC|unix.O_NONBLOCK, 0o600)
+	const flags = unix.O_RDWR | unix.O_APPEND | unix.O_CREAT | unix.O_CLOEXEC | unix.O_NONBLOCK
+	fd, err := unix.Open(name, flags, 0o600)
 	if errors.Is(err, fs.ErrNotExist) {
-		if _, statErr := os.Stat(dir); statErr != nil {
-			err = os.MkdirAll(dir, 0o700)
-			return err == nil, err
+		if err = os.MkdirAll(dir, 0o700); err == nil {
+			fd, err = unix.Open(name, flags, 0o600)
 		}
 	}
 	if err != nil {
