@@ -27,14 +27,16 @@ const (
 
 // An Adapter answers Claude Code's hook calls. It is safe for concurrent use.
 type Adapter struct {
-	engine   *engine.Engine
-	binDir   string
-	settings *disk.Cache[settingsKey, *settings]
+	engine *engine.Engine
+	binDir string
+	// managedDir holds the system-wide settings.
+	managedDir string
+	settings   *disk.Cache[settingsKey, *settings]
 }
 
 // New returns an adapter for the cchost that is installed in binDir.
 func New(e *engine.Engine, binDir string) *Adapter {
-	return &Adapter{e, binDir, disk.NewCache[settingsKey, *settings](64)}
+	return &Adapter{e, binDir, managedDir(), disk.NewCache[settingsKey, *settings](64)}
 }
 
 // ConfigDir returns the folder of the user's settings.
@@ -84,7 +86,7 @@ func (a *Adapter) Request(env link.Env, mode policy.Mode, dir, tool string, inpu
 	return &engine.Request{
 		Call: policy.Call{
 			Tool: tool, Input: input, Mode: mode, Dir: dir, TmpDir: env.TmpDir,
-			AddedDirs: s.addedDirs, PlanDir: s.planDir, Rules: s.rules, Err: s.err,
+			AddedDirs: s.addedDirs, PlanDir: s.planDir, Rules: s.rulesFor(input), Err: s.err,
 			Unconfined: input["dangerouslyDisableSandbox"] != nil && input["dangerouslyDisableSandbox"] != false,
 		},
 		Agent: Name, Project: env.ClaudeProject, ConfigHome: env.ConfigHome, User: env.User, Shell: env.Shell, CDPath: env.CDPath != "",
@@ -129,7 +131,7 @@ func (a *Adapter) Hook(env link.Env, data []byte) (answer link.Reply) {
 	d := a.engine.Decide(request)
 	var r reply
 	switch {
-	case p.Event == permissionRequest && (d.Verdict != policy.Allow || d.Class != policy.Read):
+	case p.Event == permissionRequest && (d.Verdict != policy.Allow || d.Class != policy.Read || a.settingsFor(env, p.Dir).fenced):
 		return link.Reply{}
 	case p.Event == permissionRequest:
 		r.Output = &output{Event: p.Event, Decision: map[string]string{"behavior": "allow"}}

@@ -40,7 +40,7 @@ func withHook(old []byte, hook string) ([]byte, error) {
 	if original == "" {
 		original, body = "{}", []byte("{}\n")
 	}
-	if err := checkShape(original); err != nil {
+	if err := checkShape(string(body)); err != nil {
 		return nil, err
 	}
 	text := original
@@ -54,12 +54,13 @@ func withHook(old []byte, hook string) ([]byte, error) {
 		text, _ = sjson.Delete(text, "hooks")
 	}
 	// A file that is laid out evenly stays so. Any other keeps its own layout.
-	plain := strings.ReplaceAll(original, "\r\n", "\n")
+	lineEnd := "\n"
+	if bytes.Contains(body, []byte("\r\n")) {
+		lineEnd = "\r\n"
+	}
 	for _, indent := range []string{"  ", "    ", "\t"} {
-		if indented(plain, indent) == plain {
-			if text = indented(text, indent); bytes.Contains(body, []byte("\r\n")) {
-				text = strings.ReplaceAll(text, "\n", "\r\n")
-			}
+		if strings.ReplaceAll(indented(original, indent), "\n", lineEnd) == original {
+			text = strings.ReplaceAll(indented(text, indent), "\n", lineEnd)
 			break
 		}
 	}
@@ -77,27 +78,43 @@ func indented(text, indent string) string {
 	return out.String()
 }
 
-func checkShape(text string) error {
-	var top map[string]json.RawMessage
-	err := json.Unmarshal([]byte(text), &top)
+func decodeObject[T any](data []byte) (members map[string]T, err error) {
+	err = json.Unmarshal(data, &members)
 	if syntax := new(json.SyntaxError); errors.As(err, &syntax) {
-		return fmt.Errorf("line %d is not valid JSON: %w", 1+strings.Count(text[:min(int(syntax.Offset), len(text))], "\n"), err)
+		return nil, fmt.Errorf("line %d is not valid JSON: %w", 1+bytes.Count(data[:max(0, syntax.Offset-1)], []byte("\n")), err)
+	} else if err != nil || members == nil {
+		return nil, errors.New("it does not hold a JSON object")
 	}
+	return members, nil
+}
+
+// checkShape also refuses a repeated key, since the agent reads the last and the first would be edited.
+func checkShape(text string) error {
+	top, err := decodeObject[json.RawMessage]([]byte(text))
 	hooks := gjson.Get(text, "hooks")
-	switch {
-	case err != nil || top == nil:
-		return errors.New("it does not hold a JSON object")
-	case hooks.Exists() && !hooks.IsObject():
+	if err != nil || !hooks.Exists() {
+		return err
+	}
+	lists, err := decodeObject[json.RawMessage](top["hooks"])
+	if err != nil {
 		return errors.New(`"hooks" is not an object`)
-	case hooks.Raw != string(top["hooks"]):
+	} else if hooks.Raw != string(top["hooks"]) {
 		return errors.New(`it has "hooks" twice`)
 	}
 	for _, event := range events {
 		if groups := hooks.Get(event); groups.Exists() && !groups.IsArray() {
 			return fmt.Errorf(`"hooks.%s" is not a list`, event)
+		} else if groups.Raw != string(lists[event]) {
+			return fmt.Errorf(`it has "hooks.%s" twice`, event)
 		}
 	}
 	return nil
+}
+
+// HooksOff reports whether a settings file turns every hook off.
+func HooksOff(settingsFile string) bool {
+	data, _ := disk.ReadSettings(settingsFile)
+	return gjson.GetBytes(bytes.TrimPrefix(data, byteOrderMark), "disableAllHooks").Type == gjson.True
 }
 
 // setHook leaves exactly one entry of cchost's for the event, or none.

@@ -3,7 +3,6 @@ package claude
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,7 +12,6 @@ import (
 	"strings"
 	"syscall"
 
-	"cchost/host/internal/config"
 	"cchost/host/internal/disk"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
@@ -21,23 +19,35 @@ import (
 
 // settings is what matters of all the settings files that apply to a project.
 type settings struct {
-	rules     []*policy.Rule
+	permissions
 	addedDirs []string
 	planDir   string
+	// fenced says that the user wants to be asked about reads outside the working folders.
+	fenced bool
 	// own lists what makes the agent run hooks, where that is not under a folder named .claude.
 	own []string
 	err error
 }
 
-type settingsKey struct{ configDir, project string }
+type settingsKey struct {
+	configDir, stateFile string
+	// dir is where the agent was started, and project the same unless that is no project.
+	dir, project string
+}
 
-type settingsFile struct {
-	Permissions struct {
-		Allow, Ask, Deny      []string
-		AdditionalDirectories []string
-	}
-	PlansDirectory                  string
-	AllowManagedPermissionRulesOnly bool
+// A scope is whose settings a file holds.
+type scope int
+
+const (
+	managedScope scope = iota
+	userScope
+	projectScope
+	localScope
+)
+
+type source struct {
+	name  string
+	scope scope
 }
 
 func managedDir() string {
@@ -48,114 +58,111 @@ func managedDir() string {
 }
 
 func (a *Adapter) settingsFor(env link.Env, dir string) *settings {
-	key := settingsKey{ConfigDir(env), env.ClaudeProject}
-	if key.project == "" {
-		key.project = cmp.Or(a.engine.Project("", dir), dir)
+	project := a.engine.Project(env.ClaudeProject, dir)
+	key := settingsKey{
+		configDir: disk.Join(dir, ConfigDir(env)), stateFile: disk.Join(dir, cmp.Or(env.ClaudeConfig, env.Home)+"/.claude.json"),
+		dir: cmp.Or(project, env.ClaudeProject, dir), project: project,
 	}
-	return a.settings.Get(key, func(read disk.Reader) *settings { return loadSettings(read, key, env.Home) })
+	return a.settings.Get(key, func(read disk.Reader) *settings {
+		return loadSettings(&workspace{read: read, settingsKey: key}, a.managedDir, env.Home)
+	})
 }
 
-func loadSettings(read disk.Reader, key settingsKey, home string) *settings {
-	s := &settings{planDir: key.configDir + "/plans"}
-	for _, name := range []string{"settings.json", "settings.local.json", ".claude.json", "hooks", "plugins", "skills", "agents", "commands"} {
-		s.own = append(s.own, path.Join(key.configDir, name))
-	}
-	_, _ = read(managedDir() + "/managed-settings.d") // so that a new file in it is noticed
-	dropIns, _, _ := disk.Glob(managedDir()+"/managed-settings.d", "*.json")
-	managed := []string{managedDir() + "/managed-settings.json"}
+// sources lists the settings files, the managed ones first.
+func sources(w *workspace, managedDir string) []source {
+	all := []source{{managedDir + "/managed-settings.json", managedScope}}
+	_, _ = w.read(managedDir + "/managed-settings.d") // so that a new file in it is noticed
+	dropIns, _, _ := disk.Glob(managedDir+"/managed-settings.d", "*.json")
 	for _, name := range dropIns {
-		managed = append(managed, managedDir()+"/managed-settings.d/"+name)
+		all = append(all, source{managedDir + "/managed-settings.d/" + name, managedScope})
 	}
-	site := policy.Site{Home: home, Project: key.project}
+	all = append(all,
+		source{path.Join(w.configDir, "settings.json"), userScope},
+		source{path.Join(w.dir, ".claude/settings.json"), projectScope},
+		source{path.Join(w.dir, localSettings), localScope},
+		source{path.Join(w.root(), localSettings), localScope})
+	return slices.CompactFunc(all, func(a, b source) bool { return a.name == b.name })
+}
+
+func loadSettings(w *workspace, managedDir, home string) *settings {
+	s := &settings{planDir: w.configDir + "/plans"}
+	for _, name := range []string{"settings.json", "settings.local.json", ".claude.json", "hooks", "plugins", "skills", "agents", "commands"} {
+		s.own = append(s.own, path.Join(w.configDir, name))
+	}
+	site := policy.Site{Home: home, Project: w.dir}
 	onlyManaged := false
-	for i, name := range slices.Compact(append(managed, key.configDir+"/settings.json", key.project+"/.claude/settings.json", key.project+"/.claude/settings.local.json")) {
-		var file settingsFile
-		data, err := read(name)
-		if data = bytes.TrimSpace(bytes.TrimPrefix(data, byteOrderMark)); len(data) > 0 {
-			err = json.Unmarshal(data, &file)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-			s.err = errors.Join(s.err, fmt.Errorf("%s: %w", name, err))
+	for _, from := range sources(w, managedDir) {
+		file, err := readSettings(w.read, from.name)
+		if err != nil {
+			s.err = errors.Join(s.err, fmt.Errorf("%s: %w", from.name, err))
 			continue
 		}
-		if i < len(managed) {
-			onlyManaged = onlyManaged || file.AllowManagedPermissionRulesOnly
+		if from.scope == managedScope {
+			onlyManaged = onlyManaged || file.onlyManaged
 		} else if onlyManaged {
-			file.Permissions.Allow = nil
+			file.allow = nil
 		}
-		for verdict, texts := range map[policy.Verdict][]string{policy.Allow: file.Permissions.Allow, policy.Ask: file.Permissions.Ask, policy.Deny: file.Permissions.Deny} {
-			for _, text := range texts {
-				s.rules = append(s.rules, parseRule(text, verdict, name, site)...)
-			}
+		if len(file.allow)+len(file.addedDirs) > 0 && !w.mayGrant(from) {
+			file.allow, file.addedDirs = nil, nil
 		}
-		for _, dir := range file.Permissions.AdditionalDirectories {
+		s.add(file.deny, policy.Deny, from, site)
+		s.add(file.ask, policy.Ask, from, site)
+		s.add(file.allow, policy.Allow, from, site)
+		for _, dir := range file.addedDirs {
 			s.addedDirs = append(s.addedDirs, absolute(dir, site))
 		}
-		if file.PlansDirectory != "" {
-			s.planDir = absolute(file.PlansDirectory, site)
+		if file.planDir != "" {
+			s.planDir = absolute(file.planDir, site)
 		}
+		s.fenced = s.fenced || file.fenced
 	}
 	return s
 }
 
 func absolute(dir string, site policy.Site) string {
-	if rest, ok := strings.CutPrefix(dir, "~/"); ok {
-		return site.Home + "/" + rest
+	if dir == "~" || strings.HasPrefix(dir, "~/") {
+		return site.Home + dir[1:]
 	}
 	return disk.Join(site.Project, dir)
 }
 
-// parseRule translates one entry of "permissions". It returns nothing for one that only the agent can apply.
-func parseRule(text string, verdict policy.Verdict, source string, site policy.Site) []*policy.Rule {
-	var rules []*policy.Rule
-	add := func(rule config.Rule, wildcard string) {
-		r := policy.NewRule(rule, verdict, source, site)
-		r.Agent, r.Text, r.Wildcard = true, text, wildcard
-		rules = append(rules, r)
-	}
-	tool, specifier, _ := strings.Cut(strings.TrimSpace(text), "(")
-	specifier = strings.NewReplacer(`\(`, "(", `\)`, ")").Replace(strings.TrimSuffix(specifier, ")"))
-	switch whole := specifier == "" || specifier == "*"; {
-	case tool == "Bash" && whole && verdict == policy.Allow: // the agent needs no help with it
-	case whole:
-		add(config.Rule{Tool: tool}, "")
-		if strings.HasPrefix(tool, "mcp__") && strings.Count(tool, "__") == 1 {
-			add(config.Rule{Tool: tool + "__*"}, "")
-		}
-	case tool == "Bash":
-		prefix, open := strings.CutSuffix(specifier, ":*")
-		if !open {
-			prefix, open = strings.CutSuffix(specifier, " *")
-		}
-		if open && !strings.ContainsAny(prefix, `*"'`) {
-			add(config.Rule{Command: prefix}, "")
-		} else if add(config.Rule{}, prefix); open {
-			add(config.Rule{}, prefix+" *")
-		}
-	case tool == "Read", tool == "Edit", verdict != policy.Allow && slices.Contains([]string{"Write", "MultiEdit", "NotebookEdit", "Grep"}, tool):
-		access := "write"
-		if tool == "Read" || tool == "Grep" {
-			access = "read"
-		}
-		for _, glob := range pathsOf(specifier, verdict, source, site) {
-			add(config.Rule{Path: glob, Access: access}, "")
-		}
-	}
-	return rules
+type settingsFile struct {
+	allow, ask, deny, addedDirs []string
+	planDir                     string
+	onlyManaged, fenced         bool
 }
 
-// pathsOf returns the patterns that a rule's path stands for. One slash at its
-// start means the folder that the settings belong to, and two mean the root.
-func pathsOf(specifier string, verdict policy.Verdict, source string, site policy.Site) []string {
-	switch {
-	case strings.HasPrefix(specifier, "//"):
-		return []string{specifier[1:]}
-	case !strings.HasPrefix(specifier, "/"):
-		return []string{specifier}
-	case verdict != policy.Allow: // people often mean the root, and a rule that forbids should hold either way
-		return []string{"." + specifier, path.Dir(source) + specifier, specifier}
-	case disk.Within(source, site.Project):
-		return []string{"." + specifier}
+// readSettings decodes into maps: a struct would take "Allow" for "allow", which the agent does not.
+func readSettings(read disk.Reader, name string) (file settingsFile, err error) {
+	data, err := read(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		return file, errors.Unwrap(err)
 	}
-	return nil
+	if data = bytes.TrimPrefix(data, byteOrderMark); len(bytes.TrimSpace(data)) == 0 {
+		return file, nil
+	}
+	top, err := decodeObject[any](data)
+	if err != nil {
+		return file, err
+	}
+	permissions, ok := top["permissions"].(map[string]any)
+	if !ok && top["permissions"] != nil {
+		return file, errors.New(`"permissions" is not an object`)
+	}
+	texts := func(key string) (all []string) {
+		items, ok := permissions[key].([]any)
+		for _, item := range items {
+			text, isText := item.(string)
+			all, ok = append(all, text), ok && isText
+		}
+		if !ok && permissions[key] != nil {
+			err = fmt.Errorf(`"permissions.%s" is not a list of strings`, key)
+		}
+		return all
+	}
+	file.allow, file.ask, file.deny, file.addedDirs = texts("allow"), texts("ask"), texts("deny"), texts("additionalDirectories")
+	file.planDir, _ = top["plansDirectory"].(string)
+	file.onlyManaged = top["allowManagedPermissionRulesOnly"] == true
+	file.fenced = permissions["blockReadsOutsideWorkingDirectories"] == true
+	return file, err
 }
