@@ -57,12 +57,18 @@ func explain(d *policy.Decision) {
 	root := tree.Root(badge(d.Verdict) + " " + text.Printable(d.Reason))
 	parents := []*tree.Tree{root}
 	for _, part := range d.Parts {
+		if part == nil {
+			continue
+		}
 		title := badge(part.Verdict) + " " + text.Printable(part.Text)
 		if part.Checker != "" {
 			title += "  " + faint.Render(text.Printable(part.Checker))
 		}
 		branch := tree.Root(title)
 		for _, f := range part.Findings {
+			if f == nil {
+				continue
+			}
 			note := string(f.Class) + ", " + f.ID
 			if f.Rule != "" {
 				note += ", " + f.Rule

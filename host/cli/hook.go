@@ -20,7 +20,7 @@ func hookCommand() *cobra.Command {
 			}
 			if viaServer {
 				if status, err := p.startServer(); err == nil {
-					if reply, err := link.Exchange(status.Socket, link.Header(link.Hook, p.env), payload); err == nil {
+					if reply, err := link.Exchange(status.Socket, link.Hook, p.env, payload); err == nil {
 						reply.Exit()
 					}
 				}

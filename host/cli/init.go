@@ -77,6 +77,9 @@ func (p *place) register(force bool) error {
 	} else {
 		say("The hook is already registered in %s.", text.Printable(p.settingsFile()))
 	}
+	if claude.HooksOff(p.settingsFile()) {
+		say(`That file sets "disableAllHooks", so cchost checks nothing until you take that out.`)
+	}
 	return nil
 }
 

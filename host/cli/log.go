@@ -12,8 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"cchost/host/internal/audit"
-	"cchost/host/internal/config"
-	"cchost/host/internal/link"
 	"cchost/host/internal/text"
 )
 
@@ -45,10 +43,14 @@ func logCommand() *cobra.Command {
 					return fmt.Errorf("there is no verdict %q; use allow, pass, ask or deny", verdict)
 				}
 			}
-			reader := audit.Reader{Dir: config.DirsOf(link.Getenv().Home, "").State}
+			p, err := here()
+			if err != nil {
+				return err
+			}
+			reader := audit.Reader{Dir: p.dirs.State}
 			defer reader.Close()
 			var entries []*audit.Entry
-			err := reader.Read(func(e *audit.Entry) {
+			err = reader.Read(func(e *audit.Entry) {
 				if filter.keeps(e) && (len(args) == 0 || args[0] == "last" || strings.HasPrefix(e.ID, args[0])) {
 					if entries = append(entries, e); limit > 0 && len(entries) > limit {
 						entries = entries[1:]
@@ -120,9 +122,18 @@ func explainEntry(id string, entries []*audit.Entry, asJSON bool) error {
 		return printJSON(e)
 	}
 	for _, row := range [][2]string{
-		{"id", e.ID}, {"time", e.Time.Local().Format(time.DateTime)}, {"agent", e.Agent}, {"session", e.Session},
-		{"mode", string(e.AgentMode)}, {"folder", e.Dir}, {"tool", e.Tool}, {"input", subjectOf(e)}, {"effect", e.Effect},
-		{"rule", e.Rule}, {"checker", strings.TrimSpace(e.Checker + " " + e.Digest)}, {"took", (time.Duration(e.Micros) * time.Microsecond).String()},
+		{"id", e.ID},
+		{"time", e.Time.Local().Format(time.DateTime)},
+		{"agent", e.Agent},
+		{"session", e.Session},
+		{"mode", string(e.AgentMode)},
+		{"folder", e.Dir},
+		{"tool", e.Tool},
+		{"input", subjectOf(e)},
+		{"effect", e.Effect},
+		{"rule", e.Rule},
+		{"checker", strings.TrimSpace(e.Checker + " " + e.Digest)},
+		{"took", (time.Duration(e.Micros) * time.Microsecond).String()},
 	} {
 		if row[1] != "" {
 			say("%s %s", faint.Width(8).Render(row[0]), text.Printable(row[1]))

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"cchost/host/internal/config"
+	"cchost/host/internal/disk"
 	"cchost/host/internal/text"
 )
 
@@ -22,7 +24,7 @@ func ruleCommand(verdict, short string) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   verdict + " RULE",
 		Short: short,
-		Long:  short + ". RULE is an effect id as `cchost check` shows it, or the first words of a command.",
+		Long:  short + ". RULE is an effect id as `cchost check` shows it, the first words of a command, or the name of a tool.",
 		Example: strings.ReplaceAll(`  cchost VERDICT git.push
   cchost VERDICT 'npm run deploy'
   cchost VERDICT --path 'docs/**' --access write
@@ -57,7 +59,7 @@ func (p *place) addRule(verdict, subject string, f ruleFlags) (err error) {
 		return fmt.Errorf("%q is written as in Claude Code's settings, which cchost honours there; here give an effect id or plain words", subject)
 	case f.path:
 		rule.Path = subject
-	case f.tool || strings.HasPrefix(subject, "mcp__"):
+	case f.tool || p.isTool(subject):
 		rule.Tool = subject
 	case f.readOnly || strings.ContainsAny(subject, " /") || p.isOtherName(subject):
 		rule.Command = subject
@@ -89,6 +91,15 @@ func (p *place) addRule(verdict, subject string, f ruleFlags) (err error) {
 		say("What that file loosens counts only after `cchost trust --config`.")
 	}
 	return nil
+}
+
+// isTool reports whether a word names a tool, and so would match no effect.
+func (p *place) isTool(name string) bool {
+	layers := config.Load(disk.ReadSettings, p.dirs, p.project, p.engine.CheckID).Layers
+	return strings.HasPrefix(name, "mcp__") || slices.ContainsFunc(layers, func(l config.Layer) bool {
+		_, declared := l.Tools[name]
+		return declared
+	})
 }
 
 // isOtherName reports whether a command's effect ids start with another name than its own.

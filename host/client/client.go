@@ -2,53 +2,67 @@
 package client
 
 import (
+	"io"
 	"os"
+	"strings"
 
 	"cchost/host/internal/link"
 )
 
 // Main runs the hook, and does not return.
 func Main() {
+	reply, err := answer()
+	if err != nil {
+		reply = link.Refusal(err.Error())
+	}
+	reply.Exit()
+}
+
+func answer() (link.Reply, error) {
 	payload, err := link.ReadPayload()
 	if err != nil {
-		link.Refusal(err.Error()).Exit()
+		return link.Reply{}, err
 	}
 	binDir, err := link.BinDir()
 	if err != nil {
-		link.Refusal(err.Error()).Exit()
+		return link.Reply{}, err
 	}
 	env := link.Getenv()
-	reply, err := link.Exchange(link.SocketPath(env, binDir), link.Header(link.Hook, env), payload)
-	if err == nil {
-		reply.Exit()
+	if reply, err := link.Exchange(link.SocketPath(env, binDir), link.Hook, env, payload); err == nil {
+		return reply, nil
 	}
-	args := []string{binDir + "/cchost", "hook", "--server"}
-	if err == link.ErrTimeout {
-		args = args[:2]
-	}
-	delegate(args, payload)
+	return delegate(binDir+"/cchost", payload)
 }
 
 // delegate lets cchost answer, which starts a server for the next call.
-func delegate(args []string, payload []byte) {
+func delegate(program string, payload []byte) (link.Reply, error) {
 	stdin, feed, err := os.Pipe()
 	if err != nil {
-		link.Refusal(err.Error()).Exit()
+		return link.Reply{}, err
 	}
-	process, err := os.StartProcess(args[0], args, &os.ProcAttr{Files: []*os.File{stdin, os.Stdout, os.Stderr}})
+	output, sink, err := os.Pipe()
 	if err != nil {
-		link.Refusal("cchost must be installed beside cchost-hook: " + err.Error()).Exit()
+		return link.Reply{}, err
 	}
-	// If it stops reading, its status tells.
-	_ = stdin.Close()
-	_, _ = feed.Write(payload)
-	_ = feed.Close()
+	process, err := os.StartProcess(program, []string{program, "hook", "--server"}, &os.ProcAttr{Files: []*os.File{stdin, os.Stdout, sink}})
+	if err != nil {
+		return link.Refusal("cchost must be installed beside cchost-hook: " + err.Error()), nil
+	}
+	_, _ = stdin.Close(), sink.Close()
+	go func() { // if it stops reading, its status tells
+		_, _ = feed.Write(payload)
+		_ = feed.Close()
+	}()
+	complaint, _ := io.ReadAll(output)
 	state, err := process.Wait()
-	switch {
-	case err != nil:
-		link.Refusal(err.Error()).Exit()
-	case state.ExitCode() != 0 && state.ExitCode() != 2:
-		link.Refusal("the check ended with " + state.String()).Exit()
+	if err != nil || state.Success() {
+		return link.Reply{}, err
 	}
-	os.Exit(state.ExitCode())
+	// Only the first line is passed on: after a crash the rest is a stack trace.
+	line, _, _ := strings.Cut(string(complaint), "\n")
+	cause, refused := strings.CutPrefix(line, "cchost: ")
+	if !refused {
+		cause = strings.TrimSuffix("the check ended with "+state.String()+": "+line, ": ")
+	}
+	return link.Refusal(cause), nil
 }

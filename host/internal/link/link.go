@@ -41,14 +41,14 @@ const (
 	Stop   = "stop"
 )
 
-// Header returns the start of a request. The payload follows, up to the end of the stream.
-func Header(verb string, env Env) []byte {
-	header := append(make([]byte, 0, 512), verb...)
+// header returns the start of a request. The payload follows, up to the end of the stream.
+func header(verb string, env Env) []byte {
+	start := append(make([]byte, 0, 512), verb...)
 	_, values := env.fields()
 	for _, value := range values {
-		header = append(append(header, 0), *value...)
+		start = append(append(start, 0), *value...)
 	}
-	return append(header, 0)
+	return append(start, 0)
 }
 
 // ParseRequest takes a request apart.
@@ -92,8 +92,10 @@ func SocketPath(env Env, binDir string) string {
 	for _, c := range []byte(binDir + "\x00" + env.Home) {
 		hash = (hash ^ uint64(c)) * 1099511628211
 	}
+	const writeAndEnter = 0o3
 	dir := SharedSocketDir()
-	if strings.HasPrefix(env.RuntimeDir, "/") && len(env.RuntimeDir) <= longestRuntimeDir {
+	// After su, or in a container, the variable often names a folder that is not there or not ours.
+	if strings.HasPrefix(env.RuntimeDir, "/") && len(env.RuntimeDir) <= longestRuntimeDir && syscall.Access(env.RuntimeDir, writeAndEnter) == nil {
 		dir = env.RuntimeDir + "/cchost"
 	}
 	return dir + "/" + strconv.FormatUint(hash, 36) + ".sock"
@@ -112,14 +114,17 @@ func BinDir() (string, error) {
 var ErrTimeout = errors.New("the server does not answer")
 
 // Exchange sends a request and returns the reply.
-func Exchange(socket string, header, payload []byte) (Reply, error) {
+func Exchange(socket, verb string, env Env, payload []byte) (Reply, error) {
 	fd, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
 	if err != nil {
 		return Reply{}, err
 	}
 	defer syscall.Close(fd)
 	syscall.CloseOnExec(fd)
-	patience := syscall.Timeval{Sec: 8}
+	patience := syscall.Timeval{Sec: 2}
+	if verb == Hook { // it may have to compile a checker
+		patience.Sec = 8
+	}
 	_ = syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_RCVTIMEO, &patience)
 	_ = syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_SNDTIMEO, &patience)
 	if err := syscall.Connect(fd, &syscall.SockaddrUnix{Name: socket}); err != nil {
@@ -128,7 +133,7 @@ func Exchange(socket string, header, payload []byte) (Reply, error) {
 	if !PeerIsSelf(fd) {
 		return Reply{}, errors.New("another user listens on " + socket)
 	}
-	for request := append(header, payload...); len(request) > 0; {
+	for request := append(header(verb, env), payload...); len(request) > 0; {
 		n, err := syscall.Write(fd, request)
 		if err != nil && err != syscall.EINTR {
 			return Reply{}, failure(err)

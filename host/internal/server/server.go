@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -154,7 +155,7 @@ func (s *Server) answer(conn *net.UnixConn) {
 
 // Ask sends [link.Status] or [link.Stop].
 func Ask(socket, verb string) (status Status, err error) {
-	reply, err := link.Exchange(socket, link.Header(verb, link.Env{}), nil)
+	reply, err := link.Exchange(socket, verb, link.Env{}, nil)
 	if err == nil {
 		err = json.NewDecoder(strings.NewReader(reply.Text)).Decode(&status)
 	}
@@ -170,6 +171,7 @@ func Start(socket string, command ...string) (Status, error) {
 	if err := ownFolder(socket); err != nil {
 		return Status{}, err
 	}
+	keepDescriptors()
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", []string{}, &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
@@ -186,4 +188,15 @@ func Start(socket string, command ...string) (Status, error) {
 		}
 	}
 	return Status{}, errors.New("the server did not start")
+}
+
+// keepDescriptors keeps what this process inherited from its children. Whoever
+// waits for the end of an inherited pipe would otherwise wait for the server.
+func keepDescriptors() {
+	open, _ := os.ReadDir("/dev/fd")
+	for _, entry := range open {
+		if fd, _ := strconv.Atoi(entry.Name()); fd > 2 {
+			syscall.CloseOnExec(fd)
+		}
+	}
 }

@@ -1,0 +1,226 @@
+package cli_test
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"cchost/host/internal/fixture"
+	"cchost/host/internal/link"
+)
+
+// A user has a home folder, and cchost installed in bin.
+type user struct {
+	t         testing.TB
+	home, bin string
+}
+
+func newUser(t *testing.T) *user {
+	u := &user{t, fixture.Home(t), binDir}
+	u.warm()
+	t.Cleanup(u.stopServer)
+	return u
+}
+
+var warmed sync.Once
+
+// warm fills the tests' shared cache of compiled modules, which they would otherwise all compile at once.
+func (u *user) warm() {
+	warmed.Do(func() {
+		other := &user{u.t, fixture.Home(u.t), u.bin}
+		if r := other.run("cchost init", ""); r.status != 0 {
+			u.t.Fatalf("%+v", r)
+		}
+	})
+}
+
+func (u *user) env() []string { return append(fixture.Env(u.home), "XDG_RUNTIME_DIR="+scratch) }
+
+type result struct {
+	status         int
+	stdout, stderr string
+}
+
+func (u *user) command(line string) *exec.Cmd {
+	words := strings.Fields(line)
+	cmd := exec.Command(u.bin+"/"+words[0], words[1:]...)
+	cmd.Dir, cmd.Env = u.home+"/project", u.env()
+	return cmd
+}
+
+func (u *user) run(line, stdin string) result {
+	var stdout, stderr strings.Builder
+	cmd := u.command(line)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return result{-1, "", err.Error()}
+	}
+	return result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+}
+
+func (u *user) payload(command string) string { return payload("default", u.home+"/project", command) }
+
+// want checks the verdict of cchost-hook. It is "" for a pass.
+func (u *user) want(verdict, command string) {
+	u.t.Helper()
+	r := u.run("cchost-hook", u.payload(command))
+	if r.status != 0 || r.stderr != "" || gjson.Get(r.stdout, "hookSpecificOutput.permissionDecision").Str != verdict {
+		u.t.Errorf("%s: want %q, got %+v", command, verdict, r)
+	}
+}
+
+func (u *user) server() (pid, calls int) {
+	u.t.Helper()
+	r := u.run("cchost server status --json", "")
+	if pid = int(gjson.Get(r.stdout, "pid").Int()); pid <= 0 {
+		u.t.Fatalf("no server: %+v", r)
+	}
+	return pid, int(gjson.Get(r.stdout, "calls").Int())
+}
+
+func (u *user) stopServer() { u.run("cchost server stop", "") }
+
+// install gives the user a copy of a program, as make install does.
+func (u *user) install(program string) {
+	u.bin = u.home + "/bin"
+	fixture.Shell(u.t, u.home, "mkdir -p ~/bin && cp "+binDir+"/"+program+" ~/bin/new && mv ~/bin/new ~/bin/"+program)
+}
+
+func TestHookAgreesWithAndWithoutServer(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	// Each call without a server loads its checkers anew, so only CI tries every shape.
+	step := 12
+	if os.Getenv("CCHOST_TEST_ALL") != "" {
+		step = 1
+	}
+	shapes, made := fixture.Shapes(t), 0
+	for i := 0; i < len(shapes); i += step {
+		made++
+		input := u.payload(shapes[i].Command)
+		if served, alone := u.run("cchost-hook", input), u.run("cchost hook", input); served != alone || served.status != 0 {
+			t.Errorf("%s\nwith the server: %+v\nwithout: %+v", shapes[i].Command, served, alone)
+		}
+	}
+	if _, calls := u.server(); calls != made {
+		t.Errorf("the server answered %d of %d calls", calls, made)
+	}
+}
+
+func TestBadInputIsRefused(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	good := u.payload("ls")
+	without := func(key string) string { return strings.Replace(good, `"`+key+`"`, `"other"`, 1) }
+	for _, c := range []struct{ input, cause string }{
+		{"", "is empty"},
+		{good[:len(good)-1], "not the JSON"},
+		{good + good, "not the JSON"},
+		{"ls \x00\xff\x1b[2J", "not the JSON"},
+		{"[]", "not the JSON"},
+		{strings.Repeat("[", 1<<20), "not the JSON"},
+		{"null", "no hook_event_name"},
+		{without("tool_name"), "no tool_name"},
+		{without("tool_input"), "no tool_input"},
+		{without("permission_mode"), "no permission_mode"},
+		{without("cwd"), "no absolute cwd"},
+		{good + strings.Repeat(" ", link.MaxPayload), "larger than"},
+	} {
+		for _, hook := range []string{"cchost-hook", "cchost hook"} {
+			r := u.run(hook, c.input)
+			if r.status != 2 || r.stdout != "" || !strings.Contains(r.stderr, c.cause) || strings.Count(r.stderr, "\n") != 1 || strings.Contains(r.stderr, "\x1b") {
+				t.Errorf("%s on %.40q: %+v", hook, c.input, r)
+			}
+		}
+	}
+	if r := u.run("cchost-hook", without("command")); !strings.Contains(r.stdout, `"ask"`) {
+		t.Errorf("no command: %+v", r)
+	}
+	u.want("ask", "echo "+strings.Repeat("x", 8<<20))
+	u.want("", "echo 'unclosed")
+	u.want("allow", "ls")
+}
+
+func TestColdStartRace(t *testing.T) {
+	t.Parallel()
+	const hooks = 16
+	u := newUser(t)
+	var all sync.WaitGroup
+	for range hooks / 2 {
+		all.Go(func() { u.want("allow", "ls") })
+		all.Go(func() { u.want("ask", "cat .env") })
+	}
+	all.Wait()
+	if _, calls := u.server(); calls < hooks {
+		t.Errorf("one server answered %d of %d calls", calls, hooks)
+	}
+	if log := u.run("cchost log --json", ""); strings.Count(log.stdout, "\n") < hooks || log.stderr != "" {
+		t.Errorf("the log: %+v", log)
+	}
+}
+
+func TestServerIsReplaced(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.install("cchost")
+	u.install("cchost-hook")
+	u.want("allow", "ls")
+	for how, upset := range map[string]func(pid int){
+		"killed":         func(pid int) { fixture.Must(t, syscall.Kill(pid, syscall.SIGKILL)) },
+		"stopped":        func(int) { u.stopServer() },
+		"an old program": func(int) { u.install("cchost") },
+		"frozen": func(pid int) {
+			fixture.Must(t, syscall.Kill(pid, syscall.SIGSTOP))
+			t.Cleanup(func() { _ = syscall.Kill(pid, syscall.SIGKILL) })
+		},
+	} {
+		before, _ := u.server()
+		upset(before)
+		u.want("ask", "cat .env")
+		if after, _ := u.server(); after == before {
+			t.Errorf("a server that was %s is still in use", how)
+		}
+	}
+}
+
+func TestServerKeepsNoDescriptor(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	r, w, err := os.Pipe()
+	fixture.Must(t, err)
+	defer r.Close()
+	cmd := u.command("cchost-hook")
+	cmd.Stdin, cmd.ExtraFiles = strings.NewReader(u.payload("echo")), []*os.File{w}
+	fixture.Must(t, cmd.Run())
+	fixture.Must(t, w.Close())
+	u.server()
+	fixture.Must(t, r.SetReadDeadline(time.Now().Add(time.Minute)))
+	if _, err := io.ReadAll(r); err != nil {
+		t.Errorf("the agent's pipe was left open: %v", err)
+	}
+}
+
+func TestBrokenInstallRefuses(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.install("cchost-hook")
+	for _, c := range []struct{ script, cause string }{
+		{"", "must be installed beside"},
+		{"kill -9 $$", "the check ended with signal: killed"},
+		{`printf 'fatal error: out of memory\n\ngoroutine 1\n' >&2; exit 2`, "fatal error: out of memory"},
+	} {
+		if c.script != "" {
+			fixture.Shell(t, u.home, "cat > ~/bin/cchost <<'END'\n#!/bin/sh\n"+c.script+"\nEND\nchmod +x ~/bin/cchost")
+		}
+		if r := u.run("cchost-hook", u.payload("ls")); r.status != 2 || !strings.Contains(r.stderr, c.cause) || strings.Count(r.stderr, "\n") != 1 {
+			t.Errorf("%s: %+v", c.script, r)
+		}
+	}
+}
