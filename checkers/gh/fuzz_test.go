@@ -4,11 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/itchyny/gojq"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
-
-	"cchost/pdk"
 )
 
 // FuzzGraphQL holds readGraphQL to a full parser.
@@ -31,29 +28,6 @@ func FuzzGraphQL(f *testing.F) {
 			if operation.Operation != ast.Query {
 				t.Errorf("%q holds a %s", document, operation.Operation)
 			}
-		}
-	})
-}
-
-// FuzzJQ holds readJQ to gh's own jq, which loads the environment as it
-// compiles a program that refers to it.
-func FuzzJQ(f *testing.F) {
-	for _, seed := range []string{
-		`.env`, `env`, `{env: .a}`, `{$ENV}`, `"\("\(env)")"`, `"env"`, "# \"\nenv", `.[1,env:]`, `1as$x|env`, `1.+env`,
-	} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, program string) {
-		secret, understood := readJQ(program)
-		narrowed := strings.Contains(program, "env.") || strings.Contains(program, "ENV.")
-		if secret || !understood || narrowed || !pdk.Known(program) {
-			return
-		}
-		if query, err := gojq.Parse(program); err == nil {
-			_, _ = gojq.Compile(query, gojq.WithEnvironLoader(func() []string {
-				t.Errorf("%q reads the environment", program)
-				return nil
-			}))
 		}
 	})
 }

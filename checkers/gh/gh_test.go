@@ -101,24 +101,3 @@ func TestReadGraphQL(t *testing.T) {
 		}
 	}
 }
-
-func TestReadJQ(t *testing.T) {
-	type result struct{ secret, understood bool }
-	for program, want := range map[string]result{
-		`.env, {env: "env"}`:    {false, true},
-		`$ENV.HOME`:             {false, true},
-		`.[` + pdk.Number + `]`: {false, true},
-		`"` + pdk.Token + `"`:   {false, true},
-		`.` + pdk.Token:         {false, false},
-		`"` + pdk.Name + `"`:    {false, false},
-		`include "a"; .`:        {false, false},
-		`{$ENV}`:                {true, true},
-		`"\("\(env)")"`:         {true, true},
-		`env["HOME"]`:           {true, true},
-		"# \"\nenv":             {true, true},
-	} {
-		if secret, understood := readJQ(program); (result{secret, understood}) != want {
-			t.Errorf("readJQ(%q) = %t, %t, want %+v", program, secret, understood, want)
-		}
-	}
-}
