@@ -11,9 +11,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -117,7 +119,7 @@ func (s *Source) add(name string, table *programTable) error {
 		return err
 	}
 	s.Specs[name] = verbs
-	program := Program{Name: name, Spec: Digest(s.compiled(name)), Stdin: table.Stdin, IDs: strings.Fields(table.IDs)}
+	program := Program{Name: name, Spec: Digest(s.compiled(name)), Stdin: table.Stdin, IDs: expandIDs(table.IDs, verbs)}
 	for _, command := range append(strings.Fields(table.Aliases), name) {
 		if _, twice := s.Programs[command]; twice {
 			return fmt.Errorf("%s is defined twice", command)
@@ -128,6 +130,24 @@ func (s *Source) add(name string, table *programTable) error {
 		s.Programs[command] = program
 	}
 	return nil
+}
+
+// expandIDs repeats an id such as "VERB.host" for every verb, the
+// program itself included, and "compose.VERB.stdin" for every verb beneath compose.
+func expandIDs(list string, verbs map[string]*pdk.VerbSpec) (ids []string) {
+	for id := range strings.FieldsSeq(list) {
+		group, last, forEach := strings.Cut(id, "VERB.")
+		if !forEach {
+			ids = append(ids, id)
+			continue
+		}
+		for _, path := range slices.Sorted(maps.Keys(verbs)) {
+			if full := strings.Join(append(strings.Fields(path), last), "."); strings.HasPrefix(full, group) {
+				ids = append(ids, full)
+			}
+		}
+	}
+	return ids
 }
 
 func (s *Source) compiled(program string) []byte {

@@ -215,7 +215,7 @@ func compileFlags(verb *pdk.VerbSpec, id string, layers []flagTables) error {
 		}
 		verb.Flags = strings.TrimSpace(verb.Flags + " " + plain)
 		for _, list := range slices.Sorted(maps.Keys(layer.Flag)) {
-			flag, err := layer.Flag[list].compile(id)
+			flag, err := layer.Flag[list].compile(id, list)
 			if err != nil {
 				return fmt.Errorf("flag %q: %w", list, err)
 			}
@@ -228,13 +228,19 @@ func compileFlags(verb *pdk.VerbSpec, id string, layers []flagTables) error {
 	return nil
 }
 
-func (f flagTable) compile(id string) (pdk.FlagSpec, error) {
+func (f flagTable) compile(id, list string) (pdk.FlagSpec, error) {
 	flag := pdk.FlagSpec{Value: f.Value, Instead: f.Instead}
 	if f.Values != "" {
 		flag.Values = strings.Fields(f.Values)
 	}
 	if f.Value != "" && !f.Value.Valid() {
 		return flag, fmt.Errorf("there is no role %q", f.Value)
+	}
+	for entry := range strings.FieldsSeq(list) {
+		// A forgotten "=" would hide the file that the option writes.
+		if (f.Value != "" || f.Values != "") && !strings.Contains(entry, "=") {
+			return flag, fmt.Errorf("%s takes no value: write %[1]s=", entry)
+		}
 	}
 	if f.Instead && f.Does == "" {
 		return flag, errors.New("instead needs does")
@@ -272,10 +278,11 @@ func operands(list string) ([]pdk.Operand, error) {
 		if !pdk.Role(role).Valid() {
 			return nil, fmt.Errorf("operands: there is no role %q", role)
 		}
-		positions = append(positions, pdk.Operand{Role: pdk.Role(role), Repeats: repeats || role == "command"})
-	}
-	if strings.Count(list, "...") > 1 {
-		return nil, errors.New("operands: only one role can repeat")
+		repeats = repeats || role == "command"
+		if repeats && slices.ContainsFunc(positions, func(o pdk.Operand) bool { return o.Repeats }) {
+			return nil, errors.New("operands: only one role can repeat")
+		}
+		positions = append(positions, pdk.Operand{Role: pdk.Role(role), Repeats: repeats})
 	}
 	return positions, nil
 }

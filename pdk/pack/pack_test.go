@@ -1,0 +1,90 @@
+package pack_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"cchost/pdk/pack"
+)
+
+const (
+	head  = "format = 1\n[program.x]\nsource = 'made up'\n"
+	reads = "does = 'read'\ndanger = 'none'\n"
+)
+
+func checker(t *testing.T, spec string) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, fstest.MapFS{
+		"checker.toml": {Data: []byte("format = 1\nname = 'x'\nversion = '1'\n")},
+		"specs/x.toml": {Data: []byte(spec)},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestRefusals(t *testing.T) {
+	for spec, want := range map[string]string{
+		head:                                              `"x" must declare what it does`,
+		head + "verbs.a = {}":                             `"x a" must declare what it does`,
+		head + "verbs.a.danger = 'none'":                  `"x a" must declare what it does`,
+		head + "verbs.a.does = 'read'":                    "danger must be declared",
+		head + "does = 'read'\ndanger = 'mild'":           "danger must be declared",
+		head + "does = 'peek'\ndanger = 'none'":           `no kind of effect "peek"`,
+		head + reads + "flag.-f.does = 'delete'":          "danger must be declared",
+		head + reads + "flag.-f.danger = 'high'":          "no kind of effect",
+		head + reads + "flag.-n.instead = true":           "instead needs does",
+		head + reads + "flag.'-o='.value = 'wirte'":       `no role "wirte"`,
+		head + reads + "flag.-o.value = 'write'":          "-o takes no value",
+		head + reads + "operand = 'read'":                 "unknown key program.x.operand",
+		head + reads + "operands = 'read... write...'":    "only one role can repeat",
+		head + reads + "operands = 'read... command'":     "only one role can repeat",
+		head + reads + "flags = 'v'":                      "is not an option",
+		head + reads + "flags = '-o='\nflag.'-o=' = {}":   "-o is listed twice",
+		head + reads + "use = 'common'":                   `no set "common"`,
+		head + reads + "aliases = 'x'":                    "x is defined twice",
+		head + reads + "aliases = '../y'":                 "is not a command name",
+		head + "verbs.'a|c' = {}\nverbs.'b|c' = {}":       `"c" already means "a"`,
+		"format = 1\n[program.x]\n" + reads:               "source is missing",
+		"format = 2\n[program.x]\nsource = 'y'\n" + reads: "format must be 1",
+	} {
+		if _, err := pack.Read(checker(t, spec)); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "x.toml") {
+			t.Errorf("got %v, want %q and the file's name, for\n%s", err, want, spec)
+		}
+	}
+}
+
+func TestBuild(t *testing.T) {
+	dir := checker(t, head+"aliases = 'y'\nids = 'own VERB.host a.VERB.in'\n[program.x.verbs.'a b|c']\n"+reads+"[program.x.verbs.d]\n"+reads)
+	build := func() (p pack.Program) {
+		out := t.TempDir()
+		if err := pack.Build(dir, out); err != nil {
+			t.Fatal(err)
+		}
+		var built pack.Package
+		index, _ := os.ReadFile(filepath.Join(out, pack.IndexFile))
+		if err := json.Unmarshal(index, &built); err != nil {
+			t.Fatal(err)
+		}
+		p = built.Programs["y"]
+		if spec, _ := os.ReadFile(filepath.Join(out, p.SpecFile())); p.Name != "x" || p.Spec != pack.Digest(spec) {
+			t.Errorf("the alias leads to %+v, whose spec is %s", p, spec)
+		}
+		return p
+	}
+	first := build()
+	if want := []string{"own", "host", "a.host", "a.b.host", "d.host", "a.in", "a.b.in"}; !slices.Equal(first.IDs, want) {
+		t.Errorf("got the ids %q, want %q", first.IDs, want)
+	}
+	for range 10 {
+		if build().Spec != first.Spec {
+			t.Fatal("the same source gave another digest")
+		}
+	}
+}
