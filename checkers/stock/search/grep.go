@@ -11,8 +11,7 @@ func init() {
 	pdk.Handle("grep", grep)
 	pdk.Handle("egrep", grepWith("-E"))
 	pdk.Handle("fgrep", grepWith("-F"))
-	// This is how BSD defines it. GNU's script reads no more than that would.
-	pdk.Handle("zgrep", grepWith("-Z"))
+	pdk.Handle("zgrep", zgrep)
 }
 
 // grepSelecting lists the options that choose lines or files, and leave what is printed of them alone.
@@ -23,8 +22,19 @@ var grepSelecting = []string{
 
 func grepWith(option string) pdk.Handler {
 	return func(c *pdk.Call) {
-		args := slices.Concat([]string{"grep", option}, c.Operands)
+		args := slices.Concat([]string{"grep", option}, c.Request.Args)
 		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: args}})
+	}
+}
+
+// zgrep is `grep -Z` on BSD. Elsewhere it is one of several scripts, each with
+// its own idea of which words are files.
+func zgrep(c *pdk.Call) {
+	grepWith("-Z")(c)
+	for _, arg := range c.Request.Args {
+		if arg != "" && arg[0] != '-' {
+			c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{arg}, When: &pdk.Condition{Test: pdk.Exists, Arg: arg}})
+		}
 	}
 }
 
