@@ -49,7 +49,7 @@ func addUnlisted(c *pdk.Call, words []string, reveals bool) {
 		return // it stays unknown, but is no danger
 	}
 	e := pdk.Effect{Kind: pdk.Service, ID: c.ID(), Danger: pdk.Medium, Phrase: "may change something in the service"}
-	if path := strings.Join(words, "."); pdk.Known(path) {
+	if path := strings.Join(words, "."); isIDPart(path) {
 		e.ID = c.Request.Program + "." + path
 	}
 	switch action := words[len(words)-1]; {
@@ -59,6 +59,11 @@ func addUnlisted(c *pdk.Call, words []string, reveals bool) {
 		e.Kind, e.Danger, e.Phrase = pdk.Secret, pdk.High, "by its name prints a credential"
 	}
 	c.Add(e)
+}
+
+// isIDPart reports whether the host would take s as the rest of an id.
+func isIDPart(s string) bool {
+	return s != "" && len(s) < 150 && !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' })
 }
 
 func isDestructive(action string) bool {
