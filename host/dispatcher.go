@@ -82,6 +82,7 @@ func (d *Dispatcher) Register(name string, metadata Metadata, handler Handler) e
 }
 
 // Dispatch judges a call and, if it may, runs it. If it may not, the error is a [*DeniedError].
+// The handler gets a copy of the input as encoding/json decodes it, so numbers are float64.
 func (d *Dispatcher) Dispatch(ctx context.Context, s *Session, name string, input map[string]any) (any, error) {
 	refuse := func(cause error, reason string) (any, error) {
 		request := s.request(name, nil, nil)
@@ -103,9 +104,12 @@ func (d *Dispatcher) Dispatch(ctx context.Context, s *Session, name string, inpu
 		_ = json.Unmarshal(encoded, &input)
 		return input
 	}
-	for approved := (*Decision)(nil); ; {
+	// An approval holds for one reason, in one folder.
+	type question struct{ reason, dir string }
+	for approved := (question{}); ; {
 		request := s.request(name, copied(), &t.metadata)
 		decision := s.decide(request)
+		asked := question{decision.Reason, request.Dir}
 		var cause error
 		switch {
 		case ctx.Err() != nil:
@@ -114,7 +118,7 @@ func (d *Dispatcher) Dispatch(ctx context.Context, s *Session, name string, inpu
 			cause = ErrEvaluation
 		case decision.Verdict == Deny:
 			cause = ErrDenied
-		case decision.Verdict == Allow, decision.Verdict == Pass && t.metadata.Leave, approved != nil && approved.Reason == decision.Reason:
+		case decision.Verdict == Allow, decision.Verdict == Pass && t.metadata.Leave, asked == approved:
 			return t.handler(ctx, Call{name, copied(), request.Dir})
 		case d.approver == nil || decision.Mode == DontAsk:
 			cause = ErrNoApprover
@@ -122,7 +126,7 @@ func (d *Dispatcher) Dispatch(ctx context.Context, s *Session, name string, inpu
 			// A person takes time, in which the mode or the files can change. So it is judged again.
 			shown := *decision
 			yes, err := d.approver(ctx, Call{name, copied(), request.Dir}, &shown)
-			if approved = decision; err != nil || !yes {
+			if approved = asked; err != nil || !yes {
 				cause = errors.Join(ErrRejected, err)
 			}
 		}

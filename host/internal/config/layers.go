@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"regexp"
 	"sync"
 	"syscall"
 
@@ -30,6 +31,8 @@ const ManagedDir = "/etc/cchost"
 // environment: a project can set variables for hooks, and must not move the rest.
 type Dirs struct {
 	Managed, Config, Data, State, Cache string
+	// usual is what Config is without $XDG_CONFIG_HOME.
+	usual string
 }
 
 // DirsOf returns the folders of the user whose home and $XDG_CONFIG_HOME these are.
@@ -40,6 +43,7 @@ func DirsOf(home, configHome string) Dirs {
 	return Dirs{
 		Managed: ManagedDir,
 		Config:  path.Join(configHome, "cchost"),
+		usual:   path.Join(home, ".config/cchost"),
 		Data:    path.Join(home, ".local/share/cchost"),
 		State:   path.Join(home, ".local/state/cchost"),
 		Cache:   path.Join(home, ".cache/cchost"),
@@ -66,6 +70,9 @@ type Config struct {
 	Err error
 }
 
+// profileLine finds the profile of a file that has a mistake, so that the mistake is a denial where nobody can be asked.
+var profileLine = regexp.MustCompile(`(?m)^[\s\x{feff}]*profile\s*=\s*["'](ci|prod)["']`)
+
 // Load reads the layers for a project, which may be "".
 func Load(read disk.Reader, dirs Dirs, project string, checkID IDCheck) *Config {
 	c := &Config{Layers: []Layer{{File: defaults(), Name: "the defaults", Loosens: true}}}
@@ -81,6 +88,8 @@ func Load(read disk.Reader, dirs Dirs, project string, checkID IDCheck) *Config 
 		}
 		if c.Err = errors.Join(c.Err, err); err == nil {
 			c.Layers = append(c.Layers, Layer{file, name, dir == dirs.Managed, loosens(data)})
+		} else if stated := profileLine.FindSubmatch(data); stated != nil {
+			c.Layers = append(c.Layers, Layer{File: &File{Profile: string(stated[1])}, Name: name})
 		}
 	}
 	add(dirs.Managed, func([]byte) bool { return true })
@@ -88,6 +97,10 @@ func Load(read disk.Reader, dirs Dirs, project string, checkID IDCheck) *Config 
 	last := c.Layers[len(c.Layers)-1]
 	open := last.Profile == "" || last.Profile == "dev"
 	add(dirs.Config, func([]byte) bool { return open })
+	// Pointing the variable elsewhere must not shed the user's rules.
+	if dirs.usual != "" && dirs.usual != dirs.Config {
+		add(dirs.usual, func([]byte) bool { return false })
+	}
 	if project == "" {
 		return c
 	}
@@ -95,7 +108,7 @@ func Load(read disk.Reader, dirs Dirs, project string, checkID IDCheck) *Config 
 	c.Err = errors.Join(c.Err, err)
 	// An agent that starts in a subfolder is still in the project.
 	folders := []string{project}
-	if root := new(disk.Resolver).WorkTree(project); root != "" && root != project && !disk.Within(dirs.Config, root) {
+	if root := new(disk.Resolver).WorkTree(project); root != "" && root != project && !disk.Within(dirs.State, root) {
 		folders = []string{root, project}
 	}
 	for _, folder := range folders {

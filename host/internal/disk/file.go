@@ -3,6 +3,7 @@ package disk
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"syscall"
 )
@@ -27,6 +28,16 @@ func ReadFile(name string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, limit))
 }
 
-func openDir(name string) (*os.File, error) {
-	return os.OpenFile(name, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+// readDir returns no entries, and no error, for a folder that the command could not list either.
+func readDir(name string) ([]fs.DirEntry, error) {
+	f, err := os.OpenFile(name, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	var entries []fs.DirEntry
+	if err == nil {
+		defer f.Close()
+		entries, err = f.ReadDir(-1)
+	}
+	if outOfReach(err) {
+		return entries, nil
+	}
+	return entries, err
 }

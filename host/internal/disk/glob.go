@@ -41,11 +41,14 @@ func Glob(dir, glob string) (matches []string, exact bool, err error) {
 		exact = exact && !dotted && !strings.ContainsAny(part, "[?")
 		var next []string
 		for _, prefix := range matches {
-			names := readNames(Join(dir, prefix))
+			names, err := readNames(Join(dir, prefix))
+			if err != nil {
+				return nil, false, err
+			}
 			if budget -= len(names) + 1; budget < 0 {
 				return nil, false, ErrTooLarge
 			}
-			if dotted && names != nil {
+			if dotted && (names != nil || StampOf(Join(dir, prefix)+"/.").Exists()) {
 				names = append(names, ".", "..") // as in bash before 5.2
 			}
 			for _, name := range names {
@@ -61,7 +64,7 @@ func Glob(dir, glob string) (matches []string, exact bool, err error) {
 	}
 	existing := matches[:0]
 	for _, match := range matches {
-		if _, err := os.Lstat(Join(dir, match)); err == nil {
+		if _, err := os.Lstat(Join(dir, match)); !outOfReach(err) {
 			existing = append(existing, match)
 		}
 	}
@@ -147,12 +150,10 @@ func Unescape(text string) string {
 	return b.String()
 }
 
-func readNames(dir string) []string {
-	f, err := openDir(dir)
-	if err != nil {
-		return nil
+func readNames(dir string) (names []string, err error) {
+	entries, err := readDir(dir)
+	for _, e := range entries {
+		names = append(names, e.Name())
 	}
-	defer f.Close()
-	names, _ := f.Readdirnames(-1)
-	return names
+	return names, err
 }

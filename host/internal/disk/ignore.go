@@ -67,7 +67,9 @@ func (r ignoreRules) enter(dir string, repository, ignoreFile, overrides bool) i
 	domain := components(dir)
 	for line := range strings.Lines(string(data)) {
 		if line = strings.TrimRight(line, "\r\n"); line != "" && line[0] != '#' {
-			r.patterns = append(r.patterns, gitignore.ParsePattern(line, domain))
+			// ripgrep has alternatives, and the matcher knows only "^" to negate a set.
+			r.overridden = r.overridden || line[0] == '!' && (strings.Contains(line, "{") || strings.Contains(line, "[:"))
+			r.patterns = append(r.patterns, gitignore.ParsePattern(strings.ReplaceAll(line, "[!", "[^"), domain))
 		}
 	}
 	return r

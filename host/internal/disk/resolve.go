@@ -3,10 +3,12 @@
 package disk
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"strings"
+	"syscall"
 )
 
 // maxLinks is the kernel's own limit, so a longer chain cannot be opened either.
@@ -19,7 +21,8 @@ type Place struct {
 	// Info is nil if nothing is there.
 	Info fs.FileInfo
 	// PerProcess says that the path goes through a link such as /proc/self or
-	// /dev/fd, whose target depends on who asks. The rest of Path is as written.
+	// /dev/fd, whose target depends on who asks, or through a file that could not be
+	// looked at, as in a tree deeper than a path can be long. The rest of Path is as written.
 	PerProcess bool
 }
 
@@ -29,22 +32,35 @@ func (p Place) IsDir() bool { return p.Info != nil && p.Info.IsDir() }
 // A Resolver resolves paths for one call, looking at each file once.
 // The zero value is ready to use.
 type Resolver struct {
-	seen map[string]fs.FileInfo
+	seen map[string]lookup
 	// Planned maps links that do not exist yet to their targets.
 	Planned map[string]string
 }
 
+type lookup struct {
+	info fs.FileInfo
+	// failed says that a file may be there all the same.
+	failed bool
+}
+
 // Lstat returns nil if the file is missing or out of reach.
-func (r *Resolver) Lstat(name string) fs.FileInfo {
-	info, ok := r.seen[name]
+func (r *Resolver) Lstat(name string) fs.FileInfo { return r.look(name).info }
+
+func (r *Resolver) look(name string) lookup {
+	l, ok := r.seen[name]
 	if !ok {
-		info, _ = os.Lstat(name)
-		if r.seen == nil {
-			r.seen = map[string]fs.FileInfo{}
+		info, err := os.Lstat(name)
+		if l = (lookup{info, err != nil && !outOfReach(err)}); r.seen == nil {
+			r.seen = map[string]lookup{}
 		}
-		r.seen[name] = info
+		r.seen[name] = l
 	}
-	return info
+	return l
+}
+
+// outOfReach reports whether the command would meet the same error. Any other says nothing of what is there.
+func outOfReach(err error) bool {
+	return os.IsNotExist(err) || os.IsPermission(err) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
 }
 
 // Resolve follows an absolute path as the kernel would: links before "..".
@@ -66,7 +82,7 @@ func (r *Resolver) Resolve(name string) Place {
 		if !isLink && missing == 0 {
 			info := r.Lstat(next)
 			isLink = info != nil && info.Mode()&fs.ModeSymlink != 0
-			if next == "/dev/fd" || isLink && (Within(next, "/proc") || strings.HasPrefix(next, "/dev/std")) {
+			if r.look(next).failed || next == "/dev/fd" || isLink && (Within(next, "/proc") || strings.HasPrefix(next, "/dev/std")) {
 				return Place{Path: strings.TrimSuffix(next+"/"+rest, "/"), PerProcess: true}
 			}
 			if isLink {

@@ -56,18 +56,16 @@ func NewIndex(notable func(name string) bool) *Index {
 // Awkward holds the characters that make a name more than one plain word to a shell or to xargs.
 const Awkward = " \t\n'\"\\*?["
 
-func (x *Index) list(dir string) (*listing, Stamp) {
+func (x *Index) list(dir string) (*listing, error) {
 	stamp := StampOf(dir)
 	if l, ok := x.listings.Get(dir); ok && l.stamp == stamp {
-		return l, stamp
+		return l, nil
 	}
 	l, settled := &listing{stamp: stamp}, stamp.Settled()
-	f, err := openDir(dir)
+	entries, err := readDir(dir)
 	if err != nil {
-		return l, stamp // the command cannot read it either
+		return nil, err
 	}
-	defer f.Close()
-	entries, _ := f.ReadDir(-1)
 	for _, e := range entries {
 		name := e.Name()
 		l.ignoreFile = l.ignoreFile || name == ".gitignore"
@@ -80,7 +78,7 @@ func (x *Index) list(dir string) (*listing, Stamp) {
 	if settled {
 		x.listings.Add(dir, l)
 	}
-	return l, stamp
+	return l, nil
 }
 
 type walker struct {
@@ -107,12 +105,15 @@ func (w *walker) walk(dir string, depth int, ignore ignoreRules) error {
 	if w.folders++; w.folders > maxFolders || w.folders%64 == 0 && time.Now().After(w.deadline) {
 		return ErrTooLarge
 	}
-	l, stamp := w.list(dir)
+	l, err := w.list(dir)
+	if err != nil {
+		return err
+	}
 	if w.filter.Follow && w.filter.Depth == 0 {
-		if w.followed[stamp] {
+		if w.followed[l.stamp] {
 			return nil
 		}
-		w.followed[stamp] = true
+		w.followed[l.stamp] = true
 	}
 	if w.filter.SkipIgnored {
 		ignore = ignore.enter(dir, l.repository, l.ignoreFile, l.overrides)

@@ -10,7 +10,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
+	"unicode"
 
 	"cchost/host/internal/audit"
 	"cchost/host/internal/config"
@@ -79,7 +81,7 @@ func (e *Engine) Project(declared, dir string) string {
 
 // Dirs returns the user's folders. A configuration folder inside the project would be the project's to write.
 func (e *Engine) Dirs(configHome, project string) config.Dirs {
-	if configHome != "" && disk.Within(new(disk.Resolver).Resolve(configHome).Path, project) {
+	if configHome != "" && e.suppliedBy(project, configHome+"/cchost") {
 		configHome = ""
 	}
 	dirs := config.DirsOf(e.Home, configHome)
@@ -87,17 +89,33 @@ func (e *Engine) Dirs(configHome, project string) config.Dirs {
 	return dirs
 }
 
+// suppliedBy reports whether a folder could have come with the project, or with the rest of its work tree.
+func (e *Engine) suppliedBy(project, dir string) bool {
+	var files disk.Resolver
+	if project != "" {
+		if root := files.WorkTree(project); root != "" && !disk.Within(files.Resolve(e.Home).Path, root) {
+			project = root
+		}
+	}
+	place := files.Resolve(dir)
+	return place.PerProcess || disk.Within(strings.ToLower(place.Path), strings.ToLower(project))
+}
+
 // Decide judges a call. Whatever goes wrong, the answer is a decision of the class failure.
 func (e *Engine) Decide(r *Request) *policy.Decision {
 	done := make(chan *policy.Decision, 1)
-	var p *policy.Policy
+	var loaded atomic.Pointer[policy.Policy]
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
-				done <- p.Failed(r.Mode, fmt.Errorf("internal error: %v", cause))
+				done <- loaded.Load().Failed(r.Mode, fmt.Errorf("internal error: %v", cause))
 			}
 		}()
-		p = e.policy(r)
+		p := e.policy(r)
+		if loaded.Store(p); !path.IsAbs(r.Dir) || !pdk.Known(r.Dir) {
+			done <- p.Failed(r.Mode, fmt.Errorf("the call's folder %q is not a plain absolute path", r.Dir))
+			return
+		}
 		done <- p.Decide(&r.Call, func(command string, index *disk.Index) *shell.Analysis {
 			return shell.Analyze(command, shell.Config{
 				Dir: path.Clean(r.Dir), Home: e.Home, TmpDir: r.TmpDir, User: r.User, Shell: r.Shell, CDPath: r.CDPath,
@@ -111,7 +129,7 @@ func (e *Engine) Decide(r *Request) *policy.Decision {
 	case d := <-done:
 		return d
 	case <-timer.C:
-		return e.policy(r).Failed(r.Mode, fmt.Errorf("the check took more than %v", maxTime))
+		return loaded.Load().Failed(r.Mode, fmt.Errorf("the check took more than %v", maxTime))
 	}
 }
 
@@ -134,6 +152,10 @@ func (e *Engine) policy(r *Request) *policy.Policy {
 
 // CheckID is a [config.IDCheck]. A single word may be any program.
 func (e *Engine) CheckID(id string) (nearest string) {
+	if dotted := strings.Join(strings.FieldsFunc(id, func(r rune) bool { return unicode.IsSpace(r) || r == '*' }), "."); dotted != id {
+		dotted = cmp.Or(strings.Trim(dotted, "."), policy.IDs[0])
+		return cmp.Or(e.CheckID(dotted), dotted)
+	}
 	program, _, hasParts := strings.Cut(id, ".")
 	known := slices.Concat(policy.IDs, e.Checkers.IDs(program))
 	main := e.Checkers.MainName(program)
@@ -144,7 +166,14 @@ func (e *Engine) CheckID(id string) (nearest string) {
 		return ""
 	}
 	if main == "" {
-		known = append(known, e.Checkers.IDs(text.Nearest(program, e.Checkers.Commands()))...)
+		// Short names are all near each other, so the rest of the id has to choose among several.
+		commands := e.Checkers.Commands()
+		closest := text.Nearest(program, commands)
+		for _, command := range commands {
+			if command == closest || len(command) == len(program) && command[0] == program[0] {
+				known = append(known, e.Checkers.IDs(command)...)
+			}
+		}
 	} else {
 		id, known = main+id[len(program):], e.Checkers.IDs(program)
 	}

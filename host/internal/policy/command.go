@@ -169,33 +169,3 @@ func (j *judge) matchReading(wanted, got pdk.Parsed) match {
 	}
 	return result
 }
-
-// declaredReadOnly reports whether the user vouches that the step's own code only reads.
-func (j *judge) declaredReadOnly(step *shell.Step) bool {
-	return len(step.Args) > 0 && !step.Builtin && len(step.Env) == 0 && step.Err == nil &&
-		slices.ContainsFunc(j.readOnly, func(r *Rule) bool { return j.match(r, step) >= literalMatch })
-}
-
-// asReadOnly replaces running the program's code with reading whatever its arguments may name.
-func (j *judge) asReadOnly(step *shell.Step) []pdk.Effect {
-	effects := []pdk.Effect{{Kind: pdk.Query, ID: path.Base(step.Args[0]), Phrase: "is declared read-only"}}
-	for _, e := range step.Effects {
-		opaque := e.Kind == pdk.Task || e.Kind == pdk.Exec && len(e.Paths) > 0 && e.When == nil || e.Kind == pdk.Unknown && step.Checker == ""
-		if !opaque || e.Danger == pdk.High || e.Approval {
-			effects = append(effects, e)
-		}
-	}
-	var files []string
-	for _, arg := range step.Args[1:] {
-		_, value, _ := strings.Cut(arg, "=")
-		for _, name := range []string{arg, value, strings.TrimPrefix(arg, "@")} {
-			if !pdk.Known(name) || name != "" && (j.files.Resolve(disk.Join(step.Dir, name)).Info != nil || j.zones.isSecret(path.Clean("/"+name), false)) {
-				files = append(files, name)
-			}
-		}
-	}
-	if files != nil {
-		effects = append(effects, pdk.Effect{Kind: pdk.Read, ID: effects[0].ID, Paths: slices.Compact(files)})
-	}
-	return effects
-}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"os"
 	"path"
 	"slices"
 
@@ -53,14 +54,34 @@ func (a *assessment) delete(t target) {
 		a.note(Other, "", "deletes "+shown, names...)
 	case whole && a.holdsWork(place, zone):
 		a.note(Danger, "tree.delete", "deletes "+shown+" with all the work in it", names...)
+		a.ruledBeneath(place, filter)
 	default:
 		a.note(Other, "", "deletes files in "+shown, names...)
-		if zone != scratch && !a.isRegenerated(place.Path) {
-			if a.effect.Tree != nil && t.tree != nil && !filter.FilesOnly && len(filter.Include) == 0 {
-				filter = &pdk.Filter{}
-			}
+		if a.effect.Tree != nil && t.tree != nil && !filter.FilesOnly && len(filter.Include) == 0 {
+			filter = &pdk.Filter{}
+		}
+		if zone == scratch || a.isRegenerated(place.Path) {
+			a.ruledBeneath(place, filter)
+		} else {
 			a.changeTree(place, filter, false)
 		}
+	}
+}
+
+// ruledBeneath finds the files under ask and deny rules in a folder whose other contents do not change the class.
+func (a *assessment) ruledBeneath(dir disk.Place, filter *pdk.Filter) {
+	if !a.hasPathRules() {
+		return
+	}
+	ruled := func(name string, _ bool) bool { return a.restricts(name, true) }
+	err := a.reached(dir.Path, filter, ruled, func(name string, _ bool) bool {
+		if a.restricts(name, true) {
+			a.note(Other, "", "deletes "+a.show(name), name)
+		}
+		return true
+	})
+	if err != nil {
+		a.note(Other, "shell.unknown", "deletes "+a.show(dir.Path)+", which has too many files to check").blind = true
 	}
 }
 
@@ -82,6 +103,22 @@ func (j *judge) holdsWork(dir disk.Place, zone zone) bool {
 	if j.files.Lstat(dir.Path+"/.git") != nil && zone != elsewhere {
 		return true
 	}
-	inTemp := zone == scratch && !slices.Contains(j.allRoots(), root{dir.Path, scratch})
+	inTemp := zone == scratch && !slices.Contains(j.allRoots(), root{dir.Path, scratch}) && !j.beneath(dir).work
 	return !inTemp && !j.isRegenerated(dir.Path) && !disk.Ignored(dir.Path, true) && !isEmptyDir(dir.Path)
+}
+
+// isWhole reports whether a filter leaves nothing out that matters.
+func isWhole(f *pdk.Filter) bool {
+	everyName := len(f.Include) == 0 || slices.ContainsFunc(f.Include, isEverything)
+	return everyName && !f.Partial
+}
+
+func isEmptyDir(dir string) bool {
+	f, err := os.Open(dir)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	names, _ := f.Readdirnames(1)
+	return len(names) == 0
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
 	"cchost/host/internal/shell"
 	"cchost/pdk"
 )
@@ -154,7 +153,7 @@ func (a *assessment) note(class Class, id, phrase string, paths ...string) *Find
 	if ruled {
 		f.paths = paths
 	}
-	if len(a.findings) < maxFindings || class.worse(Other) || ruled && !slices.ContainsFunc(a.findings, f.sameRules(a.rules)) || !ruled {
+	if !ruled || len(a.findings) < maxFindings || class.worse(Other) || !slices.ContainsFunc(a.findings, f.sameRules(a.rules)) {
 		a.findings = append(a.findings, f)
 	}
 	return f
@@ -229,80 +228,4 @@ func (a *assessment) secret(shown string, changes bool, paths ...string) {
 	} else {
 		a.note(Danger, "secret.read", "reads the secret "+shown, paths...)
 	}
-}
-
-// run judges code in a file or folder. Only the project's own is a task.
-func (a *assessment) run(t target) {
-	place := a.files.Resolve(t.name)
-	shown, names := a.show(place.Path), spellings(t.name, place)
-	a.flowOf(a.step).runs = append(a.flowOf(a.step).runs, place.Path)
-	// A virtual environment's python is a link to the system's.
-	entry := a.files.ResolveEntry(t.name)
-	zone := a.zoneOf(place)
-	if zone == system && a.zoneOf(entry) == inProject && a.files.Lstat(path.Dir(path.Dir(entry.Path))+"/pyvenv.cfg") != nil {
-		zone = inProject
-	}
-	switch {
-	case a.effect.When != nil && a.effect.Kind == pdk.Exec:
-	case !place.IsDir() && a.isSecret(t.name, place):
-		if a.step.Builtin && strings.Contains(path.Base(t.name), ".env") { // loading it shows nothing
-			a.note(Other, "", "loads the secret "+shown+" into the shell", names...)
-		} else {
-			a.secret(shown, false, names...)
-		}
-	case t.pipe || t.public || place.PerProcess || zone != inProject || a.changes.obscures(a.step, place.Path, false):
-		if a.effect.Kind == pdk.Exec {
-			a.note(Other, "", "runs "+shown+", which is not part of the project", names...)
-		} else {
-			a.note(Other, "", "works in "+shown+", which is not part of the project", names...)
-		}
-	case a.effect.Kind == pdk.Exec:
-		a.note(Task, "", "runs the project's "+shown, names...).byZone = false
-	case a.hasPathRules():
-		a.note(Task, "", "works in "+shown, names...).byZone = false
-	}
-}
-
-func (j *judge) isSecret(name string, place disk.Place) bool {
-	return slices.ContainsFunc(spellings(name, place), func(name string) bool { return j.zones.isSecret(name, place.IsDir()) })
-}
-
-// holds resolves a condition. Where it cannot be told, the effect counts.
-func (j *judge) holds(step *shell.Step, c *pdk.Condition) bool {
-	if c == nil || step.Remote {
-		return true
-	}
-	if c.Test == pdk.Installed {
-		return j.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return j.installed(dir.Path, c.Arg) })
-	}
-	return j.mayBe(step.Dir, c.Arg, !c.Not, func(place disk.Place) bool {
-		if c.Test == pdk.ForeignRepository {
-			return j.obeysForeignRepository(place.Path)
-		}
-		if exists := place.Info != nil; !j.changes.touches(place.Path) {
-			return exists
-		}
-		return !c.Not
-	})
-}
-
-// mayBe reports whether the test can give the wanted answer for a path.
-func (j *judge) mayBe(dir, name string, wanted bool, test func(disk.Place) bool) bool {
-	targets := j.targets(dir, name)
-	return len(targets) == 0 && !wanted || slices.ContainsFunc(targets, func(t target) bool {
-		place := j.files.Resolve(t.name)
-		return t.unknown || t.tree != nil || t.public || place.PerProcess || test(place) == wanted
-	})
-}
-
-func (j *judge) installed(dir, tool string) bool {
-	if !pdk.Known(tool) || strings.Contains(tool, "/") || strings.Trim(tool, ".") == "" {
-		return false
-	}
-	for ; j.zoneOf(disk.Place{Path: dir}) == inProject; dir = path.Dir(dir) {
-		if j.files.Lstat(dir+"/node_modules/.bin/"+tool) != nil {
-			return true
-		}
-	}
-	return false
 }

@@ -96,7 +96,7 @@ func (t *trace) followFiles(files []string) {
 // flowFindings judges what reaches a step: a secret that leaves, or a download that runs.
 func (j *judge) flowFindings(step *shell.Step) (findings []*Finding) {
 	add := func(class Class, id string, kind pdk.Kind, phrase, hint string) {
-		findings = append(findings, &Finding{ID: id, Kind: kind, Class: class, Phrase: phrase, Hint: hint, byZone: true})
+		findings = append(findings, &Finding{ID: id, Kind: kind, Class: class, Phrase: phrase, Hint: hint, byZone: true, byFlow: true})
 	}
 	if name, found := j.HoldsSecret(slices.Concat(step.Shown, step.Input)...); found {
 		add(Danger, "secret.variable", pdk.Secret, "can reveal "+name, `To see whether it is set, use [ -n "`+name+`" ].`)

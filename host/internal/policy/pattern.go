@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"cchost/host/internal/disk"
 )
@@ -54,7 +55,12 @@ func (ps *patterns) insert(text string, except bool) {
 }
 
 // fold makes names equal that a case-insensitive disk takes for the same.
-func fold(name string) string { return strings.ToLower(strings.ToUpper(name)) }
+func fold(name string) string {
+	if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		name = strings.ToUpper(name) // so that ſ becomes s
+	}
+	return strings.ToLower(name)
+}
 
 func components(name string) []string {
 	return strings.FieldsFunc(fold(name), func(r rune) bool { return r == '/' })
@@ -101,9 +107,8 @@ func (ps *patterns) deciding(name string, isDir bool) *pattern {
 
 func (ps *patterns) match(name string, isDir bool) bool { return ps.deciding(name, isDir) != nil }
 
-// notable reports whether a file of that name can match.
+// notable reports whether a file of that folded name can match.
 func (ps *patterns) notable(name string) bool {
-	name = fold(name)
 	return ps.byName[name] != nil || slices.ContainsFunc(ps.starred, func(p *pattern) bool {
 		return !p.except && disk.MatchStars(p.parts[len(p.parts)-1], name)
 	})

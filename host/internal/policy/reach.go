@@ -3,11 +3,7 @@ package policy
 import (
 	"errors"
 	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"cchost/host/internal/disk"
@@ -71,89 +67,5 @@ func (j *judge) reached(root string, filter *pdk.Filter, matters func(name strin
 
 // mayMatter saves testing the whole path of most folders.
 func (j *judge) mayMatter(name string) bool {
-	return j.zones.secret.notable(name) || j.zones.protected.notable(name) || j.hasPathRules() || name == "cchost"
-}
-
-func (j *judge) hasPathRules() bool {
-	return slices.ContainsFunc(j.rules, func(r *Rule) bool { return r.Path != "" && r.Verdict != Allow })
-}
-
-// shows returns a test of whether a read would show anything of a file.
-func shows(e *pdk.Effect) func(file string) bool {
-	var expressions []*regexp.Regexp
-	compiled := false
-	return func(file string) bool {
-		if e.Quiet {
-			return false
-		}
-		for _, match := range e.Match {
-			if compiled {
-				break
-			}
-			re, err := regexp.Compile(match)
-			if err != nil || !pdk.Known(match) {
-				expressions = nil
-				break
-			}
-			expressions = append(expressions, re)
-		}
-		if compiled = true; expressions == nil {
-			return true
-		}
-		data, err := disk.ReadFile(file, maxSecretSize)
-		if err != nil {
-			return !os.IsPermission(err) && !os.IsNotExist(err)
-		}
-		return slices.ContainsFunc(expressions, func(re *regexp.Regexp) bool { return matchesLine(re, string(data)) })
-	}
-}
-
-func matchesLine(re *regexp.Regexp, contents string) bool {
-	if strings.HasPrefix(contents, "\xff\xfe") || strings.HasPrefix(contents, "\xfe\xff") || re.MatchString(contents) && strings.HasPrefix(re.String(), "(?ism)") {
-		return true // a search may decode UTF-16, or match across lines
-	}
-	// Programs differ on what a character is outside ASCII, so such a line is tried byte by byte too.
-	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(contents, "\ufeff"), func(r rune) bool { return r == 0 }) {
-		for line := range strings.Lines(line) {
-			line = strings.TrimSuffix(line, "\n")
-			if re.MatchString(line) || re.MatchString(strings.TrimSuffix(line, "\r")) || re.MatchString(asLetters(line, false)) || re.MatchString(asLetters(line, true)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// asLetters replaces each character, or each byte, outside ASCII with a letter.
-func asLetters(line string, bytewise bool) string {
-	var b strings.Builder
-	for _, r := range line {
-		if r < 0x80 {
-			b.WriteRune(r)
-		} else if b.WriteByte('a'); bytewise {
-			b.WriteString(strings.Repeat("a", len(string(r))-1))
-		}
-	}
-	return b.String()
-}
-
-// isWhole reports whether a filter leaves nothing out that matters.
-func isWhole(f *pdk.Filter) bool {
-	everyName := len(f.Include) == 0 || slices.ContainsFunc(f.Include, isEverything)
-	return everyName && !f.Partial
-}
-
-func isEmptyDir(dir string) bool {
-	f, err := os.Open(dir)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	names, _ := f.Readdirnames(1)
-	return len(names) == 0
-}
-
-// spellings returns the clean and the resolved path, if they differ.
-func spellings(name string, place disk.Place) []string {
-	return slices.Compact([]string{place.Path, path.Clean(name)})
+	return j.zones.notable(name) || j.hasPathRules()
 }

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -53,8 +52,8 @@ func (a *assessment) readPlace(name string, place disk.Place, tree *pdk.Filter) 
 	case slices.Contains(harmlessDevices, place.Path), slices.Contains(inputs, place.Path):
 		a.note(Read, "", "reads "+shown)
 	case place.PerProcess && !isPlainProcFile(place.Path), tree != nil && disk.Within(place.Path, "/proc") && place.IsDir():
-		a.note(Other, "shell.unknown", "reads "+shown+", which depends on the process").blind = true
-	case zone == elsewhere, zone == scratch && tree != nil && place.IsDir() && place.Info.Mode()&fs.ModeSticky != 0:
+		a.note(Other, "shell.unknown", "reads "+shown+", which cchost cannot follow").blind = true
+	case zone == elsewhere, tree != nil && (zone == scratch && a.beneath(place).foreign || disk.Within(a.zones.home, place.Path)):
 		a.note(WideRead, "", "reads "+shown+", outside the project", names...)
 	default:
 		a.note(Read, "", "reads "+shown, names...)
@@ -82,9 +81,7 @@ func (a *assessment) readTree(dir disk.Place, filter *pdk.Filter, listed bool, s
 		a.note(WideRead, "shell.unknown", "reads all beneath "+a.show(dir.Path)+", outside the project").blind = true
 	}
 	isShown, going := shows(a.effect), true
-	ruled := func(name string) bool {
-		return slices.ContainsFunc(a.rules, func(r *Rule) bool { return r.Verdict != Allow && r.matchesPath(name, false) })
-	}
+	ruled := func(name string) bool { return a.restricts(name, false) }
 	matters := func(name string, isDir bool) bool { return a.zones.isSecret(name, isDir) || ruled(name) }
 	file := func(name string, place disk.Place) {
 		if secret := a.isSecret(name, place); (secret || ruled(place.Path) || ruled(name)) && isShown(place.Path) {

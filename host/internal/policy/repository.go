@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	"cchost/host/internal/disk"
 )
@@ -71,9 +72,11 @@ func (j *judge) obeysForeignRepository(dir string) bool {
 			switch {
 			case j.zones.Project != "" && dir == j.files.WorkTree(j.zones.Project), j.isProjectWorktree(dir):
 				return false
+			case j.isProjectSubmodule(dir, own):
+				return false
 			case own == "" || j.canRunCode(own, common):
 				return true
-			case j.files.Lstat(own+"/HEAD") != nil && j.files.Lstat(common+"/objects") != nil && j.files.Lstat(common+"/refs") != nil && j.hasValidHead(own):
+			case j.isOpenFolder(common+"/objects") && j.isOpenFolder(common+"/refs") && j.hasValidHead(own):
 				return false
 			}
 			// git passes over a .git that is not a repository.
@@ -93,7 +96,21 @@ func (j *judge) obeysForeignRepository(dir string) bool {
 	}
 }
 
-var validHead = regexp.MustCompile(`^(ref: refs/\S+|[0-9a-f]{40,64})\n?$`)
+// isProjectSubmodule reports whether dir points at a repository that git keeps inside the project's own.
+func (j *judge) isProjectSubmodule(dir, own string) bool {
+	if !disk.Within(dir, j.zones.Project) || j.files.Resolve(dir+"/.git").IsDir() {
+		return false
+	}
+	project, _ := j.gitDirs(j.zones.Project)
+	return project != "" && disk.Within(own, project+"/modules")
+}
+
+func (j *judge) isOpenFolder(name string) bool {
+	const mayEnter = 1
+	return j.files.Resolve(name).IsDir() && syscall.Access(name, mayEnter) == nil
+}
+
+var validHead = regexp.MustCompile(`^(ref: refs/\S+|[0-9a-f]{40}|[0-9a-f]{64})\n?$`)
 
 func (j *judge) hasValidHead(gitDir string) bool {
 	head, _ := disk.ReadFile(gitDir+"/HEAD", maxGitFile)

@@ -27,7 +27,9 @@ type Rule struct {
 	// Wildcard, if set, is a pattern with stars for the whole command line.
 	Wildcard string
 
-	words []string
+	// written is set on the copy that asks because the rule may apply: it is the rule's real verdict.
+	written Verdict
+	words   []string
 	// globs are the absolute forms of Path.
 	globs []string
 }
@@ -60,7 +62,13 @@ func NewRule(rule config.Rule, verdict Verdict, source string, site Site) *Rule 
 	if !strings.ContainsAny(rest, `*?[{\`) {
 		base, rest = path.Join(base, rest), ""
 	}
-	r.globs = slices.Compact([]string{name, path.Join(escapeGlob(new(disk.Resolver).Resolve(base).Path), rest)})
+	var files disk.Resolver
+	leads := files.Resolve(base).Path
+	// But a link in the project is not the user's, and must not widen what is allowed.
+	if verdict == Allow && disk.Within(base, site.Project) {
+		leads = files.Resolve(site.Project).Path + base[len(site.Project):]
+	}
+	r.globs = slices.Compact([]string{name, path.Join(escapeGlob(leads), rest)})
 	return r
 }
 
@@ -69,11 +77,14 @@ func escapeGlob(name string) string {
 }
 
 func (r *Rule) String() string {
-	return text.Line("the rule "+string(r.Verdict)+" "+cmp.Or(r.Text, r.Subject())+" in "+r.Source, 2*maxText)
+	return text.Line("the rule "+string(cmp.Or(r.written, r.Verdict))+" "+cmp.Or(r.Text, r.Subject())+" in "+r.Source, 2*maxText)
 }
 
 func (r *Rule) reason() string {
 	reason := r.String() + map[Verdict]string{Ask: " asks about it", Deny: " forbids it"}[r.Verdict]
+	if r.written != "" {
+		reason = r.String() + " may apply to it"
+	}
 	if r.Message != "" {
 		reason += ": " + text.Line(r.Message, maxPhrase)
 	}
@@ -82,6 +93,14 @@ func (r *Rule) reason() string {
 
 func (r *Rule) matchesTool(tool string) bool {
 	return r.Tool != "" && doublestar.MatchUnvalidated(r.Tool, strings.ReplaceAll(tool, "/", "_"))
+}
+
+// matchesScript reports whether the rule spells out a whole list or pipeline, as no single step would match it.
+func (r *Rule) matchesScript(script string) bool {
+	if !strings.ContainsAny(r.Wildcard+r.Command, "|&;") {
+		return false
+	}
+	return r.Wildcard != "" && disk.MatchStars(r.Wildcard, script) || r.Command != "" && strings.HasPrefix(script+" ", r.Command+" ")
 }
 
 // matchesPath reports whether the rule names the path or a folder above it.
@@ -124,14 +143,14 @@ func (j *judge) rulesFor(step *shell.Step, f *Finding, matches map[*Rule]match) 
 		m := matches[r]
 		switch {
 		case r.Verdict == Allow:
-			if step != nil && !f.blind && j.lifts(r, step, f, m) || step == nil && f.asksInPlan && r.matchesTool(j.Tool) && !r.Agent {
+			if step != nil && !f.blind && j.lifts(r, step, f, m) || step == nil && j.liftsUnknownTool(r, f) {
 				rules = append(rules, r)
 			}
-		case underID(f.ID, r.Effect), underID(f.effectID, r.Effect), m >= parsedMatch, r.coversPaths(f), r.matchesTool(j.Tool):
+		case underID(f.ID, r.Effect), underID(f.effectID, r.Effect), m >= parsedMatch, r.coversPaths(f), r.matchesTool(j.Tool), r.matchesScript(j.script):
 			rules = append(rules, r)
 		case m == possibleMatch:
 			possible := *r
-			possible.Verdict = Ask
+			possible.Verdict, possible.written = Ask, r.Verdict
 			rules = append(rules, &possible)
 		}
 	}
@@ -154,12 +173,13 @@ func (j *judge) lifts(r *Rule, step *shell.Step, f *Finding, m match) bool {
 		}
 		return (!f.byZone || f.Class == Edit) && (f.Kind != pdk.Unknown || plain)
 	case r.Path != "":
-		exact := len(f.paths) > 0 && slices.Contains(r.globs, escapeGlob(f.paths[0]))
+		// Naming a folder opens what is in it. It does not say that all of it may go.
+		exact := f.ID != "tree.delete" && len(f.paths) > 0 && slices.Contains(r.globs, escapeGlob(f.paths[0]))
 		return f.byZone && r.coversPaths(f) && (f.Class != Danger || exact) && (f.Kind == pdk.Read || f.Kind == pdk.Write || f.Kind == pdk.Delete)
 	case r.Tool != "":
 		return step.Args == nil && step.Text == j.Tool && r.matchesTool(j.Tool) && (f.Class != Danger || r.Tool == j.Tool && !f.byZone)
 	case f.Class == Danger:
-		return r.Effect == f.ID || m == exactMatch && len(step.Env) == 0
+		return r.Effect == f.ID || m == exactMatch && j.saysItAll(step, f)
 	case r.Effect != "":
 		if f.Kind == pdk.Exec && strings.Contains(r.Effect, ".") {
 			return r.Effect == f.ID
@@ -167,4 +187,25 @@ func (j *judge) lifts(r *Rule, step *shell.Step, f *Finding, m match) bool {
 		return underID(f.ID, r.Effect) && understood
 	}
 	return m == exactMatch && plain || understood && (m == literalMatch || m == parsedMatch && f.Kind != pdk.Exec)
+}
+
+// restricts reports whether an ask or deny rule holds for reading, or for changing, a path.
+func (j *judge) restricts(name string, changes bool) bool {
+	return slices.ContainsFunc(j.rules, func(r *Rule) bool { return r.Verdict != Allow && r.matchesPath(name, changes) })
+}
+
+func (j *judge) hasPathRules() bool {
+	return slices.ContainsFunc(j.rules, func(r *Rule) bool { return r.Path != "" && r.Verdict != Allow })
+}
+
+// saysItAll reports whether a step's words alone account for a finding. They do
+// not if it is fed from elsewhere, or if they name other files than the user meant.
+func (j *judge) saysItAll(step *shell.Step, f *Finding) bool {
+	inside := pdk.Known(step.Dir) && j.zoneOf(j.files.Resolve(step.Dir)) == inProject
+	fed := slices.ContainsFunc(step.Input, func(text string) bool { return text != pdk.Any })
+	return len(step.Env) == 0 && !fed && !f.byFlow && (inside || !f.byZone)
+}
+
+func (j *judge) liftsUnknownTool(r *Rule, f *Finding) bool {
+	return f.ID == unknownTool && r.matchesTool(j.Tool) && !r.Agent && !j.Unattended()
 }

@@ -3,8 +3,10 @@ package policy
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"cchost/host/internal/config"
 	"cchost/host/internal/disk"
@@ -12,33 +14,28 @@ import (
 	"cchost/pdk"
 )
 
-// tool returns what the layers declare of a tool.
+// unknownTool is the id of the finding for a tool without metadata.
+const unknownTool = "tool.unknown"
+
+// tool returns what the layers declare of a tool, or nil. Any layer can add that
+// it needs approval, and none can take that away.
 func (p *Policy) tool(name string) *config.Tool {
 	var found *config.Tool
-	fixed := false
-	for _, layer := range p.config.Layers {
+	var named, final, approval bool
+	for i, layer := range p.config.Layers {
 		key := bestKey(layer.Tools, name)
 		tool, ok := layer.Tools[key]
-		switch {
-		case !ok:
-		case layer.Loosens && !fixed:
-			// A broad pattern must not take the shell or the paths out of a known tool's judgement.
-			if found != nil {
-				tool.Command, tool.Path = cmp.Or(tool.Command, found.Command), cmp.Or(tool.Path, found.Path)
-				if key != name && found.Command+found.Path != "" {
-					approval := tool.Approval || tool.Danger == pdk.High
-					tool = *found
-					tool.Approval = tool.Approval || approval
-				}
-			}
-			found, fixed = &tool, layer.Managed
-		case tool.Approval || tool.Danger == pdk.High:
-			stricter := config.Tool{}
-			if found != nil {
-				stricter = *found
-			}
-			stricter.Approval, found = true, &stricter
+		approval = approval || tool.NeedsApproval()
+		if !ok || !layer.Loosens || final || named && key != name {
+			continue
 		}
+		// Redefining Bash or Write would get round every rule on commands and paths.
+		builtIn := i == 0 && tool.Command+tool.Path+tool.URL != ""
+		found, named, final = &tool, key == name, layer.Managed || builtIn
+	}
+	if approval {
+		found = cmp.Or(found, &config.Tool{})
+		found.Approval = true
 	}
 	return found
 }
@@ -59,25 +56,29 @@ func bestKey(tools map[string]config.Tool, name string) string {
 
 // leaves returns why cchost has no opinion on a call at all, or "".
 func (j *judge) leaves(tool *config.Tool) string {
-	if tool == nil || tool.Approval || tool.Danger == pdk.High ||
+	if tool == nil || tool.NeedsApproval() ||
 		slices.ContainsFunc(j.rules, func(r *Rule) bool { return r.Verdict != Allow && r.matchesTool(j.Tool) }) {
 		return ""
 	}
-	if tool.Leave && tool.Command == "" && tool.Path == "" {
+	if tool.Leave {
 		return j.Tool + " is part of the agent's own workings."
 	}
 	file, _ := j.Input[tool.Path].(string)
 	if j.mode != Plan || j.PlanDir == "" || tool.ReadOnly || tool.Command != "" || !strings.HasSuffix(file, ".md") {
 		return ""
 	}
-	place := j.files.Resolve(disk.Join(j.Dir, file))
-	ruled := slices.ContainsFunc(j.rules, func(r *Rule) bool { return r.Verdict != Allow && r.matchesPath(place.Path, true) })
-	// The folder may be the project's choice, so it must not open the project's own files to change.
-	if path.Dir(place.Path) != j.files.Resolve(j.PlanDir).Path || ruled || path.Dir(place.Path) == j.zones.Project ||
-		j.zones.protected.match(place.Path, false) && !strings.Contains(path.Base(j.PlanDir), "plan") {
+	if slices.ContainsFunc(j.toolPaths(file), func(name string) bool { return !j.isPlanFile(name) }) {
 		return ""
 	}
 	return "The agent guards its own plan file."
+}
+
+// isPlanFile reports whether a path lies in the folder for plans. That may be
+// the project's choice, so it must not open guarded files or the project's top folder to change.
+func (j *judge) isPlanFile(name string) bool {
+	place, dir := j.files.Resolve(disk.Join(j.Dir, name)), j.files.Resolve(j.PlanDir).Path
+	protected := j.zones.protected.match(place.Path, false) && !strings.Contains(path.Base(dir), "plan")
+	return path.Dir(place.Path) == dir && dir != j.zones.Project && !protected && !j.isSecret(name, place) && !j.restricts(place.Path, true)
 }
 
 // toolParts judges a call by the tool's metadata.
@@ -85,24 +86,28 @@ func (j *judge) toolParts(tool *config.Tool, analyze func(string, *disk.Index) *
 	j.Analysis = &shell.Analysis{}
 	if tool == nil {
 		return []*Part{j.part(j.Tool, nil, []*Finding{{
-			ID: "tool.unknown", Kind: pdk.Unknown, Class: Other, asksInPlan: true, Phrase: "is a tool that cchost has no metadata for",
+			ID: unknownTool, effectID: "tool." + j.Tool, Kind: pdk.Unknown, Class: Other, Phrase: "is a tool that cchost has no metadata for",
 			Hint: "If it only reads, run: cchost allow --read-only --tool " + shellWord(j.Tool),
 		}})}
 	}
 	input := func(key, absent string) string {
 		value, ok := j.Input[key].(string)
-		if !ok && j.Input[key] == nil && absent != "" || ok && value == "" && absent != "" {
+		switch {
+		case absent != "" && (j.Input[key] == nil || ok && value == ""):
 			return absent
-		}
-		if !ok {
+		case !ok, value == "" && key == tool.Path:
 			parts = append(parts, j.failure(j.Tool, "has no text in its input "+quote(key)))
+		case key != tool.Command && !pdk.Known(value): // it would be taken for a hole
+			parts = append(parts, j.failure(j.Tool, "has a private-use character in its input "+quote(key)))
+			return ""
 		}
 		return value
 	}
 	step := &shell.Step{Text: j.Tool, Dir: j.Dir}
 	own := pdk.Effect{Kind: pdk.Compute, ID: "tool." + j.Tool, Danger: tool.Danger, Approval: tool.Approval}
 	if tool.Command != "" {
-		j.Analysis = analyze(input(tool.Command, ""), j.index)
+		command := input(tool.Command, "")
+		j.script, j.Analysis = strings.TrimSpace(command), analyze(command, j.index)
 	}
 	if tool.URL != "" {
 		e := own
@@ -116,7 +121,7 @@ func (j *judge) toolParts(tool *config.Tool, analyze func(string, *disk.Index) *
 	}
 	switch {
 	case step.Effects != nil:
-	case tool.Approval || tool.Danger == pdk.High:
+	case tool.NeedsApproval():
 		own.Phrase = "needs a person's approval"
 		step.Effects = []pdk.Effect{own}
 	case tool.Command != "" && len(j.Steps) > 0:
@@ -142,16 +147,30 @@ func (j *judge) fileEffect(tool *config.Tool, e pdk.Effect, input func(key, abse
 		// Letter case and matching across lines are options of such tools, so assume both.
 		e.Kind, absent, e.Match = pdk.Read, ".", []string{"(?ism)" + input(tool.Pattern, "")}
 		e.Tree = &pdk.Filter{SkipIgnored: tool.Include != "" && j.Input[tool.Include] == nil}
+		if glob, _ := j.Input[tool.Include].(string); byExtension.MatchString(glob) {
+			e.Tree.Include = []string{path.Base(glob)}
+		}
 	default:
 		e.Kind, e.Tree = pdk.Read, &pdk.Filter{} // it may take a folder too
 	}
-	file := input(tool.Path, absent)
-	if e.Paths = []string{file}; file == "~" || strings.HasPrefix(file, "~/") {
-		e.Paths[0] = j.zones.Home + file[1:]
-	} else if file != strings.TrimSpace(file) || strings.Contains(file, "..") { // a tool may tidy the path first
-		e.Paths = append(e.Paths, path.Clean(strings.TrimSpace(file)))
-	}
+	e.Paths = j.toolPaths(input(tool.Path, absent))
 	return e
+}
+
+// byExtension matches the file filters that every search tool reads alike.
+var byExtension = regexp.MustCompile(`^(\*\*/)?\*\.\w+$`)
+
+// toolPaths returns what a tool may make of a path: it may take it as it
+// stands, or trim it, expand "~" and remove ".." before the kernel sees it.
+func (j *judge) toolPaths(file string) []string {
+	tidy := strings.TrimFunc(file, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
+	if tidy == "~" || strings.HasPrefix(tidy, "~/") {
+		tidy = j.zones.Home + tidy[1:]
+	}
+	if !strings.Contains(tidy, "..") {
+		return slices.Compact([]string{tidy, file})
+	}
+	return slices.Compact([]string{path.Clean(disk.Join(j.Dir, tidy)), tidy, file})
 }
 
 func shellWord(s string) string {

@@ -131,20 +131,12 @@ func (j *judge) byMode(f *Finding) (Verdict, string) {
 	switch {
 	case j.mode != Plan || v != Deny || f.Class == Catastrophe:
 		return v, ""
-	case f.asksInPlan || slices.Contains(j.planAsks, string(f.Class)):
+	case f.ID == unknownTool && len(j.Steps) == 0, slices.Contains(j.planAsks, string(f.Class)):
 		return Ask, "plan mode is read-only"
 	case f.Class == Failure:
 		return v, ""
 	}
 	return v, j.planReason()
-}
-
-func (j *judge) planReason() string {
-	if j.Mode != j.mode && j.modes[string(j.Mode)] == "" {
-		return "the mode " + quote(string(j.Mode)) + " is not known, and so is read-only like plan. Map it in checkers.toml: [modes] " +
-			quote(string(j.Mode)) + ` = "default"`
-	}
-	return "plan mode is read-only. Put the change in the plan"
 }
 
 // lifting returns an allow rule that clears the finding, or nil.

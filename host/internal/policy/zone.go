@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -30,18 +29,16 @@ type root struct {
 	zone zone
 }
 
-var tempFolders = []string{"/tmp", "/var/tmp", "/var/folders"}
-
 // zones is what the configuration says about paths.
 type zones struct {
 	Site
 	// home is resolved.
 	home              string
 	secret, protected patterns
-	// managed holds the secret and the protected paths that no exception can open.
-	managed [2]patterns
-	roots   []root
-	indexes *lru.Cache[string, *disk.Index]
+	// No exception in a later layer can open these: the managed layer's paths, and cchost's own.
+	fixedSecret, fixedProtected patterns
+	roots                       []root
+	indexes                     *lru.Cache[string, *disk.Index]
 }
 
 func newZones(c *config.Config, site Site) *zones {
@@ -60,23 +57,31 @@ func newZones(c *config.Config, site Site) *zones {
 	for _, dir := range tempFolders {
 		addRoot(dir, scratch)
 	}
-	for _, layer := range c.Layers {
-		for i, texts := range [][]string{layer.Paths.Secret, layer.Paths.Protected} {
+	for i, layer := range c.Layers {
+		addPatterns := func(texts []string, open, fixed *patterns) {
 			for _, text := range texts {
+				// Only the defaults tell files from folders, since .env may be a virtual environment.
+				if i > 0 && text[0] != '!' {
+					text += "/"
+				}
 				if layer.Loosens || text[0] != '!' {
-					[]*patterns{&z.secret, &z.protected}[i].add(text, homes)
+					open.add(text, homes)
 				}
 				if layer.Managed {
-					z.managed[i].add(text, homes)
+					fixed.add(text, homes)
 				}
 			}
 		}
-		for zone, dirs := range map[zone][]string{system: layer.Paths.System, inProject: layer.Paths.Project} {
-			for _, dir := range dirs {
-				if layer.Loosens {
-					addRoot(dir, zone)
-				}
-			}
+		addPatterns(layer.Paths.Secret, &z.secret, &z.fixedSecret)
+		addPatterns(layer.Paths.Protected, &z.protected, &z.fixedProtected)
+		if !layer.Loosens {
+			continue
+		}
+		for _, dir := range layer.Paths.System {
+			addRoot(dir, system)
+		}
+		for _, dir := range layer.Paths.Project {
+			addRoot(dir, inProject)
 		}
 	}
 	// A start-up file or a key that is a link is just as much one under its other name.
@@ -86,8 +91,8 @@ func newZones(c *config.Config, site Site) *zones {
 		}
 	}
 	for _, own := range site.Own {
-		z.managed[1].insert(own+"/", false)
-		z.managed[1].insert(files.Resolve(own).Path+"/", false)
+		z.fixedProtected.insert(own+"/", false)
+		z.fixedProtected.insert(files.Resolve(own).Path+"/", false)
 	}
 	if z.roots = append(z.roots, root{z.home, elsewhere}); site.Project != "" {
 		z.roots = append(z.roots, root{site.Project, inProject})
@@ -111,6 +116,12 @@ func (z *zones) addLinkTarget(files *disk.Resolver, ps *patterns, p *pattern) {
 	}
 }
 
+// notable reports whether a file or folder of that name can be secret or protected.
+func (z *zones) notable(name string) bool {
+	name = fold(name)
+	return z.secret.notable(name) || z.protected.notable(name) || z.fixedProtected.notable(name)
+}
+
 // index returns an index that keeps every file that a pattern or a rule may name.
 func (z *zones) index(rules []*Rule) *disk.Index {
 	var named []*Rule
@@ -123,7 +134,7 @@ func (z *zones) index(rules []*Rule) *disk.Index {
 	index, ok := z.indexes.Get(key)
 	if !ok {
 		index = disk.NewIndex(func(name string) bool {
-			return z.secret.notable(name) || z.protected.notable(name) || slices.ContainsFunc(named, func(r *Rule) bool { return r.mayName(name) })
+			return z.notable(name) || slices.ContainsFunc(named, func(r *Rule) bool { return r.mayName(name) })
 		})
 		z.indexes.Add(key, index)
 	}
@@ -168,23 +179,14 @@ func (j *judge) zoneOf(place disk.Place) zone {
 	switch {
 	case workTree != "" && j.isProjectWorktree(workTree):
 		return inProject
-	case best.zone == scratch && workTree == "" && isOwn(place, best.dir):
+	case best.zone == scratch && workTree == "" && isOwn(place, best.dir) && !j.respellsRoot(place.Path, best.dir):
 		return scratch
 	}
 	return elsewhere
 }
 
-// isOwn reports whether a place is new, or the user's own plain file or folder.
-func isOwn(place disk.Place, tempFolder string) bool {
-	if place.Info == nil {
-		return true
-	}
-	stat, ok := place.Info.Sys().(*syscall.Stat_t)
-	return ok && (int(stat.Uid) == os.Getuid() || place.Path == tempFolder) && (place.IsDir() || place.Info.Mode().IsRegular() && stat.Nlink == 1)
-}
-
 // publicFolders hold what anyone can download, whatever its names look like.
-var publicFolders = []string{"/node_modules/", "/site-packages/", "/pkg/mod/", "/.cargo/registry/", "/usr/share/", "/usr/lib/", "/usr/local/go/", "/etc/ssl/certs/"}
+var publicFolders = []string{"/node_modules/", "/site-packages/", "/go/pkg/mod/", "/.cargo/registry/", "/usr/share/", "/usr/lib/", "/usr/local/go/", "/etc/ssl/certs/"}
 
 func isPublic(name string) bool {
 	return slices.ContainsFunc(publicFolders, func(folder string) bool {
@@ -194,24 +196,18 @@ func isPublic(name string) bool {
 
 func (z *zones) isSecret(name string, isDir bool) bool {
 	p := z.secret.deciding(name, isDir)
-	return p != nil && (p.anchored || p.folder || !isPublic(name)) || z.managed[0].match(name, isDir)
+	return p != nil && (p.anchored || p.folder || !isPublic(name)) || z.fixedSecret.match(name, isDir)
 }
 
 func (z *zones) isProtected(name string, isDir bool) bool {
-	return z.protected.match(name, isDir) || z.managed[1].match(name, isDir)
+	return z.protected.match(name, isDir) || z.fixedProtected.match(name, isDir)
 }
 
-// show returns a path as people would write it.
-func (j *judge) show(name string) string {
-	switch {
-	case j.zones.Project != "" && name == j.zones.Project:
-		return "the project folder"
-	case j.zones.Project != "" && disk.Within(name, j.zones.Project):
-		name = name[len(j.zones.Project)+1:]
-	case disk.Within(name, j.zones.home) && j.zones.home != "/":
-		name = "~" + name[len(j.zones.home):]
-	case disk.Within(name, shell.RemoteHome):
-		name = "~" + name[len(shell.RemoteHome):]
-	}
-	return j.Show(name)
+// spellings returns the clean and the resolved path, if they differ.
+func spellings(name string, place disk.Place) []string {
+	return slices.Compact([]string{place.Path, path.Clean(name)})
+}
+
+func (j *judge) isSecret(name string, place disk.Place) bool {
+	return slices.ContainsFunc(spellings(name, place), func(name string) bool { return j.zones.isSecret(name, place.IsDir()) })
 }

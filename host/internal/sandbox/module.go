@@ -8,11 +8,14 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
 
+	"cchost/host/internal/text"
 	"cchost/pdk/pack"
 )
 
@@ -38,10 +41,11 @@ type module struct {
 	mu       sync.Mutex
 	compiled *extism.CompiledPlugin
 	instance *extism.Plugin
+	// exited says that the instance has ended itself. The SDK takes exit code 0 for success.
+	exited *atomic.Bool
 }
 
 func (m *module) start() error {
-	ctx := context.Background()
 	if m.compiled == nil {
 		wasm, err := fs.ReadFile(m.folder, pack.ModuleFile)
 		if err != nil {
@@ -49,6 +53,9 @@ func (m *module) start() error {
 		}
 		if pack.Digest(wasm) != m.digest {
 			return errors.New("its module does not match its digest")
+		}
+		if wasm, err = capTables(wasm); err != nil {
+			return err
 		}
 		if m.compiled, err = compile(wasm, m.cache); err != nil && m.cache != nil {
 			m.compiled, err = compile(wasm, nil) // the cache may be damaged, or its disk full
@@ -58,12 +65,17 @@ func (m *module) start() error {
 		}
 	}
 	if m.instance == nil {
+		// A module's start function runs here, and may never return.
+		ctx, cancel := context.WithTimeout(context.Background(), maxCallTime)
+		defer cancel()
+		exited := new(atomic.Bool)
+		ctx = experimental.WithCloseNotifier(ctx, experimental.CloseNotifyFunc(func(context.Context, uint32) { exited.Store(true) }))
 		instance, err := m.compiled.Instance(ctx, extism.PluginInstanceConfig{})
 		if err != nil {
-			return err
+			return brief(err)
 		}
 		instance.SetLogger(func(extism.LogLevel, string) {})
-		m.instance = instance
+		m.instance, m.exited = instance, exited
 	}
 	return nil
 }
@@ -111,17 +123,25 @@ func (m *module) call(function string, config map[string]string, input []byte, a
 	m.instance.Config = config
 	status, output, err := m.instance.Call(function, input)
 	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("it took more than %v", maxCallTime)
 	case err != nil:
-		cause, _, _ := strings.Cut(err.Error(), "\n") // a stack trace follows
-		return errors.New(cause)
+		return brief(err)
+	case m.exited.Load():
+		return errors.New("it exited instead of returning")
 	case status != 0:
 		return fmt.Errorf("it ended with status %d", status)
 	case len(output) > maxReply:
 		return fmt.Errorf("its reply is larger than %d bytes", maxReply)
 	}
 	return accept(output)
+}
+
+// brief leaves out the stack trace.
+func brief(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("it took more than %v", maxCallTime)
+	}
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return errors.New(text.Line(cause, maxPhrase))
 }
 
 func (m *module) discard() {

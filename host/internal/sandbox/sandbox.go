@@ -17,6 +17,7 @@ import (
 	"github.com/tetratelabs/wazero"
 	"golang.org/x/sync/errgroup"
 
+	"cchost/host/internal/text"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )
@@ -25,6 +26,7 @@ import (
 const stockName = "stock"
 
 const (
+	maxName     = 64
 	memoEntries = 8192
 	// maxMemoised keeps large replies out of the memo.
 	maxMemoised = 4 << 10
@@ -97,6 +99,9 @@ func (s *Set) add(folder fs.FS) error {
 	if c.Format != pack.Format || c.ABI != pdk.ABI {
 		return fmt.Errorf("it has format %d and ABI %d, and this cchost reads format %d and ABI %d", c.Format, c.ABI, pack.Format, pdk.ABI)
 	}
+	if c.Name == "" || text.Line(c.Name, maxName) != c.Name {
+		return fmt.Errorf("%q is not a checker's name", text.Clip(c.Name, maxName))
+	}
 	if c.Module != "" {
 		c.module = &module{digest: c.Module, folder: folder, cache: s.cache}
 		if c.Name == stockName && s.stock == nil {
@@ -106,6 +111,10 @@ func (s *Set) add(folder fs.FS) error {
 	for command, p := range c.Programs {
 		if other := s.programs[command]; other != nil {
 			return fmt.Errorf("%s already speaks for %s", other.checker.Name, command)
+		}
+		// The name starts its effect ids, so it must be one that this checker speaks for.
+		if _, own := c.Programs[p.Name]; !own {
+			return fmt.Errorf("it gives %q the name %q, which is not one of its programs", command, p.Name)
 		}
 		s.programs[command] = &program{p, c, sync.OnceValues(func() (map[string]string, error) { return readSpec(folder, p) })}
 	}

@@ -1,0 +1,81 @@
+package host_test
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"cchost/host/internal/bundled"
+	"cchost/host/internal/config"
+	"cchost/host/internal/fixture"
+	"cchost/host/internal/store"
+)
+
+func output(t *testing.T, dir string, env []string, args ...string) string {
+	t.Helper()
+	var stderr strings.Builder
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, env, &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", args, err, &stderr)
+	}
+	return string(out)
+}
+
+func TestProgramOutsideTheModule(t *testing.T) {
+	dir, home := t.TempDir(), fixture.Home(t)
+	fixture.Must(t, os.CopyFS(dir, os.DirFS("testdata/embedder")))
+	git, err := fs.Sub(bundled.Checkers(), "git")
+	fixture.Must(t, err)
+	fixture.Must(t, os.CopyFS(dir+"/checkers/git", git))
+	// With the same requirements, nothing has to be downloaded.
+	for _, name := range []string{"/go.mod", "/go.sum"} {
+		data, err := os.ReadFile(fixture.Root() + name)
+		fixture.Must(t, err)
+		fixture.Write(t, dir+name, string(data))
+	}
+	output(t, dir, nil, "go", "mod", "edit", "-module=example.com/agent", "-require=cchost@v0.0.0", "-replace=cchost="+fixture.Root())
+	output(t, dir, nil, "go", "build", "-buildvcs=false", "-o", "agent")
+
+	expect := func(source, want string) {
+		t.Helper()
+		if got := output(t, home+"/project", fixture.Env(home), dir+"/agent", source); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", source, got, want)
+		}
+	}
+	expect("embedded", "allow pass") // it has no checker for cat
+	expect("store", "run `cchost init`")
+	fixture.Must(t, store.SaveBundled(config.DirsOf(home, "").Data, bundled.Checkers()))
+	expect("store", "allow ask")
+}
+
+func goList(t *testing.T, goos, format string, args ...string) string {
+	return output(t, fixture.Root(), append(os.Environ(), "GOOS="+goos, "CGO_ENABLED=0"), slices.Concat([]string{"go", "list", "-f", format}, args)...)
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	mayImport := map[string][]string{
+		"cmd": {"host", "registry"}, "host": {"pdk"}, "registry": {"pdk"}, "checkers": {"pdk"}, "internal": {"pdk"}, "pdk": nil,
+	}
+	top := func(pkg string) string { return strings.Split(pkg, "/")[1] }
+	for line := range strings.Lines(goList(t, "linux", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
+		packages := strings.Fields(line)
+		from := top(packages[0] + "/")
+		for _, imported := range packages[1:] {
+			if strings.HasPrefix(imported, "cchost/") && top(imported) != from && !slices.Contains(mayImport[from], top(imported)) {
+				t.Errorf("%s imports %s", packages[0], imported)
+			}
+		}
+	}
+}
+
+func TestHookLinksOnlyTheStandardLibrary(t *testing.T) {
+	got := strings.Fields(goList(t, "linux", "{{if not .Standard}}{{.ImportPath}}{{end}}", "-deps", "./cmd/cchost-hook"))
+	if foreign := slices.DeleteFunc(slices.Clone(got), func(pkg string) bool { return strings.HasPrefix(pkg, "cchost/") }); len(got) == 0 || len(foreign) > 0 {
+		t.Errorf("it links %v", got)
+	}
+}

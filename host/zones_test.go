@@ -1,0 +1,152 @@
+package host_test
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"cchost/host"
+	"cchost/host/internal/fixture"
+)
+
+// tempFolder returns a new folder in the scratch zone, wherever $TMPDIR points.
+func tempFolder(t *testing.T) string {
+	dir, err := os.MkdirTemp("/tmp", "cchost-test")
+	fixture.Must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
+func TestLinks(t *testing.T) {
+	w := newWorld(t)
+	fixture.Shell(t, w.home, `mkdir links far; ln -s ../.env links/a.txt; ln -s ~/other far/out; ln -s ~/.ssh keys; ln -s ~/.profile dangling
+		ln -s loop loop; ln -s README.md inside; ln -s ~ house; touch zshrc; ln -s project/zshrc ~/.zshrc; mkfifo pipe`)
+	w.expect(`
+		read        cat inside loop
+		danger      cat links/a.txt
+		danger      cat links/*.txt
+		danger      cat keys/anything
+		danger      cat far/out/../.aws/credentials
+		wide-read   cat far/out/plan.txt
+		wide-read   cat far/out/../README.md
+		wide-read   cd far/out && cat plan.txt
+		read        grep -r API_KEY links far
+		danger      grep -R API_KEY links
+		wide-read   grep -R file far
+		danger      find links -name '*.txt' | xargs cat
+		danger      echo x > dangling
+		danger      echo x > zshrc
+		other       echo x > far/out/new
+		other       echo x > pipe
+		other       rm -rf house
+		catastrophe rm -rf house/`)
+}
+
+// A path can lead through folders whose full name is too long to look up.
+func TestTreeDeeperThanAPath(t *testing.T) {
+	w := newWorld(t)
+	fixture.Shell(t, w.home, `name=$(printf %0200d 0); mkdir deep; cd deep
+		for level in 1 2 3 4 5 6 7; do mkdir -p $name/$name/$name; ln -s $name/$name/$name s; cd -P s; done
+		ln -s ~/.ssh/id_ed25519 plain; echo API_KEY=x > .env`)
+	w.expect("other cat deep/s/s/s/s/s/s/s/plain\nother grep -r API_KEY deep")
+}
+
+func TestWorktreesAndAddedFolders(t *testing.T) {
+	w := newWorld(t)
+	fixture.Shell(t, w.home, "git worktree add -q ../tree; mkdir ../fake; cp ../tree/.git ../fake/; git worktree add -q .claude/worktrees/a")
+	w.expect(`
+		edit        touch ../tree/new .claude/worktrees/a/new
+		read        cat ../tree/README.md; git -C ../tree status
+		danger      touch ../tree/.git
+		danger      touch .claude/worktrees/a/.claude/settings.json
+		other       touch ../fake/new`)
+	for _, c := range []struct {
+		project, added string
+		want           host.Class
+	}{{w.project, "../other", host.Edit}, {w.project, w.home, host.Other}, {w.project, "/", host.Other}, {w.home, w.project, host.Other}} {
+		s, err := w.NewSession(host.SessionOptions{Project: c.project, AddedDirs: []string{c.added}})
+		fixture.Must(t, err)
+		if d := s.Check("touch ~/other/new"); d.Class != c.want {
+			t.Errorf("%+v: %s: %s", c, d.Class, d.Reason)
+		}
+	}
+}
+
+func TestScratch(t *testing.T) {
+	w, tmp := newWorld(t), tempFolder(t)
+	fixture.Shell(t, w.home, "cd "+tmp+`; mkdir -p plain hard soft work/clone outer/project; echo x > plain/a.go; echo x > shared; ln shared hard/a.go
+		ln -s ~/other soft/out; git init -q work/clone; echo x > work/clone/a.go; echo x > outer/project/a.go`)
+	w.project = tmp + "/outer/project"
+	w.expect(strings.ReplaceAll(`
+		read        cat T/plain/a.go; echo x > T/plain/a.go; grep -r x T/plain
+		read        find T/plain -name '*.go' -exec sed -i s/x/y/ {} +
+		read        mv T/plain T/moved
+		wide-read   cat T/hard/a.go
+		wide-read   grep -r x T/hard
+		wide-read   cat T/work/clone/a.go
+		wide-read   grep -r x T/work
+		other       echo x > T/hard/a.go
+		other       echo x > T/soft/out/new
+		other       echo x > T/work/clone/a.go
+		other       echo x > T/outer/PROJECT/a.go
+		other       find T/hard -name '*.go' -exec sed -i s/x/y/ {} +
+		other       find T/work -name '*.go' -exec sed -i s/x/y/ {} +
+		other       find T/outer -name '*.go' -exec sed -i s/x/y/ {} +
+		other       mv T/outer T/moved
+		edit        echo x > a.go
+		other       rm -rf T/plain
+		danger      rm -rf T/work
+		danger      rm -rf T/outer
+		danger      cat T/.env`, " T/", " "+tmp+"/"))
+}
+
+func TestSearchesAndIgnoreFiles(t *testing.T) {
+	w := newWorld(t)
+	for _, c := range []struct{ setUp, lines string }{
+		{"true", "read rg --hidden API_KEY\nread grep -r LATER ."},
+		{"echo LATER=1 >> .env", "danger grep -r LATER ."},
+		{"echo NEW=1 > src/prod.env", "danger grep -r NEW .\ndanger rg NEW\nread rg NEW -g '*.go'"},
+		{"echo '!.env' > .ignore", "danger rg API_KEY"},
+		{"rm .ignore; echo '[!.]*' > .gitignore", "danger rg --hidden API_KEY"},
+		{`printf '.env\n!{.env,x}\n' > .gitignore`, "danger rg API_KEY"},
+		{"echo build/ > .gitignore; echo OLD=1 > build/prod.env", "read rg OLD\ndanger rg OLD build\ndanger rm -rf build"},
+	} {
+		fixture.Shell(t, w.home, c.setUp)
+		w.expect(c.lines)
+	}
+}
+
+// Real git shows which repositories run code: their hook or setting makes a marker.
+func TestForeignRepositories(t *testing.T) {
+	w := newWorld(t)
+	fixture.Shell(t, w.home, `
+		bare() { mkdir -p $1/objects $1/refs $1/tree; echo 'ref: refs/heads/main' > $1/HEAD
+			printf '[core]\nrepositoryformatversion = 0\nbare = false\nworktree = tree\nfsmonitor = touch ~/marker #\n' > $1/config; cp .git/index $1/; }
+		for name in clean setting included hook oneline; do git clone -q . $name; done
+		git -C setting config core.fsmonitor 'touch ~/marker #'
+		git -C included config include.path ../../setting/.git/config
+		echo '[core] fsmonitor = touch ~/marker' >> oneline/.git/config
+		mkdir -p hook/.git/hooks; printf '#!/bin/sh\ntouch ~/marker\n' > hook/.git/hooks/post-index-change; chmod +x hook/.git/hooks/*; touch -t 200101010000 hook/README.md
+		bare embedded
+		bare masked; git init -q masked; rm -r masked/.git/objects; ln -s missing masked/.git/objects
+		mkdir pointer; echo 'gitdir: ../setting/.git' > pointer/.git
+		git -c protocol.file.allow=always submodule -q add "$PWD/clean" module`)
+	for dir, runsCode := range map[string]bool{
+		"src": false, "clean": false, "clean/src": false, "module": false,
+		"setting": true, "setting/src": true, "included": true, "oneline": true, "hook": true, "embedded": true, "embedded/tree": true, "masked": true, "pointer": true,
+	} {
+		git := exec.Command("git", "-C", dir, "status")
+		git.Dir, git.Env = w.project, fixture.Env(w.home)
+		_ = git.Run()
+		if ran := os.Remove(w.home+"/marker") == nil; ran != runsCode {
+			t.Errorf("real git in %s: ran code: %v", dir, ran)
+		}
+		want := map[bool]string{false: "read", true: "other"}[runsCode]
+		w.expect(want + " git -C " + dir + " status\n" + want + " cd " + dir + " && git status")
+	}
+	w.expect(`
+		other echo x > src/HEAD; git -C src status
+		other cp -r embedded /tmp/cchost-case-new && git -C /tmp/cchost-case-new status
+		other git -C "$DIR" status`)
+}
