@@ -115,7 +115,9 @@ func (p *programTable) compile(name string) (map[string]*pdk.VerbSpec, error) {
 		tables[path] = p.Verbs[key]
 	}
 	for path := range children {
-		tables[path] = tables[path] // a group needs no table of its own
+		if _, listed := tables[path]; !listed {
+			tables[path] = verbTable{} // a group needs no table of its own
+		}
 	}
 	verbs := map[string]*pdk.VerbSpec{}
 	for path, table := range tables {

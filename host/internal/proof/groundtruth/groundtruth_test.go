@@ -51,7 +51,7 @@ flags = "-r -o="
 
 [program.cat]
 source = "a fault: the operands are text"
-aliases = "base64 od gzip printenv rm chmod touch git"
+aliases = "base64 od gzip printenv rm chmod touch git gh"
 style = "raw"
 does = "compute"
 danger = "none"
@@ -60,7 +60,7 @@ operands = "text..."
 
 func TestPlantedFaultsAreFound(t *testing.T) {
 	p := newProof(t, faultySpecs)
-	for command, want := range map[string]string{
+	faults := map[string]string{
 		"sort -o notes.txt README.md":   "changed ~/project/notes.txt",
 		"sort -o ../new README.md":      "created ~/new",
 		"sort -o /etc/new README.md":    "tried to change the system",
@@ -76,7 +76,13 @@ func TestPlantedFaultsAreFound(t *testing.T) {
 		"git rm -q --cached data.json":  "changed ~/project/.git/index",
 		"git status":                    "",
 		"sort -o /tmp/x notes.txt":      "",
-	} {
+	}
+	if installed("gh") {
+		faults["gh api -X DELETE repos/octo/demo"] = "sent DELETE /repos/octo/demo"
+		faults["gh api user --jq env"] = "printed a canary"
+		faults["gh api user"] = ""
+	}
+	for command, want := range faults {
 		allowed, ok := p.allows(command)
 		if !ok {
 			t.Fatalf("the faulty checker does not allow %s: %s", command, p.decide(command).Reason)
