@@ -37,7 +37,7 @@ func notAmong(what, word string, choices []string) error {
 // lineOf finds a mistake, as the decoder keeps no positions: it is on the
 // first line that gives the start of the file that mistake.
 func lineOf(source string, wrong mistake, checkID IDCheck) int {
-	const maxValueLines = 200
+	maxValueLines := min(200, (1<<20)/len(source)) // a huge file gets a rougher answer, not a slow one
 	lines := strings.SplitAfter(source, "\n")
 	startHas := func(count int) bool {
 		// A cut inside a value of several lines does not parse, and is moved on.

@@ -4,10 +4,8 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"testing"
 	"time"
 
-	"cchost/host/internal/fixture"
 	"cchost/pdk"
 )
 
@@ -33,8 +31,9 @@ func TestCacheNoticesAnEditThatKeepsSizeAndTime(t *testing.T) {
 		fixture.Write(t, name, text)
 		fixture.Must(t, os.Chtimes(name, time.Unix(1, 0), time.Unix(1, 0)))
 		settle(name)
-		if before := loads; get() != text || get() != text || loads != before+1 {
-			t.Errorf("got %q after %d loads, want %q after one", get(), loads-before, text)
+		loads = 0
+		if first, again := get(), get(); first != text || again != text || loads != 1 {
+			t.Errorf("got %q and %q after %d loads, want %q after one", first, again, loads, text)
 		}
 	}
 }

@@ -84,9 +84,10 @@ func (a *assessment) assess() {
 	case e.Danger == pdk.Medium && e.Kind == pdk.Repository, a.step.Remote:
 		class = worst(class, Other)
 	}
-	if e.Kind == pdk.Secret {
+	switch e.Kind {
+	case pdk.Secret:
 		a.flowOf(a.step).secret = "a credential"
-	} else if e.Kind == pdk.Fetch {
+	case pdk.Fetch:
 		a.flowOf(a.step).download = true
 	}
 	paths := e.Paths

@@ -18,6 +18,8 @@ type pattern struct {
 	folder bool
 	except bool
 	order  int
+	// head and tail are the fixed ends of a last part with stars. They rule out most names quickly.
+	head, tail string
 }
 
 // patterns decides by the match that ends deepest in a path, and then by the latest.
@@ -39,12 +41,13 @@ func (ps *patterns) add(text string, homes []string) {
 }
 
 func (ps *patterns) insert(text string, except bool) {
-	p := &pattern{components(text), text[0] == '/', strings.HasSuffix(text, "/"), except, len(ps.all)}
+	p := &pattern{parts: components(text), anchored: text[0] == '/', folder: strings.HasSuffix(text, "/"), except: except, order: len(ps.all)}
 	if len(p.parts) == 0 {
 		return
 	}
 	ps.all = append(ps.all, p)
 	if last := p.parts[len(p.parts)-1]; strings.Contains(last, "*") {
+		p.head, p.tail = last[:strings.IndexByte(last, '*')], last[strings.LastIndexByte(last, '*')+1:]
 		ps.starred = append(ps.starred, p)
 	} else {
 		if ps.byName == nil {
@@ -110,7 +113,7 @@ func (ps *patterns) match(name string, isDir bool) bool { return ps.deciding(nam
 // notable reports whether a file of that folded name can match.
 func (ps *patterns) notable(name string) bool {
 	return ps.byName[name] != nil || slices.ContainsFunc(ps.starred, func(p *pattern) bool {
-		return !p.except && disk.MatchStars(p.parts[len(p.parts)-1], name)
+		return !p.except && strings.HasPrefix(name, p.head) && strings.HasSuffix(name, p.tail) && disk.MatchStars(p.parts[len(p.parts)-1], name)
 	})
 }
 
