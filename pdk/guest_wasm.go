@@ -1,6 +1,9 @@
 package pdk
 
-import "errors"
+import (
+	"errors"
+	"runtime"
+)
 
 // specs caches compiled verbs, by Request.Spec and then by path.
 var specs = map[string]map[string]*VerbSpec{}
@@ -12,6 +15,9 @@ func check() int32 { return serve(false) }
 func parse() int32 { return serve(true) }
 
 func serve(withReadings bool) int32 {
+	// Nothing runs between calls, so the collector's goroutines get their turn
+	// here or never. Without it, collection ends up stalling and the heap fills.
+	runtime.Gosched()
 	var req Request
 	if err := Unmarshal(input(), &req); err != nil {
 		return fail(err)
