@@ -4,8 +4,10 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
+	"cchost/host/internal/fixture"
 	"cchost/pdk"
 )
 
