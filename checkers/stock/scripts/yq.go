@@ -1,6 +1,7 @@
 package scripts
 
 import (
+	"slices"
 	"strings"
 
 	"cchost/pdk"
@@ -19,6 +20,7 @@ func yq(c *pdk.Call) {
 		readInputs(c, nil)
 		return
 	}
+	checkStrayOperands(c)
 	expression, files := operands[0], operands[1:]
 	readInputs(c, files)
 	if c.Has("-i") {
@@ -42,13 +44,26 @@ func yq(c *pdk.Call) {
 	checkYQ(c, expression)
 }
 
+// checkStrayOperands is for Kislyuk's, which hands jq the operands that follow an
+// option ahead of the expression. One of them is then the filter.
+func checkStrayOperands(c *pdk.Call) {
+	args, afterOption := c.Request.Args, false
+	for _, arg := range args[slices.Index(args, c.Operands[0])+1:] {
+		if afterOption && slices.Contains(c.Operands, arg) && !isDocumentName(arg) {
+			checkJQ(c, arg)
+		}
+		afterOption = afterOption || strings.HasPrefix(arg, "-")
+	}
+}
+
 // isDocumentName reports whether arg, such as env/prod.yaml, can only be a file:
 // as an expression it would have no way to name a variable or another file.
 func isDocumentName(arg string) bool {
 	rest := cursor{arg}
 	rest.while(func(r rune) bool { return isWordPart(r) || strings.ContainsRune("./-", r) })
 	extension := arg[strings.LastIndexByte(arg, '.')+1:]
-	return rest.done() && oneOf(extension, "yaml yml json toml xml") && !strings.Contains(arg, "envsubst")
+	return rest.done() && oneOf(extension, "yaml yml json toml xml") && !strings.Contains(arg, "envsubst") &&
+		!strings.Contains(strings.TrimSuffix(arg, "."+extension), "env.")
 }
 
 // checkYQ finds the operators of Farah's yq that reach beyond the input. Its
