@@ -63,7 +63,7 @@ func addUnlisted(c *pdk.Call, words []string, reveals bool) {
 
 // isIDPart reports whether the host would take s as the rest of an id.
 func isIDPart(s string) bool {
-	return s != "" && len(s) < 150 && !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' })
+	return s != "" && len(s) < 150 && !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' || r == '*' })
 }
 
 func isDestructive(action string) bool {

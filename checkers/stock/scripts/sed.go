@@ -46,7 +46,7 @@ func sed(c *pdk.Call) {
 	someValid := slices.ContainsFunc(readings, func(r sedReading) bool { return !r.script.invalid })
 	for i, r := range readings {
 		// Only an edit may be BSD's alone: its labels hide the rest of a line.
-		if r.script.unsure || !someValid || i == 0 && r.script.invalid && !r.inPlace {
+		if r.script.unsure || !someValid || i == 0 && r.script.invalid && (!r.inPlace || !bsd.inPlace) {
 			c.NotUnderstood("the script " + strings.Join(r.scripts, "; "))
 		}
 		if i > 0 && r.sameAs(readings[0]) {

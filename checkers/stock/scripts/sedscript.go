@@ -55,7 +55,7 @@ func (p *sedParser) address() {
 
 func (p *sedParser) command() {
 	name := p.next()
-	if p.bsd && strings.ContainsRune("eFQRTvWz", name) {
+	if p.bsd && strings.ContainsRune("eFLQRTvWz", name) {
 		p.invalid = true
 		return
 	}
@@ -66,7 +66,7 @@ func (p *sedParser) command() {
 		p.line()
 	case '=', 'd', 'D', 'F', 'g', 'G', 'h', 'H', 'n', 'N', 'p', 'P', 'x', 'z':
 		p.end()
-	case 'l', 'q', 'Q':
+	case 'l', 'L', 'q', 'Q': // L fails only when it runs, after w has made its file
 		p.skip(blanks)
 		p.while(isDigit)
 		p.end()
