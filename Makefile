@@ -9,7 +9,7 @@ BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 # Folders are listed too, so that a removed file is noticed.
 CHECKER_SOURCES := go.mod $(shell find checkers pdk internal/bundle -name cases -prune -o ! -name '*_test.go' -print)
 
-.PHONY: build bundle install test race proof fuzz lint bench clean
+.PHONY: build bundle install test race proof fuzz lint generate bench clean
 
 build: bundle
 	$(BUILD) -o bin/ ./cmd/...
@@ -60,6 +60,9 @@ $(TOOLS)/gofumpt-%:
 
 $(TOOLS)/golangci-lint-%:
 	GOBIN=$(TOOLS) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$* && mv $(TOOLS)/golangci-lint $@
+
+generate:
+	go generate ./pdk
 
 bench: build
 	go test -run '^$$' -bench . ./host/...

@@ -107,7 +107,7 @@ func (j *judge) flowFindings(step *shell.Step) (findings []*Finding) {
 			if secret := j.sentSecret(step, &e); secret != "" {
 				add(Catastrophe, "secret.send", pdk.Send, "sends "+secret+" to the network", "")
 			}
-		case e.Kind == pdk.Exec && j.anyDownload():
+		case e.Kind == pdk.Exec && e.When == nil && j.anyDownload():
 			code := slices.Concat(e.Data, e.Paths)
 			if len(code) == 0 {
 				code = step.Input

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"cchost/host/internal/disk"
 )
 
@@ -60,7 +62,7 @@ func (ps *patterns) insert(text string, except bool) {
 // fold makes names equal that a case-insensitive disk takes for the same.
 func fold(name string) string {
 	if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
-		name = strings.ToUpper(name) // so that ſ becomes s
+		name = norm.NFC.String(strings.ToUpper(name)) // so that ſ becomes s, and both forms of é are one
 	}
 	return strings.ToLower(name)
 }

@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -35,6 +36,9 @@ func (in *interp) call(s *syntax.Stmt, c *syntax.CallExpr) outcome {
 	}
 	if in.dialect == zsh && len(s.Redirs) > 0 && slices.ContainsFunc(c.Args, namesDescriptor) {
 		in.unknown(c, "a {name} that zsh may take for part of a redirect")
+	}
+	if first := in.script.source(c.Args[0]); in.dialect == zsh && (strings.HasPrefix(first, "{") || strings.Contains(first, "=")) {
+		in.unknown(c, "a command that zsh takes for a group or an assignment")
 	}
 	argLists := in.words(c, c.Args)
 	return in.redirected(s, func() outcome {

@@ -164,8 +164,11 @@ func (in *interp) splitUnknown(w *syntax.Word, way []piece) value {
 		suffix = way[i].text + suffix
 	}
 	// With a "[" from the middle, a "]" at the end is part of a pattern.
-	if strings.Contains(suffix, "]") || disk.HasMeta(suffix) {
+	if strings.Contains(suffix, "]") || disk.HasMeta(suffix) || pdk.MayBeEmpty(suffix) {
 		suffix = ""
+	}
+	if pdk.MayBeEmpty(prefix) {
+		prefix = ""
 	}
 	several := list{{middle, anyNumber}}
 	if prefix != "" {

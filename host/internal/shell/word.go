@@ -113,6 +113,10 @@ func (in *interp) word(w *syntax.Word) value {
 	for _, variant := range variants {
 		var fields value
 		for _, way := range in.expand(w, variant.Parts, place{}) {
+			// zsh expands braces last, in each field.
+			if in.dialect == zsh && len(variants) > 1 && slices.ContainsFunc(way, func(p piece) bool { return p.starts || p.splits || p.count != one }) {
+				in.unknown(w, "braces next to a list")
+			}
 			fields = fields.union(in.fields(w, way))
 		}
 		if len(result) == 1 && len(fields) == 1 {
@@ -249,7 +253,7 @@ func (in *interp) checkAfter(site syntax.Node, before syntax.WordPart, text stri
 
 // literal removes the backslashes of plain text, and expands its tildes.
 func (in *interp) literal(site syntax.Node, text string, at place, first, last bool) expansion {
-	if in.dialect == zsh && hasZshExpansion(text, last) {
+	if in.dialect == zsh && hasZshExpansion(text) {
 		in.unknown(site, "an expansion that only zsh has")
 	}
 	if at.operand && strings.ContainsAny(text, `{}\'`) {
@@ -267,12 +271,12 @@ func (in *interp) literal(site syntax.Node, text string, at place, first, last b
 	return expansion{in.unquoted(text, at)}
 }
 
-func hasZshExpansion(text string, last bool) bool {
+func hasZshExpansion(text string) bool {
 	for i := 0; i < len(text); i++ {
 		if text[i] == '\\' {
 			i++
 		} else if text[i] == '$' && i+1 < len(text) && (strings.IndexByte("=~^+", text[i+1]) >= 0 || text[i+1] > '~') {
-			return i+2 < len(text) || !last || text[i+1] > '~'
+			return true
 		}
 	}
 	return false

@@ -114,6 +114,9 @@ func (s *stage) run(shell, script string, evaluated bool) (events []event, creat
 	_, _ = ended.Read(make([]byte, 1))
 	stop()
 	_ = cmd.Wait() // scripts may fail
+	for ctx.Err() == nil && syscall.Kill(-cmd.Process.Pid, 0) == nil { // a dying child may still be closing files
+		time.Sleep(100 * time.Microsecond)
+	}
 	events, created = s.events()
 	record, err := os.ReadFile(s.record)
 	fixture.Must(s.t, err)

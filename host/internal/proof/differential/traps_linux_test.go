@@ -17,4 +17,9 @@ var traps = []string{
 	`p "$(printf 'a\0')b"`,
 	`q() { :; }; time { time q; }`,
 	`p *//`,
+	`{p,a}`,
+	`0=x p a`,
+	`p "$~" $=`,
+	`c=; p $(p)${c%}`,
+	`a=(1 2); p {x,y}$a`,
 }
