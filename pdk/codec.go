@@ -20,5 +20,6 @@ func Unmarshal(data []byte, v interface{ UnmarshalEasyJSON(l *jlexer.Lexer) }) e
 	return l.Error()
 }
 
-// ConfigKey is the Extism configuration key of a compiled verb.
-func ConfigKey(verb string) string { return "verb:" + verb }
+// ConfigKey is the Extism configuration key of a compiled verb: its path, and
+// from one to eight blanks, since a guest hands over eight bytes at a time.
+func ConfigKey(verb string) string { return verb + "        "[len(verb)%8:] }

@@ -64,14 +64,7 @@ func fail(err error) int32 {
 }
 
 func config(key string) []byte {
-	// A key cannot be padded, so it goes byte by byte.
-	block := alloc(uint64(len(key)))
-	for i := range len(key) {
-		blockStoreByte(block+uint64(i), uint32(key[i]))
-	}
+	block, _ := store([]byte(key))
 	value := configGet(block)
 	return load(value, blockLength(value), blockLoad)
 }
-
-//go:wasmimport extism:host/env store_u8
-func blockStoreByte(address uint64, value uint32)

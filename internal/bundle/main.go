@@ -34,7 +34,7 @@ func bundle(sources, out string) error {
 	var group errgroup.Group
 	for _, manifest := range manifests {
 		dir := filepath.Dir(manifest)
-		group.Go(func() error { return pack.Build(dir, filepath.Join(out, filepath.Base(dir))) })
+		group.Go(func() error { return pack.Build(dir, filepath.Join(out, filepath.Base(dir)), meter) })
 	}
 	return group.Wait()
 }

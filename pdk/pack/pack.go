@@ -170,7 +170,8 @@ func (s *Source) Check(req pdk.Request) pdk.Reply {
 }
 
 // Build writes the package of the checker in dir to the folder out.
-func Build(dir, out string) error {
+// Each rewrite is applied to its module.
+func Build(dir, out string, rewrites ...func(wasm []byte) ([]byte, error)) error {
 	src, err := Read(dir)
 	if err != nil {
 		return err
@@ -179,7 +180,7 @@ func Build(dir, out string) error {
 		return err
 	}
 	if _, err := os.Stat(filepath.Join(dir, "main.go")); err == nil {
-		if src.Module, err = buildModule(dir, filepath.Join(out, ModuleFile)); err != nil {
+		if src.Module, err = buildModule(dir, filepath.Join(out, ModuleFile), rewrites); err != nil {
 			return err
 		}
 	}
@@ -195,7 +196,7 @@ func Build(dir, out string) error {
 	return os.WriteFile(filepath.Join(out, IndexFile), index, 0o644)
 }
 
-func buildModule(dir, out string) (digest string, err error) {
+func buildModule(dir, out string, rewrites []func([]byte) ([]byte, error)) (digest string, err error) {
 	if out, err = filepath.Abs(out); err != nil {
 		return "", err
 	}
@@ -205,7 +206,15 @@ func buildModule(dir, out string) (digest string, err error) {
 		return "", fmt.Errorf("building %s: %w\n%s", dir, err, text)
 	}
 	module, err := os.ReadFile(out)
-	return Digest(module), err
+	for _, rewrite := range rewrites {
+		if err == nil {
+			module, err = rewrite(module)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	return Digest(module), os.WriteFile(out, module, 0o644)
 }
 
 func decode(path string, v any, format *int) error {

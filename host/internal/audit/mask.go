@@ -52,9 +52,9 @@ var (
 
 // Mask hides what looks like a secret in text. It takes linear time.
 func Mask(s string) string {
-	lower := strings.ToLower(s)
+	present := hintsIn(s)
 	applies := func(f secretForm) bool {
-		return slices.ContainsFunc(f.hints, func(hint string) bool { return strings.Contains(lower, hint) })
+		return len(present) > 0 && slices.ContainsFunc(f.hints, func(hint string) bool { return slices.Contains(present, hint) })
 	}
 	for _, f := range forms {
 		if applies(f) {
@@ -71,6 +71,30 @@ func Mask(s string) string {
 		s = hide(s, namedSecrets(s))
 	}
 	return s
+}
+
+// hintsByStart indexes every form's hints by their first byte.
+var hintsByStart = sync.OnceValue(func() (index *[256][]string) {
+	index = new([256][]string)
+	for _, f := range append(slices.Clip(forms), named) {
+		for _, hint := range f.hints {
+			index[hint[0]] = append(index[hint[0]], hint)
+		}
+	}
+	return index
+})
+
+// hintsIn finds the hints in one pass, since every call logs many short texts and few have any.
+func hintsIn(s string) (present []string) {
+	s, index := strings.ToLower(s), hintsByStart()
+	for i := range len(s) - 1 {
+		for _, hint := range index[s[i]] {
+			if hint[1] == s[i+1] && strings.HasPrefix(s[i:], hint) && !slices.Contains(present, hint) {
+				present = append(present, hint)
+			}
+		}
+	}
+	return present
 }
 
 type span struct{ start, end int }

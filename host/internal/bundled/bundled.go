@@ -4,6 +4,8 @@ package bundled
 import (
 	"embed"
 	"io/fs"
+
+	"cchost/host/internal/sandbox"
 )
 
 //go:embed dist
@@ -12,5 +14,5 @@ var dist embed.FS
 // Checkers has one folder for each packaged checker.
 func Checkers() fs.FS {
 	checkers, _ := fs.Sub(dist, "dist")
-	return checkers
+	return sandbox.Metered{FS: checkers}
 }

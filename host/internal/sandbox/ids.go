@@ -23,8 +23,7 @@ func (s *Set) IDs(command string) []string {
 		if pdk.Unmarshal([]byte(compiled), &verb) != nil {
 			continue
 		}
-		path := strings.TrimPrefix(key, pdk.ConfigKey(""))
-		ids = append(ids, strings.Join(append([]string{p.Name}, strings.Fields(path)...), "."))
+		ids = append(ids, strings.Join(append([]string{p.Name}, strings.Fields(key)...), "."))
 		if verb.Does != nil {
 			ids = append(ids, verb.Does.ID)
 		}

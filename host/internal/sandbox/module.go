@@ -37,12 +37,15 @@ type module struct {
 	digest string
 	folder fs.FS
 	cache  wazero.CompilationCache
+	// metered says that the module limits its own time.
+	metered bool
 
 	mu       sync.Mutex
 	compiled *extism.CompiledPlugin
 	instance *extism.Plugin
 	// exited says that the instance has ended itself. The SDK takes exit code 0 for success.
-	exited *atomic.Bool
+	exited   *atomic.Bool
+	memories []*mappedMemory
 }
 
 func (m *module) start() error {
@@ -57,8 +60,8 @@ func (m *module) start() error {
 		if wasm, err = capTables(wasm); err != nil {
 			return err
 		}
-		if m.compiled, err = compile(wasm, m.cache); err != nil && m.cache != nil {
-			m.compiled, err = compile(wasm, nil) // the cache may be damaged, or its disk full
+		if m.compiled, err = m.compile(wasm, m.cache); err != nil && m.cache != nil {
+			m.compiled, err = m.compile(wasm, nil) // the cache may be damaged, or its disk full
 		}
 		if err != nil {
 			return err
@@ -70,8 +73,13 @@ func (m *module) start() error {
 		defer cancel()
 		exited := new(atomic.Bool)
 		ctx = experimental.WithCloseNotifier(ctx, experimental.CloseNotifyFunc(func(context.Context, uint32) { exited.Store(true) }))
+		ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, limit uint64) experimental.LinearMemory {
+			m.memories = append(m.memories, mapMemory(limit))
+			return m.memories[len(m.memories)-1]
+		}))
 		instance, err := m.compiled.Instance(ctx, extism.PluginInstanceConfig{})
 		if err != nil {
+			m.discard()
 			return brief(err)
 		}
 		instance.SetLogger(func(extism.LogLevel, string) {})
@@ -80,11 +88,13 @@ func (m *module) start() error {
 	return nil
 }
 
-func compile(wasm []byte, cache wazero.CompilationCache) (*extism.CompiledPlugin, error) {
+func (m *module) compile(wasm []byte, cache wazero.CompilationCache) (*extism.CompiledPlugin, error) {
 	manifest := extism.Manifest{
 		Wasm:    []extism.Wasm{extism.WasmData{Data: wasm}},
 		Memory:  &extism.ManifestMemory{MaxPages: maxMemory / wasmPage},
-		Timeout: uint64(maxCallTime.Milliseconds()),
+	}
+	if !m.metered {
+		manifest.Timeout = uint64(maxCallTime.Milliseconds())
 	}
 	runtime := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false).WithCompilationCache(cache)
 	return extism.NewCompiledPlugin(context.Background(), manifest, extism.PluginConfig{RuntimeConfig: runtime, EnableWasi: true}, nil)
@@ -149,6 +159,10 @@ func (m *module) discard() {
 		_ = m.instance.Close(context.Background())
 		m.instance = nil
 	}
+	for _, memory := range m.memories {
+		memory.unmap()
+	}
+	m.memories = nil
 }
 
 func (m *module) close() {

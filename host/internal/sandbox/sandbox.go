@@ -57,6 +57,10 @@ type program struct {
 	config func() (map[string]string, error)
 }
 
+// Metered marks a source whose modules cchost's own build has given a fuel limit.
+// They run without the deadline that every other module gets, and several times faster.
+type Metered struct{ fs.FS }
+
 // Open reads the index of every package in the sources, and loads no module
 // yet. Compiled modules are kept in cacheDir, if it is set and usable.
 func Open(cacheDir string, sources ...fs.FS) (*Set, error) {
@@ -66,10 +70,11 @@ func Open(cacheDir string, sources ...fs.FS) (*Set, error) {
 		s.cache, _ = wazero.NewCompilationCacheWithDir(cacheDir)
 	}
 	for _, source := range sources {
+		_, metered := source.(Metered)
 		indexes, _ := fs.Glob(source, "*/"+pack.IndexFile)
 		for _, index := range indexes {
 			folder, _ := fs.Sub(source, path.Dir(index))
-			if err := s.add(folder); err != nil {
+			if err := s.add(folder, metered); err != nil {
 				return nil, fmt.Errorf("checker %s: %w", path.Dir(index), err)
 			}
 		}
@@ -87,7 +92,7 @@ func Open(cacheDir string, sources ...fs.FS) (*Set, error) {
 	return s, nil
 }
 
-func (s *Set) add(folder fs.FS) error {
+func (s *Set) add(folder fs.FS, metered bool) error {
 	index, err := fs.ReadFile(folder, pack.IndexFile)
 	if err != nil {
 		return err
@@ -103,7 +108,7 @@ func (s *Set) add(folder fs.FS) error {
 		return fmt.Errorf("%q is not a checker's name", text.Clip(c.Name, maxName))
 	}
 	if c.Module != "" {
-		c.module = &module{digest: c.Module, folder: folder, cache: s.cache}
+		c.module = &module{digest: c.Module, folder: folder, cache: s.cache, metered: metered}
 		if c.Name == stockName && s.stock == nil {
 			s.stock = c.module
 		}

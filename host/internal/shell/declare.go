@@ -169,6 +169,9 @@ func (in *interp) unset(c *builtinCall) outcome {
 		return c.notUnderstood("what this unsets")
 	}
 	for _, name := range c.args.texts() {
+		if options != "f" && !syntax.ValidName(name) {
+			return c.notUnderstood("the variable name " + name)
+		}
 		if options != "v" { // without an option, bash unsets a function if there is no such variable
 			in.set(functionKey+name, in.get(functionKey+name).union(unset))
 		}
@@ -177,7 +180,7 @@ func (in *interp) unset(c *builtinCall) outcome {
 		}
 		// Unsetting a caller's local variable, or a prefix, uncovers what it hid.
 		v, old := unset, in.lookup(name)
-		if syntax.ValidName(name) && (in.frame != nil || old.exported) {
+		if in.frame != nil || old.exported {
 			for s := in.st; s.parent != nil; s = s.parent {
 				if s.name == name {
 					v = v.union(s.value)
@@ -188,10 +191,9 @@ func (in *interp) unset(c *builtinCall) outcome {
 			}
 		}
 		in.store(c.site, name, v, old.array)
-		if changed := in.lookup(name); syntax.ValidName(name) {
-			changed.surelyExported, changed.exported = false, old.exported && (len(v) > 1 || name == "HOME")
-			in.st = in.st.with(name, changed)
-		}
+		changed := in.lookup(name)
+		changed.surelyExported, changed.exported = false, old.exported && (len(v) > 1 || name == "HOME")
+		in.st = in.st.with(name, changed)
 	}
 	return in.done()
 }

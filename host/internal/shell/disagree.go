@@ -24,6 +24,11 @@ func (s *script) findDisagreements() {
 			} else if n.TempFile || n.ReplyVar {
 				s.doubt(n, "a substitution that runs in the current shell")
 			}
+		case *syntax.ParamExp:
+			// In places, bash takes the second "$" for the start of an expansion.
+			if after := s.text[s.span(n).end:]; n.Short && n.Param.Value == "$" && strings.IndexAny(after[:min(1, len(after))], "{(['") == 0 {
+				s.doubt(n, "$$ before a bracket")
+			}
 		case *syntax.Redirect:
 			if n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc {
 				if s.checkHeredoc(n) && n.Hdoc != nil {

@@ -89,7 +89,7 @@ func (in *interp) differences(a, b *state) []string {
 // names returns every name that the state binds.
 func (in *interp) names() []string { return in.differences(in.st, &state{}) }
 
-func isVariable(name string) bool { return name != positionals && name[0] != ' ' }
+func isVariable(name string) bool { return name != positionals && !strings.HasPrefix(name, " ") }
 
 func (in *interp) either(name string, a, b variable) variable {
 	in.spend(1 + len(a.value)*len(b.value)/8)

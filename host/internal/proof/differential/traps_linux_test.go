@@ -17,6 +17,8 @@ var traps = []string{
 	`p "$(printf 'a\0')b"`,
 	`q() { :; }; time { time q; }`,
 	`p *//`,
+	`unset ""; p`,
+	"a=\"$${\"\np \\\"x\np \"$a\"",
 	`{p,a}`,
 	`0=x p a`,
 	`p "$~" $=`,
