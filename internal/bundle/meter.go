@@ -75,7 +75,9 @@ func joinSegments(r *reader) []byte {
 		if kind != 0 || op != opConst || end != opEnd {
 			panic("a data segment is not at a fixed address")
 		}
-		image = append(append(image, make([]byte, offset-uint64(len(image)))...), r.sized()...)
+		segment := r.sized()
+		image = append(image, make([]byte, max(0, int(offset)+len(segment)-len(image)))...)
+		copy(image[offset:], segment)
 	}
 	return appendSized([]byte{1, 0, opConst, 0, opEnd}, image)
 }
