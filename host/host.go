@@ -214,7 +214,7 @@ func (s *Session) request(tool string, input map[string]any, metadata *Metadata)
 	env := s.engine.env
 	return &engine.Request{
 		Call:  policy.Call{Tool: tool, Input: input, Metadata: metadata, Mode: s.mode, Dir: s.dir, TmpDir: env.TmpDir, AddedDirs: s.options.AddedDirs},
-		Agent: cmp.Or(s.engine.options.Agent, "go"), Session: s.options.ID, Project: s.options.Project,
+		Agent: cmp.Or(s.engine.options.Agent, "go"), Session: s.options.ID, Project: s.engine.engine.Project(s.options.Project, s.dir),
 		ConfigHome: env.ConfigHome, User: env.User, Shell: s.options.Shell, CDPath: env.CDPath != "",
 	}
 }

@@ -88,6 +88,7 @@ func serve(socket, home string) error {
 	if err := errors.Join(err, selfErr, dirErr); err != nil {
 		return err
 	}
+	e.MaxTime = 0 // the hook does not wait for a server as long as that
 	s := server.Server{Socket: socket, Program: self, Idle: server.IdleTime, Hook: claude.New(e, binDir).Hook}
 	return s.Serve()
 }

@@ -4,8 +4,6 @@ package bundled
 import (
 	"embed"
 	"io/fs"
-
-	"cchost/host/internal/sandbox"
 )
 
 //go:embed dist
@@ -14,5 +12,10 @@ var dist embed.FS
 // Checkers has one folder for each packaged checker.
 func Checkers() fs.FS {
 	checkers, _ := fs.Sub(dist, "dist")
-	return sandbox.Metered{FS: checkers}
+	return metered{checkers}
 }
+
+// metered tells the sandbox that internal/bundle has given these modules a fuel limit.
+type metered struct{ fs.FS }
+
+func (metered) Metered() {}

@@ -25,15 +25,14 @@ import (
 	"cchost/pdk"
 )
 
-// maxTime is how long a decision may take, compiling modules included.
-const maxTime = 20 * time.Second
-
 // An Engine serves one user. It is safe for concurrent use, and keeps nothing of one call for the next but caches.
 type Engine struct {
 	Home     string
 	Checkers *sandbox.Set
 	// ManagedDir is where the system-wide layer is.
 	ManagedDir string
+	// MaxTime is how long a decision may take, compiling modules included. Zero is no limit.
+	MaxTime time.Duration
 
 	policies *disk.Cache[policyKey, *policy.Policy]
 }
@@ -49,14 +48,17 @@ func New(home string, checkers ...fs.FS) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{Home: home, Checkers: set, ManagedDir: config.ManagedDir, policies: disk.NewCache[policyKey, *policy.Policy](64)}, nil
+	return &Engine{
+		Home: home, Checkers: set, ManagedDir: config.ManagedDir, MaxTime: 20 * time.Second,
+		policies: disk.NewCache[policyKey, *policy.Policy](64),
+	}, nil
 }
 
 // A Request is a call, with who makes it and where.
 type Request struct {
 	policy.Call
 	Agent, Session string
-	// Project is the folder that the agent was started in. If empty, it is found from Dir.
+	// Project is what [Engine.Project] returns for the call.
 	Project     string
 	ConfigHome  string
 	User, Shell string
@@ -70,8 +72,10 @@ func (e *Engine) Project(declared, dir string) string {
 	var files disk.Resolver
 	home := files.Resolve(e.Home).Path
 	project := files.Resolve(disk.Join(dir, cmp.Or(declared, "."))).Path
-	if root := files.WorkTree(project); declared == "" && root != "" && !disk.Within(home, root) {
-		project = root
+	if declared == "" {
+		if root := files.WorkTree(project); root != "" && !disk.Within(home, root) {
+			project = root
+		}
 	}
 	if disk.Within(home, project) {
 		return ""
@@ -103,34 +107,36 @@ func (e *Engine) suppliedBy(project, dir string) bool {
 
 // Decide judges a call. Whatever goes wrong, the answer is a decision of the class failure.
 func (e *Engine) Decide(r *Request) *policy.Decision {
-	done := make(chan *policy.Decision, 1)
 	var loaded atomic.Pointer[policy.Policy]
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- loaded.Load().Failed(r.Mode, fmt.Errorf("internal error: %v", cause))
-			}
-		}()
-		p := e.policy(r)
-		if loaded.Store(p); !path.IsAbs(r.Dir) || !pdk.Known(r.Dir) {
-			done <- p.Failed(r.Mode, fmt.Errorf("the call's folder %q is not a plain absolute path", r.Dir))
-			return
-		}
-		done <- p.Decide(&r.Call, func(command string, index *disk.Index) *shell.Analysis {
-			return shell.Analyze(command, shell.Config{
-				Dir: path.Clean(r.Dir), Home: e.Home, TmpDir: r.TmpDir, User: r.User, Shell: r.Shell, CDPath: r.CDPath,
-				Checkers: &Checkers{Set: e.Checkers}, Index: index,
-			})
-		})
-	}()
-	timer := time.NewTimer(maxTime)
-	defer timer.Stop()
+	if e.MaxTime == 0 {
+		return e.decide(r, &loaded)
+	}
+	done := make(chan *policy.Decision, 1)
+	go func() { done <- e.decide(r, &loaded) }()
 	select {
 	case d := <-done:
 		return d
-	case <-timer.C:
-		return loaded.Load().Failed(r.Mode, fmt.Errorf("the check took more than %v", maxTime))
+	case <-time.After(e.MaxTime):
+		return loaded.Load().Failed(r.Mode, fmt.Errorf("the check took more than %v", e.MaxTime))
 	}
+}
+
+func (e *Engine) decide(r *Request, loaded *atomic.Pointer[policy.Policy]) (d *policy.Decision) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			d = loaded.Load().Failed(r.Mode, fmt.Errorf("internal error: %v", cause))
+		}
+	}()
+	p := e.policy(r)
+	if loaded.Store(p); !path.IsAbs(r.Dir) || !pdk.Known(r.Dir) {
+		return p.Failed(r.Mode, fmt.Errorf("the call's folder %q is not a plain absolute path", r.Dir))
+	}
+	return p.Decide(&r.Call, func(command string, index *disk.Index) *shell.Analysis {
+		return shell.Analyze(command, shell.Config{
+			Dir: path.Clean(r.Dir), Home: e.Home, TmpDir: r.TmpDir, User: r.User, Shell: r.Shell, CDPath: r.CDPath,
+			Checkers: &Checkers{Set: e.Checkers}, Index: index,
+		})
+	})
 }
 
 // Log appends a decision to the audit log. An error of the log never changes a verdict.
@@ -142,7 +148,7 @@ func (e *Engine) Log(r *Request, d *policy.Decision, start time.Time) error {
 }
 
 func (e *Engine) policy(r *Request) *policy.Policy {
-	project := e.Project(r.Project, r.Dir)
+	project := r.Project
 	dirs := e.Dirs(r.ConfigHome, project)
 	return e.policies.Get(policyKey{dirs.Config, project, strings.Join(r.Own, "\x00")}, func(read disk.Reader) *policy.Policy {
 		site := policy.Site{Home: e.Home, Project: project, Own: append([]string{dirs.Config, dirs.Managed, link.SharedSocketDir()}, r.Own...)}

@@ -21,3 +21,10 @@ func executable() (string, error) {
 	}
 	return filepath.EvalSymlinks(self)
 }
+
+func awaitInput(seconds int) (bool, error) {
+	var input unix.FdSet
+	input.Set(0)
+	n, err := unix.Select(1, &input, nil, nil, &unix.Timeval{Sec: int64(seconds)})
+	return n > 0, err
+}

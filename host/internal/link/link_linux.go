@@ -12,3 +12,11 @@ func PeerIsSelf(fd int) bool {
 }
 
 func executable() (string, error) { return os.Executable() }
+
+func awaitInput(seconds int) (bool, error) {
+	var input syscall.FdSet
+	input.Bits[0] = 1
+	patience := syscall.NsecToTimeval(int64(seconds) * 1e9)
+	n, err := syscall.Select(1, &input, nil, nil, &patience)
+	return n > 0, err
+}

@@ -2,20 +2,34 @@ package link
 
 import (
 	"errors"
-	"io"
-	"os"
-	"time"
+	"slices"
+	"syscall"
 )
 
-const inputPatience = 10 * time.Second
+const inputPatienceSeconds = 10
 
-// ReadPayload reads standard input. If that never ends, it ends the process with a refusal.
+// ReadPayload reads standard input, and gives up if that stalls. It uses no
+// timer, which would make the runtime start its poller.
 func ReadPayload() ([]byte, error) {
-	watchdog := time.AfterFunc(inputPatience, Refusal("the hook's input did not end").Exit)
-	defer watchdog.Stop()
-	payload, err := io.ReadAll(io.LimitReader(os.Stdin, MaxPayload+1))
-	if len(payload) > MaxPayload {
-		return nil, errors.New("the hook's input is larger than 64 MiB")
+	for payload := make([]byte, 0, 4096); len(payload) <= MaxPayload; {
+		payload = slices.Grow(payload, 1)
+		ready, err := awaitInput(inputPatienceSeconds)
+		if err == nil && !ready {
+			return nil, errors.New("the hook's input did not end")
+		}
+		n := 0
+		if err == nil {
+			n, err = syscall.Read(0, payload[len(payload):cap(payload)])
+		}
+		switch {
+		case err == syscall.EINTR || err == syscall.EAGAIN:
+		case err != nil:
+			return nil, errors.New("the hook's input cannot be read: " + err.Error())
+		case n == 0:
+			return payload, nil
+		default:
+			payload = payload[:len(payload)+n]
+		}
 	}
-	return payload, err
+	return nil, errors.New("the hook's input is larger than 64 MiB")
 }

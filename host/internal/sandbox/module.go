@@ -90,8 +90,8 @@ func (m *module) start() error {
 
 func (m *module) compile(wasm []byte, cache wazero.CompilationCache) (*extism.CompiledPlugin, error) {
 	manifest := extism.Manifest{
-		Wasm:    []extism.Wasm{extism.WasmData{Data: wasm}},
-		Memory:  &extism.ManifestMemory{MaxPages: maxMemory / wasmPage},
+		Wasm:   []extism.Wasm{extism.WasmData{Data: wasm}},
+		Memory: &extism.ManifestMemory{MaxPages: maxMemory / wasmPage},
 	}
 	if !m.metered {
 		manifest.Timeout = uint64(maxCallTime.Milliseconds())

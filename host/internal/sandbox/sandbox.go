@@ -59,7 +59,7 @@ type program struct {
 
 // Metered marks a source whose modules cchost's own build has given a fuel limit.
 // They run without the deadline that every other module gets, and several times faster.
-type Metered struct{ fs.FS }
+type Metered interface{ Metered() }
 
 // Open reads the index of every package in the sources, and loads no module
 // yet. Compiled modules are kept in cacheDir, if it is set and usable.

@@ -51,7 +51,11 @@ type Server struct {
 	listener *net.UnixListener
 	stamp    disk.Stamp
 	started  time.Time
-	calls    atomic.Int64
+	// calls counts the hook's calls, connections all requests, and waiting the workers that have none.
+	calls, connections, waiting atomic.Int64
+	workers                     sync.WaitGroup
+	closing                     sync.Once
+	closed                      chan struct{}
 }
 
 // ownFolder makes sure that only this user can enter the socket's folder.
@@ -77,23 +81,48 @@ func (s *Server) Serve() error {
 		return err
 	}
 	socket := disk.StampOf(s.Socket)
-	var serving sync.WaitGroup
-	defer serving.Wait()
-	for lastCall := time.Now(); ; {
-		_ = s.listener.SetDeadline(time.Now().Add(min(s.Idle, patience)))
-		conn, err := s.listener.AcceptUnix()
-		switch {
-		case err == nil:
-			lastCall = time.Now()
-			serving.Go(func() { s.answer(conn) })
-		case errors.Is(err, net.ErrClosed):
+	s.closed = make(chan struct{})
+	defer s.workers.Wait()
+	s.addWorker()
+	for calls, lastCall := int64(0), time.Now(); ; {
+		select {
+		case <-s.closed:
 			return nil
-		case !errors.Is(err, os.ErrDeadlineExceeded):
-			time.Sleep(10 * time.Millisecond) // out of descriptors, for now
-		case time.Since(lastCall) >= s.Idle || disk.StampOf(s.Socket) != socket:
+		case <-time.After(min(s.Idle/4, patience)):
+		}
+		if n := s.connections.Load(); n != calls {
+			calls, lastCall = n, time.Now()
+		}
+		if time.Since(lastCall) >= s.Idle || disk.StampOf(s.Socket) != socket {
 			return s.listener.Close()
 		}
 	}
+}
+
+// addWorker starts a goroutine that accepts calls and answers them itself, which
+// is quicker than starting one for each. Another always waits while it is busy.
+func (s *Server) addWorker() {
+	const mostWaiting = 2
+	s.waiting.Add(1)
+	s.workers.Go(func() {
+		for {
+			conn, err := s.listener.AcceptUnix()
+			if errors.Is(err, net.ErrClosed) {
+				s.closing.Do(func() { close(s.closed) })
+				return
+			} else if err != nil {
+				time.Sleep(10 * time.Millisecond) // out of descriptors, for now
+				continue
+			}
+			if s.connections.Add(1); s.waiting.Add(-1) == 0 {
+				s.addWorker()
+			}
+			if s.answer(conn); s.waiting.Load() >= mostWaiting {
+				return
+			}
+			s.waiting.Add(1)
+		}
+	})
 }
 
 // listen takes the socket unless a server answers there. A socket that is left behind is replaced by the next.

@@ -82,14 +82,15 @@ func parse(data []byte) (p payload, err error) {
 
 // Request describes a call as the hook would see it.
 func (a *Adapter) Request(env link.Env, mode policy.Mode, dir, tool string, input map[string]any) *engine.Request {
-	s := a.settingsFor(env, dir)
+	project := a.engine.Project(env.ClaudeProject, dir)
+	s := a.settingsFor(env, project, dir)
 	return &engine.Request{
 		Call: policy.Call{
 			Tool: tool, Input: input, Mode: mode, Dir: dir, TmpDir: env.TmpDir,
 			AddedDirs: s.addedDirs, PlanDir: s.planDir, Rules: s.rulesFor(input), Err: s.err,
 			Unconfined: input["dangerouslyDisableSandbox"] != nil && input["dangerouslyDisableSandbox"] != false,
 		},
-		Agent: Name, Project: env.ClaudeProject, ConfigHome: env.ConfigHome, User: env.User, Shell: env.Shell, CDPath: env.CDPath != "",
+		Agent: Name, Project: project, ConfigHome: env.ConfigHome, User: env.User, Shell: env.Shell, CDPath: env.CDPath != "",
 		Own: append([]string{a.binDir + "/cchost", a.binDir + "/cchost-hook", path.Dir(link.SocketPath(env, a.binDir))}, s.own...),
 	}
 }
@@ -131,7 +132,7 @@ func (a *Adapter) Hook(env link.Env, data []byte) (answer link.Reply) {
 	d := a.engine.Decide(request)
 	var r reply
 	switch {
-	case p.Event == permissionRequest && (d.Verdict != policy.Allow || d.Class != policy.Read || a.settingsFor(env, p.Dir).fenced):
+	case p.Event == permissionRequest && (d.Verdict != policy.Allow || d.Class != policy.Read || a.settingsFor(env, request.Project, p.Dir).fenced):
 		return link.Reply{}
 	case p.Event == permissionRequest:
 		r.Output = &output{Event: p.Event, Decision: map[string]string{"behavior": "allow"}}

@@ -57,8 +57,7 @@ func managedDir() string {
 	return "/etc/claude-code"
 }
 
-func (a *Adapter) settingsFor(env link.Env, dir string) *settings {
-	project := a.engine.Project(env.ClaudeProject, dir)
+func (a *Adapter) settingsFor(env link.Env, project, dir string) *settings {
 	key := settingsKey{
 		configDir: disk.Join(dir, ConfigDir(env)), stateFile: disk.Join(dir, cmp.Or(env.ClaudeConfig, env.Home)+"/.claude.json"),
 		dir: cmp.Or(project, env.ClaudeProject, dir), project: project,

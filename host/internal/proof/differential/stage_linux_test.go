@@ -113,7 +113,7 @@ func (s *stage) run(shell, script string, evaluated bool) (events []event, creat
 	stop := context.AfterFunc(ctx, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) })
 	_, _ = ended.Read(make([]byte, 1))
 	stop()
-	_ = cmd.Wait() // scripts may fail
+	_ = cmd.Wait()                                                     // scripts may fail
 	for ctx.Err() == nil && syscall.Kill(-cmd.Process.Pid, 0) == nil { // a dying child may still be closing files
 		time.Sleep(100 * time.Microsecond)
 	}
