@@ -8,6 +8,8 @@ import (
 // specs caches compiled verbs, by Request.Spec and then by path.
 var specs = map[string]map[string]*VerbSpec{}
 
+var calls int
+
 //go:wasmexport check
 func check() int32 { return serve(false) }
 
@@ -17,7 +19,9 @@ func parse() int32 { return serve(true) }
 func serve(withReadings bool) int32 {
 	// Nothing runs between calls, so the collector's goroutines get their turn
 	// here or never. Without it, collection ends up stalling and the heap fills.
-	runtime.Gosched()
+	if calls++; calls%8 == 0 {
+		runtime.Gosched()
+	}
 	var req Request
 	if err := Unmarshal(input(), &req); err != nil {
 		return fail(err)

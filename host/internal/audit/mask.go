@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"cchost/pdk"
 )
@@ -42,11 +43,10 @@ var forms = []secretForm{
 	form("password identified", `(?i)\b(?:password|identified by) ('[^']*'?)`),
 }
 
-// named finds what leads up to the value in NAME=value, "name": "value", Name: value and --name value.
-// The value is no part of it, since the value of a harmless name may hold further names.
+// named finds what stands between a name and its value in NAME=value, "name": "value" and Name: value.
 var (
 	named = form("token secret pass key auth pat cred jwt cookie dsn webhook salt pwd connection_string bearer _url _uri -url -uri .url .uri",
-		`([\w.-]+)\\?["']? ?[=:] *\\?(?:Bearer |Basic )?|(--[\w.-]+) +|\bset ([\w.-]+) +`)
+		`^\\?["']? ?[=:] *\\?(?:Bearer |Basic )?`)
 	leadingValue = form("", `^`+value)
 )
 
@@ -99,17 +99,32 @@ func hintsIn(s string) (present []string) {
 
 type span struct{ start, end int }
 
+// namedSecrets goes word by word, which is far quicker than an expression for the names.
 func namedSecrets(s string) (secrets []span) {
-	done := 0
-	for _, m := range named.expr().FindAllStringSubmatchIndex(s, -1) {
-		name, rest := s[max(m[2], m[4], m[6]):max(m[3], m[5], m[7])], s[m[1]:]
-		if m[1] >= done && isSecretName(name) && !isReference(rest) {
-			if done = m[1] + len(leadingValue.expr().FindString(rest)); done > m[1] {
-				secrets = append(secrets, span{m[1], done})
+	inName := func(r rune) bool {
+		return r == '_' || r == '.' || r == '-' || r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+	}
+	for at := 0; ; {
+		start := strings.IndexFunc(s[at:], inName)
+		if start < 0 {
+			return secrets
+		}
+		start += at
+		at = len(s) - len(strings.TrimLeftFunc(s[start:], inName))
+		name := s[start:at]
+		if len(hintsIn(name)) == 0 || !isSecretName(name) {
+			continue
+		}
+		gap := len(named.expr().FindString(s[at:]))
+		if gap == 0 && (strings.HasPrefix(name, "--") || strings.HasSuffix(strings.TrimRight(s[:start], " "), "set")) { // --name value
+			gap = len(s[at:]) - len(strings.TrimLeft(s[at:], " "))
+		}
+		if rest := s[at+gap:]; gap > 0 && !isReference(rest) {
+			if size := len(leadingValue.expr().FindString(rest)); size > 0 {
+				secrets, at = append(secrets, span{at + gap, at + gap + size}), at+gap+size
 			}
 		}
 	}
-	return secrets
 }
 
 // isReference reports whether a value starts with a variable or a substitution, which is no secret.
