@@ -116,7 +116,7 @@ func (e *evaluation) numberOf(texts []string) number {
 				e.jump(aborts)
 			}
 		default:
-			e.unknown(e.site, "arithmetic on "+e.Show(text)+", which may not be a number", text)
+			e.evaluates(e.site, "arithmetic on "+e.Show(text)+", which may not be a number", text)
 			n.signed = true
 		}
 	}

@@ -71,7 +71,7 @@ func (in *interp) withPrefix(c *syntax.CallExpr, args list, run func() outcome) 
 	var prefixed *state
 	return in.scoped(func() outcome {
 		for _, a := range c.Assigns {
-			if a.Array != nil || a.Index != nil || in.lookup(a.Name.Value).array && !scriptMade[a.Name.Value] {
+			if a.Array != nil || a.Index != nil || in.lookup(a.Name.Value).array {
 				in.unknown(a, "an array before a command")
 			}
 			in.assignment(a)

@@ -25,7 +25,7 @@ func (in *interp) cd(c *builtinCall) outcome {
 	case len(c.args) == 0:
 		targets = in.firstElements(in.get("HOME"))
 	case c.args[0].text == "-":
-		targets = in.firstElements(in.get("OLDPWD"))
+		targets = in.previousDirs(c)
 		in.garble()
 	default:
 		if targets = c.args[:1].texts(); c.args[0].count == anyNumber {
@@ -37,6 +37,18 @@ func (in *interp) cd(c *builtinCall) outcome {
 		result.fail = in.join(result.fail, in.st)
 	}
 	return result
+}
+
+// previousDirs returns where "cd -" may lead. zsh remembers that itself, whatever OLDPWD says.
+func (in *interp) previousDirs(c *builtinCall) []string {
+	if in.dialect != zsh {
+		return in.firstElements(in.get("OLDPWD"))
+	}
+	last := in.get(lastDir)
+	if last.has(nil) {
+		return append(last.texts(), in.opaque(c.site))
+	}
+	return last.texts()
 }
 
 func (in *interp) changeDir(c *builtinCall, targets []string, physical bool) outcome {
@@ -63,6 +75,7 @@ func (in *interp) changeDir(c *builtinCall, targets []string, physical bool) out
 		mayFail = mayFail || !in.files.Resolve(joinDir(from, target)).IsDir() || unix.Access(joinDir(from, target), unix.X_OK) != nil
 	}
 	in.set("OLDPWD", scalar(from))
+	in.set(lastDir, scalar(from))
 	in.set(cwd, in.bounded(cwd, scalar(dirs...)))
 	result := outcome{ok: in.st}
 	if in.st = entry; mayFail {

@@ -18,6 +18,9 @@ func isPlainOperand(text string) bool {
 
 func (in *interp) test(c *builtinCall) outcome {
 	for i, arg := range c.args {
+		if arg.text == "=~" || !pdk.Within(arg.text, pdk.Digits) && (arg.count != one || i > 0) {
+			in.mayMatch()
+		}
 		mayEvaluate := slices.Contains(evaluatingTests, arg.text) || !pdk.Known(arg.text) && (pdk.MayBeOption(arg.text) || arg.text[0] == '-')
 		if !mayEvaluate {
 			continue
@@ -45,18 +48,22 @@ func isOperator(text string) bool {
 }
 
 // shownByTest returns the arguments whose value a test may give away, in its result or in an error.
-func (in *interp) shownByTest(args list) []string {
+func (in *interp) shownByTest(name string, args list) []string {
+	if last := len(args) - 1; name == "[" && last >= 0 && args[last] == (field{text: "]"}) {
+		args = args[:last]
+	}
+	comparisons := []string{"=", "!=", "=="}
+	if in.dialect == posix { // there "==" is an error that quotes its operand
+		comparisons = comparisons[:2]
+	}
 	var shown []string
 	for i, arg := range args {
 		near := func(offset int, operators ...string) bool {
 			return 0 <= i+offset && i+offset < len(args) && slices.Contains(operators, args[i+offset].text)
 		}
 		length := len(args)
-		if args[length-1].text == "]" {
-			length--
-		}
 		harmless := length == 1 || length == 2 && near(-1, "-n", "-z", "!") || length == 3 && args[0].text == "!" && near(-1, "-n", "-z") ||
-			length == 3 && i != 1 && (near(-1, "=", "==", "!=") || near(1, "=", "==", "!="))
+			length == 3 && i != 1 && (near(-1, comparisons...) || near(1, comparisons...))
 		if !harmless || !args.exact() || !in.only(arg.text).Inherited {
 			shown = append(shown, arg.text)
 		}
@@ -82,7 +89,7 @@ func (in *interp) testExpr(site syntax.Node, expr syntax.TestExpr) {
 		in.show(site, texts...)
 		for _, text := range texts {
 			if (x.Op == syntax.TsVarSet || x.Op == syntax.TsRefVar) && !isPlainOperand(text) || x.Op == syntax.TsFdTerm && !isDigits(text) {
-				in.unknown(site, "a test that may evaluate "+in.Show(text))
+				in.evaluates(site, "a test that may evaluate "+in.Show(text), text)
 			}
 		}
 	case *syntax.BinaryTest:
@@ -113,16 +120,22 @@ func (in *interp) binaryTest(site syntax.Node, x *syntax.BinaryTest) {
 		}
 	case syntax.TsReMatch:
 		// The parser takes the inside of parentheses for plain text.
-		if source := outlineOf(right.Parts); strings.Contains(source, "<(") || strings.Contains(source, ">(") || strings.Contains(source, "=(") || strings.ContainsAny(source, ";&") {
+		if source := outlineOf(right.Parts); hasProcessSubstitution(source) || strings.Contains(source, "=(") || strings.ContainsAny(source, ";&") {
 			in.unknown(site, "this regular expression")
 		}
-		for _, name := range []string{"MATCH", "MBEGIN", "MEND", "match", "mbegin", "mend"} {
-			if in.dialect == zsh {
-				v := in.lookup(name)
-				v.value, v.array = v.value.union(in.initial(name).value), true
-				in.st = in.st.with(name, v)
-			}
-		}
+		in.mayMatch()
 	}
 	in.show(site, slices.Concat(a, b)...)
+}
+
+// mayMatch records that zsh may have stored what a regular expression matched.
+func (in *interp) mayMatch() {
+	if in.dialect != zsh {
+		return
+	}
+	for _, name := range []string{"MATCH", "MBEGIN", "MEND", "match", "mbegin", "mend"} {
+		v := in.lookup(name)
+		v.value, v.array = v.value.union(in.initial(name).value), true
+		in.st = in.st.with(name, v)
+	}
 }

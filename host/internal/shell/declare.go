@@ -12,7 +12,8 @@ import (
 type declaration struct {
 	*builtinCall
 	options string
-	named   bool
+	// named says that a variable has come, and ended that a "--" has.
+	named, ended bool
 }
 
 // declClause handles a declaration whose assignments the parser took apart.
@@ -70,7 +71,9 @@ func (d *declaration) arguments(args list) {
 	for _, arg := range args {
 		name, text, assigns := strings.Cut(arg.text, "=")
 		switch {
-		case strings.HasPrefix(arg.text, "-") && pdk.Known(arg.text) && !d.named:
+		case arg.text == "--" && !d.named && !d.ended:
+			d.ended = true
+		case len(arg.text) > 1 && arg.text[0] == '-' && pdk.Known(arg.text) && !d.named && !d.ended:
 			d.options += arg.text[1:]
 		case !syntax.ValidName(name) || arg.count != one:
 			d.in.unknown(d.site, "which variable this declares", arg.text)
@@ -86,7 +89,7 @@ func (d *declaration) arguments(args list) {
 
 // checkValue refuses text for an array, since bash then reads "(...)" in it as code.
 func (d *declaration) checkValue(name string, isText bool) {
-	if isText && (strings.Contains(d.options, "a") || d.in.lookup(name).array && !scriptMade[name] || name == "MAPFILE") {
+	if isText && (strings.Contains(d.options, "a") || d.in.lookup(name).array) {
 		d.notUnderstood("text that is declared as an array")
 	}
 }
@@ -96,13 +99,17 @@ func (d *declaration) variable(name string, assign func()) {
 	d.named = true
 	prints := strings.Contains(d.options, "p") || in.dialect == zsh && assign == nil && d.options == "" && d.name != "export" && d.name != "readonly"
 	if prints {
+		if in.mirrorsArguments(name) {
+			d.notUnderstood("what $" + name + " holds")
+		}
 		if d.name != "local" || d.options != "" || in.frame == nil || in.frame.hidden[name].value != nil {
 			in.show(d.site, in.get(name).texts()...)
 		}
 		in.garble()
 	}
 	if strings.ContainsAny(d.options, "pfF") {
-		if assign != nil || d.name != "declare" && d.name != "typeset" {
+		// With -r or -x it does not print, but freezes or exports a function.
+		if assign != nil || d.name != "declare" && d.name != "typeset" || strings.Trim(d.options, "pfF") != "" {
 			d.notUnderstood("this use of " + d.name)
 		}
 		in.garble()
@@ -145,9 +152,9 @@ func (d *declaration) finish() outcome {
 	if d.name == "declare" || d.name == "typeset" {
 		d.in.notPOSIX(d.site)
 	}
-	known := "-rxapfF"
+	known := "rxapfF"
 	if d.name == "export" || d.name == "readonly" || d.in.dialect == posix {
-		known = "-p"
+		known = "p"
 	}
 	switch {
 	case !d.named && !strings.ContainsAny(d.options, "fF"):

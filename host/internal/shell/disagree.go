@@ -25,9 +25,18 @@ func (s *script) findDisagreements() {
 				s.doubt(n, "a substitution that runs in the current shell")
 			}
 		case *syntax.ParamExp:
-			// In places, bash takes the second "$" for the start of an expansion.
-			if after := s.text[s.span(n).end:]; n.Short && n.Param.Value == "$" && strings.IndexAny(after[:min(1, len(after))], "{(['") == 0 {
-				s.doubt(n, "$$ before a bracket")
+			s.checkParameter(n)
+		case *syntax.ArrayExpr:
+			if end := s.span(n).end; end < len(s.text) && !s.hasAt(end, " \t\n;&|)<>") {
+				s.doubtRestOfLine(n, "text directly after an array")
+			}
+		case *syntax.Word:
+			if s.hasAt(s.span(n).end, "#") {
+				s.doubtRestOfLine(n, "a # that the parser takes for a comment, and shells for part of a word")
+			}
+		case *syntax.Stmt:
+			if n.Background && s.hasAt(int(n.Semicolon.Offset())+1, "!") {
+				s.doubt(n, "&!, which is one operator to zsh")
 			}
 		case *syntax.Redirect:
 			if n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc {
@@ -42,6 +51,41 @@ func (s *script) findDisagreements() {
 		}
 	})
 	s.checkContinuations(literal)
+}
+
+// hasAt reports whether one of the characters stands at an offset.
+func (s *script) hasAt(offset int, chars string) bool {
+	return offset < len(s.text) && strings.IndexByte(chars, s.text[offset]) >= 0
+}
+
+// doubtRestOfLine is for a word that the parser ends earlier than a shell does.
+func (s *script) doubtRestOfLine(word syntax.Node, what string) {
+	const longest = 4096
+	rest := s.text[s.span(word).end:]
+	line, _, _ := strings.Cut(rest[:min(len(rest), longest)], "\n")
+	s.doubts = append(s.doubts, doubt{word, what, line})
+}
+
+func (s *script) checkParameter(p *syntax.ParamExp) {
+	// In places, bash takes the second "$" for the start of an expansion.
+	if p.Short && p.Param != nil && p.Param.Value == "$" && s.hasAt(s.span(p).end, "{(['") {
+		s.doubt(p, "$$ before a bracket")
+	}
+	var operands []*syntax.Word
+	if p.Exp != nil {
+		operands = append(operands, p.Exp.Word)
+	} else if p.Repl != nil {
+		operands = append(operands, p.Repl.Orig, p.Repl.With)
+	}
+	for _, w := range operands {
+		if w != nil && hasProcessSubstitution(outlineOf(w.Parts)) { // the parser takes it for plain text
+			s.doubts = append(s.doubts, doubt{p, "a process substitution inside ${...}", s.source(w)})
+		}
+	}
+}
+
+func hasProcessSubstitution(text string) bool {
+	return strings.Contains(text, "<(") || strings.Contains(text, ">(")
 }
 
 // checkContinuations doubts a line continuation inside a token, where it can join an operator.

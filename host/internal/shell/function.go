@@ -33,6 +33,9 @@ var hookNames = []string{
 	"zshexit", "zshaddhistory", "zsh_directory_name",
 }
 
+// reservedWords stay syntax even if a function has their name, in zsh also after a redirect.
+var reservedWords = set("always case coproc do done elif else end esac fi for foreach function if in select then time until while")
+
 func (in *interp) define(decl *syntax.FuncDecl) outcome {
 	if decl.Name == nil || decl.Body == nil {
 		in.unknown(decl, "this function definition")
@@ -42,7 +45,7 @@ func (in *interp) define(decl *syntax.FuncDecl) outcome {
 	if decl.RsrvWord {
 		in.notPOSIX(decl.Name)
 	}
-	if builtins[name] != nil || slices.Contains(hookNames, name) || strings.HasPrefix(name, "TRAP") ||
+	if builtins[name] != nil || reservedWords[name] || slices.Contains(hookNames, name) || strings.HasPrefix(name, "TRAP") ||
 		!syntax.ValidName(strings.ReplaceAll(name, "-", "_")) {
 		in.unknown(decl.Name, "a function named "+name)
 	}

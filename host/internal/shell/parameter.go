@@ -39,13 +39,20 @@ func (in *interp) parameter(p *syntax.ParamExp, at place) expansion {
 		in.jumps[exits] = in.join(in.jumps[exits], in.st)
 	}
 	v, all := in.elements(p)
+	indirect := p.Excl
+	if target, ok := in.target(p, v, all); ok {
+		v, indirect = target, false
+	}
 	if in.tracing && !p.Length && (p.Exp == nil || p.Exp.Op != syntax.AlternateUnset && p.Exp.Op != syntax.AlternateUnsetOrNull) {
 		in.show(p, v.texts()...)
 	}
 	switch {
 	case p.Excl && all != "" && p.Index != nil && p.Exp == nil && p.Repl == nil && p.Slice == nil && in.dialect == bash:
 		v = value{{{in.derive(p, pdk.Digits), anyNumber}}}
-	case p.Excl || name == "_":
+	case in.mirrorsArguments(name):
+		in.unknown(p, "what $"+name+" holds", in.get(positionals).texts()...)
+		v = scalar(in.opaque(p))
+	case indirect:
 		in.unknown(p, "an indirect expansion", in.indirect(v)...)
 		v = scalar(in.opaque(p))
 	case p.Length:
@@ -61,6 +68,21 @@ func (in *interp) parameter(p *syntax.ParamExp, at place) expansion {
 		v = in.transform(p, v, at)
 	}
 	return in.spread(p, v, all, at)
+}
+
+// target returns what ${!name} holds, if name surely holds the name of a plain variable.
+func (in *interp) target(p *syntax.ParamExp, names value, all string) (v value, ok bool) {
+	assigns := p.Exp != nil && (p.Exp.Op == syntax.AssignUnset || p.Exp.Op == syntax.AssignUnsetOrNull)
+	if !p.Excl || in.dialect != bash || p.Index != nil || p.Names != 0 || all != "" || assigns || !syntax.ValidName(p.Param.Value) {
+		return nil, false
+	}
+	for _, l := range names {
+		if len(l) != 1 || !syntax.ValidName(l[0].text) || in.mirrorsArguments(l[0].text) {
+			return nil, false
+		}
+		v = v.union(in.element(in.get(l[0].text), 0))
+	}
+	return in.bounded(p, v), true
 }
 
 // indirect returns the values of the variables that v may name.

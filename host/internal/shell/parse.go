@@ -23,6 +23,8 @@ type script struct {
 type doubt struct {
 	site syntax.Node
 	what string
+	// hidden is the rest of a word, and perhaps more commands, that the parser did not take for code.
+	hidden string
 }
 
 // source returns the text of a node, or all the text for nil.
@@ -45,7 +47,7 @@ func (s *script) span(node syntax.Node) span {
 }
 
 func (s *script) doubt(site syntax.Node, what string) {
-	s.doubts = append(s.doubts, doubt{site, what})
+	s.doubts = append(s.doubts, doubt{site: site, what: what})
 }
 
 // parse reads text as bash does; the other dialects refuse or adjust what
@@ -76,16 +78,22 @@ func (in *interp) parse(text string, computed bool) *script {
 	if !utf8.ValidString(text) {
 		s.doubt(nil, "text that is not UTF-8")
 	}
-	err := s.read()
+	err := s.read(syntax.LangBash)
 	// The parser joins the line after a comment that ends in a backslash. Shells do not.
 	for s.trimComments() {
 		in.spend(len(text) / 2)
-		err = s.read()
+		err = s.read(syntax.LangBash)
 	}
 	if errors.Is(err, errTooDeep) {
 		overLimit("the command nests too deeply")
 	} else if err != nil {
 		s.doubt(nil, "text that does not parse as shell ("+err.Error()+")")
+		// zsh may get further, and a danger in the rest must still be seen.
+		asZsh := &script{text: s.text}
+		in.spend(len(text) / 8)
+		if !errors.Is(asZsh.read(syntax.LangZsh), errTooDeep) && len(asZsh.stmts) > len(s.stmts) {
+			s.stmts = append(s.stmts, asZsh.stmts[len(s.stmts):]...)
+		}
 	}
 	s.findDisagreements()
 	if computed {
@@ -95,9 +103,9 @@ func (in *interp) parse(text string, computed bool) *script {
 }
 
 // read keeps the statements before an error, since shells run them.
-func (s *script) read() (err error) {
+func (s *script) read(language syntax.LangVariant) (err error) {
 	s.stmts = nil
-	parser := syntax.NewParser()
+	parser := syntax.NewParser(syntax.Variant(language))
 	for stmt, stmtErr := range parser.StmtsSeq(depthGuard{strings.NewReader(s.text)}) {
 		// The loop runs to its end, because the parser reads heredocs late.
 		if stmtErr != nil {

@@ -47,6 +47,8 @@ func (in *interp) printf(c *builtinCall) outcome {
 	case len(args) == len(c.args) && strings.HasPrefix(format, "-") && hasValues,
 		hasValues && (!plain || !pdk.Within(format, pdk.Digits) || args[0].count != one):
 		return c.notUnderstood("this format of printf")
+	case in.dialect == zsh && hasValues && reshapesFormat(format):
+		return c.notUnderstood("an escape that changes this format of printf in zsh")
 	case in.dialect == zsh && !numbersAreNumbers(verbs, values):
 		return c.notUnderstood("a value for printf that zsh would evaluate")
 	}
@@ -70,7 +72,9 @@ func directives(format string) (verbs string, plain bool) {
 		if !found {
 			return verbs, true
 		}
-		rest = strings.TrimLeftFunc(rest, func(r rune) bool { return strings.ContainsRune("-+ #'.0123456789", r) || isDigits(string(r)) })
+		flags := rest
+		rest = strings.TrimLeftFunc(rest, func(r rune) bool { return strings.ContainsRune("-+ #'.*0123456789", r) || isDigits(string(r)) })
+		verbs += strings.Repeat("d", strings.Count(flags[:len(flags)-len(rest)], "*")) // a width that is an argument
 		if rest == "" || !strings.Contains("%sbqcdiouxXeEfgG", rest[:1]) {
 			return verbs, false
 		}
@@ -78,6 +82,11 @@ func directives(format string) (verbs string, plain bool) {
 			verbs += rest[:1]
 		}
 	}
+}
+
+// reshapesFormat reports whether an escape cuts a format short, or may be a "%": zsh decodes escapes first.
+func reshapesFormat(format string) bool {
+	return strings.Contains(format, `\c`) || strings.Contains(strings.ToLower(format), `\u`) && (strings.Contains(format, "25") || !pdk.Known(format))
 }
 
 func numbersAreNumbers(verbs string, values list) bool {

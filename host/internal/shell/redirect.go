@@ -50,6 +50,7 @@ func (in *interp) redirected(s *syntax.Stmt, run func() outcome) outcome {
 		stdin.texts = []string{in.opaque(s, slices.Concat(stdin.texts, in.stdin.texts)...)}
 		in.stdout = r.sink
 		in.garble()
+		in.openFiles = in.addSteps(in.openFiles, slices.DeleteFunc(r.writes, func(write *Step) bool { return write.Effects[0].Kind != pdk.Write }))
 	}
 	in.stdin, in.stdout = stdin, r.sink
 	return result
@@ -111,6 +112,7 @@ func (r *redirection) open(fd string, how access) {
 }
 
 func (r *redirection) openInput(redirect *syntax.Redirect, fd string, texts []string) {
+	r.show(redirect, texts...) // descriptors are not followed to whatever reads them
 	switch fd {
 	case "0":
 		// zsh reads each of several inputs in turn.
@@ -211,8 +213,8 @@ func (r *redirection) garbleSink() {
 func (r *redirection) duplicate(redirect *syntax.Redirect, fd string) {
 	from := redirect.Word.Lit()
 	if from != "-" && (len(from) != 1 || !isDigits(from)) {
-		// bash expands the name of such a file twice.
-		if redirect.Op == syntax.DplIn || redirect.N != nil || from == "" || from == "p" || strings.ContainsAny(from, `\$~*?[{`) || isDigits(strings.TrimSuffix(from, "-")) {
+		// bash expands the name of such a file twice, and starts a new word after a "-".
+		if redirect.Op == syntax.DplIn || redirect.N != nil || from == "" || from == "p" || from[0] == '-' || strings.ContainsAny(from, `\$~*?[{`) || isDigits(strings.TrimSuffix(from, "-")) {
 			r.unknown(redirect, "which descriptor this copies")
 		}
 		r.notPOSIX(redirect)
@@ -223,6 +225,9 @@ func (r *redirection) duplicate(redirect *syntax.Redirect, fd string) {
 	switch from {
 	case "-":
 		how, r.fallible = forWriting, true
+		if fd == "1" || fd == "2" { // the next file that is opened takes its place
+			r.unknown(redirect, "what follows from closing an output; send it to /dev/null")
+		}
 	case "0":
 		how = forReading
 		r.consume(usedBytes)

@@ -133,6 +133,8 @@ type interp struct {
 	trail []*Step
 	// receivers are the inputs of the current statement's >(...) commands.
 	receivers []string
+	// openFiles are the redirects of exec, which may get the output of any later step.
+	openFiles []*Step
 
 	// These facts hold from the moment that any path makes them true. revision
 	// counts their changes, so that loops run again.
@@ -149,8 +151,10 @@ type context struct {
 	dialect dialect
 	remote  bool
 	timed   bool
-	parent  *Step
-	stdin   *stream
+	// guessing is set within [interp.mayRun].
+	guessing bool
+	parent   *Step
+	stdin    *stream
 	// stdout is nil unless the output is used.
 	stdout *sink
 	frame  *frame

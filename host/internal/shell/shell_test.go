@@ -45,6 +45,8 @@ func TestExactInvocations(t *testing.T) {
 		{"bash", "p \"$(printf '%s-%s\\n' a b)\"", "a-b"},
 		{"bash", `sh -c 'p "$1" "$0"' a b`, "b|a"},
 		{"bash", "p a # b \\\np c", "a; c"},
+		{"bash", `a=b; b=x; p ${!a} $'\x41\102\''`, "x|AB'"},
+		{"zsh", `cd /; cd /usr; OLDPWD=/etc; cd - && p $PWD`, "/"},
 		{"bash", `p "$(q)" "$THEIRS"`, "$(q)|$THEIRS"},
 	} {
 		a := analyze(t.TempDir(), c.dialect, c.script)
@@ -104,6 +106,14 @@ func FuzzAnalyze(f *testing.F) {
 	}
 	for _, c := range fixture.Cases(f, fixture.Root()+"/testdata/cases/shell.txt") {
 		f.Add(c.Command)
+	}
+	// What only zsh's grammar parses is interpreted too.
+	for _, script := range []string{
+		`echo ${(s:,:)a[1,2]:h:t} ${${a}#x} ${+a} ${=a} ${:-x} $a[(r)x] *(.N) =(ls) <1-5>`,
+		`() { ls } a; f g() { ls }; function { ls }; { ls } always { ls }; ls &| ls &! ls >! a >>| b &>| c`,
+		`for a b in 1 2; ls; for a (1 2) ls; repeat 2 ls; case a { (a) ls ;| }; a[1,2]=(x); (( a[(i)x] ^^ 1.5 )); echo ${(e)}`,
+	} {
+		f.Add(script)
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, script string) {

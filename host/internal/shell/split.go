@@ -27,6 +27,9 @@ func (in *interp) hasDefaultIFS() bool {
 
 // fields splits and globs one way in which a word came out.
 func (in *interp) fields(w *syntax.Word, way []piece) value {
+	if slices.ContainsFunc(way, func(p piece) bool { return p.globs && strings.ContainsAny(p.text, "*?[") }) {
+		in.show(w, expansion{way}.texts()...) // zsh quotes a pattern that matches nothing
+	}
 	result := unset
 	for len(way) > 0 {
 		end := 1
@@ -76,6 +79,9 @@ func (in *interp) split(w *syntax.Word, way []piece) value {
 	chars, known := defaultIFS, true
 	if slices.ContainsFunc(way, func(p piece) bool { return p.splits }) {
 		chars, known = in.ifs()
+	}
+	if !known || strings.Trim(chars, defaultIFS) != "" { // the number of fields tells which letters a text has
+		in.show(w, expansion{way}.texts()...)
 	}
 	if in.dialect == zsh && chars == defaultIFS {
 		chars += "\x00"

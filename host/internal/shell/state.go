@@ -12,6 +12,7 @@ const (
 	positionals = "@"
 	scriptName  = " name"
 	dirStack    = " dirs"
+	lastDir     = " last folder"
 	output      = " output"
 	// functionKey precedes a function's name. The value holds indexes into interp.functions.
 	functionKey = " function "

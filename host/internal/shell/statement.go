@@ -6,40 +6,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// runShell runs a script in a new shell that starts from the current state.
-func (in *interp) runShell(s *script, shell string) {
-	outer, first := in.context, len(in.functions)
-	for _, d := range dialects(shell) {
-		in.dialect, in.frame, in.script = d, nil, s
-		in.subshell(func() outcome {
-			result := in.runScript(s)
-			in.runUncalled(first)
-			return result
-		})
-	}
-	in.context = outer
-}
-
-// runScript runs a script in the current shell.
-func (in *interp) runScript(s *script) outcome {
-	outer, abortedOutside := in.script, in.jumps[aborts]
-	in.script, in.jumps[aborts] = s, nil
-	for _, d := range s.doubts {
-		in.unknown(d.site, d.what)
-	}
-	result, line := in.done(), uint(0)
-	for _, stmt := range s.stmts {
-		next := in.after(result)
-		if stmt.Pos().Line() != line || line == 0 {
-			next, line = in.join(next, in.jumps[aborts]), stmt.Pos().Line()
-		}
-		result = in.from(next, func() outcome { return in.stmt(stmt) })
-	}
-	result.fail = in.join(result.fail, in.jumps[aborts])
-	in.script, in.jumps[aborts] = outer, in.join(abortedOutside, in.jumps[aborts])
-	return result
-}
-
 // from runs a command from the given state. Code that seems unreachable is
 // judged all the same, and leads nowhere.
 func (in *interp) from(s *state, run func() outcome) outcome {
@@ -84,17 +50,6 @@ func (in *interp) stmt(s *syntax.Stmt) outcome {
 	})
 }
 
-func (in *interp) background(s *syntax.Stmt) outcome {
-	entry := in.st
-	in.concurrently(func() outcome { return in.foreground(s) })
-	// zsh puts only the last pipeline of "a && b &" in the background.
-	if list, ok := s.Cmd.(*syntax.BinaryCmd); ok && in.dialect == zsh && (list.Op == syntax.AndStmt || list.Op == syntax.OrStmt) {
-		end := in.join(entry, in.after(in.stmt(list.X)))
-		return outcome{end, end}
-	}
-	return outcome{ok: entry}
-}
-
 func (in *interp) foreground(s *syntax.Stmt) (result outcome) {
 	firstStep, firstReceiver := len(in.trail), len(in.receivers)
 	if call, ok := s.Cmd.(*syntax.CallExpr); ok {
@@ -122,8 +77,8 @@ func (in *interp) command(s *syntax.Stmt) outcome {
 		if in.dialect == zsh { // it runs cat or a pager
 			in.garble()
 			in.consume(usedBytes)
-			if slices.ContainsFunc(s.Redirs, isInput) {
-				in.unknown(s, "a redirect with no command, for which zsh starts a pager")
+			if slices.ContainsFunc(s.Redirs, isInput) || !unset.covers(in.get(functionKey+"cat")) {
+				in.unknown(s, "a redirect with no command, for which zsh runs cat or a pager")
 			}
 		}
 	case *syntax.Block:
@@ -151,7 +106,7 @@ func (in *interp) command(s *syntax.Stmt) outcome {
 		in.notPOSIX(c)
 		in.arithmeticCommand(c, c.X)
 	case *syntax.LetClause:
-		in.unknown(c, "let; use $((...))")
+		in.evaluates(c, "let; use $((...))", in.script.source(c))
 	case *syntax.TimeClause:
 		return in.timeClause(c)
 	case *syntax.CoprocClause:
@@ -198,28 +153,6 @@ func (in *interp) binary(c *syntax.BinaryCmd) outcome {
 	return in.pipeline(c)
 }
 
-func (in *interp) pipeline(c *syntax.BinaryCmd) outcome {
-	outer := in.context
-	in.forks++
-	texts := in.capture(c, func() outcome {
-		in.stdout.pipe = true
-		if c.Op == syntax.PipeAll {
-			in.garble()
-		}
-		return in.stmt(c.X)
-	})
-	in.stdin = &stream{texts: texts, pipe: true}
-	var end *state
-	if in.dialect == zsh { // the last stage runs in the current shell
-		end = in.after(in.stmt(c.Y))
-	} else {
-		in.inSubshell(func() outcome { return in.stmt(c.Y) })
-		end = in.st
-	}
-	in.context = outer
-	return outcome{end, end}
-}
-
 func (in *interp) ifClause(c *syntax.IfClause) outcome {
 	if len(c.Cond) == 0 {
 		return in.conditional(in.st, c.Then...)
@@ -255,34 +188,4 @@ func (in *interp) caseClause(c *syntax.CaseClause) outcome {
 		result.ok = in.join(result.ok, untested)
 	}
 	return result
-}
-
-// subshell runs a command in a copy of the shell, and returns the state in which that ends.
-func (in *interp) subshell(run func() outcome) *state {
-	entry, outer, pending := in.st, in.context, in.jumps
-	in.jumps, in.loops, in.traps = jumps{}, 0, &traps{}
-	result := run()
-	end := in.join(append(in.jumps[:], result.ok, result.fail)...)
-	in.runTraps(end)
-	in.st, in.context, in.jumps = entry, outer, pending
-	if end == nil {
-		return entry
-	}
-	return end
-}
-
-// inSubshell runs a command of which only the output is left afterwards.
-func (in *interp) inSubshell(run func() outcome) {
-	if end := in.subshell(run); in.stdout != nil {
-		in.set(output, in.lookupIn(end, output).value)
-	}
-}
-
-// concurrently runs a command that shares input and output with those that follow it.
-func (in *interp) concurrently(run func() outcome) {
-	in.garble()
-	in.consume(usedBytes)
-	in.forks++
-	in.subshell(run)
-	in.forks--
 }

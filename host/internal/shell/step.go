@@ -41,6 +41,9 @@ func (in *interp) record(site syntax.Node, step Step) *Step {
 	if slices.ContainsFunc(step.Effects, mayChangeFiles) {
 		in.learn(&in.filesChanged)
 	}
+	for _, file := range in.openFiles {
+		file.Sources = in.addSteps(file.Sources, []*Step{known})
+	}
 	in.trail = append(in.trail, known)
 	return known
 }

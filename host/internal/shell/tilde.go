@@ -44,11 +44,11 @@ func mayStartTilde(text string, i int) bool {
 func (in *interp) tilde(site syntax.Node, segment string, at place, complete bool) expansion {
 	if segment[0] == '=' && in.dialect == zsh && (len(segment) > 1 || !complete) {
 		in.jump(aborts)
-		if strings.Trim(segment, "=") == "" && complete {
+		if complete && strings.HasPrefix(segment, "==") && !strings.ContainsAny(segment, `/\*?[`) { // a banner; no program has such a name
 			return nil
 		}
 		in.unknown(site, "a word that starts with =, which zsh replaces with a program's path")
-		return quotedText(in.opaque(site))
+		return quotedText(in.opaque(site), segment[1:])
 	}
 	if segment[0] != '~' {
 		return nil

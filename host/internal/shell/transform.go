@@ -51,6 +51,7 @@ func (in *interp) pattern(w *syntax.Word, at place) (expr string, texts []string
 		in.unknown(w, "single quotes inside a quoted ${...}")
 	}
 	ways := in.expand(w, w.Parts, place{})
+	in.show(w, ways.texts()...) // zsh quotes a bad pattern in its error
 	if strings.ContainsAny(outlineOf(w.Parts), "{}") {
 		in.unknown(w, "braces inside ${...}")
 	}
@@ -94,7 +95,11 @@ func (in *interp) transform(p *syntax.ParamExp, v value, at place) value {
 			apply = strings.ToLower
 		}
 	default:
-		in.unknown(p, "this expansion, which can evaluate a value", v.texts()...)
+		if op == syntax.OtherParamOps && in.dialect == bash && p.Exp.Word != nil && slices.Contains([]string{"Q", "U", "u", "L"}, p.Exp.Word.Lit()) {
+			in.jump(aborts) // old versions lack them
+		} else {
+			in.evaluates(p, "this expansion, which can evaluate a value", v.texts()...)
+		}
 	}
 	return in.mapFields(p, v, operands, apply)
 }

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -196,7 +195,7 @@ func (in *interp) part(part syntax.WordPart, at place) expansion {
 			return quotedText(p.Value)
 		}
 		in.notPOSIX(p)
-		if text, ok := decodeEscapes(p.Value); ok && !strings.Contains(text, "\x00") {
+		if text, ok := decodeDollarQuoted(p.Value); ok {
 			return quotedText(text)
 		}
 		return quotedText(in.opaque(p))
@@ -215,7 +214,7 @@ func (in *interp) part(part syntax.WordPart, at place) expansion {
 		path, _ := in.processSubstitution(p)
 		return quotedText(path)
 	}
-	in.unknown(part, "this kind of pattern")
+	in.evaluates(part, "this kind of pattern", in.script.source(part))
 	return quotedText(in.opaque(part))
 }
 
@@ -234,110 +233,4 @@ func (in *interp) doubleQuoted(q *syntax.DblQuoted, at place) expansion {
 		return in.anything(q, inner)
 	}
 	return inner
-}
-
-// checkAfter refuses text that zsh takes for part of the expansion before it.
-func (in *interp) checkAfter(site syntax.Node, before syntax.WordPart, text string) {
-	p, ok := before.(*syntax.ParamExp)
-	if in.dialect != zsh || !ok || !p.Short || text == "" {
-		return
-	}
-	name := p.Param.Value
-	subscript := text[0] == '['
-	modifier := len(text) > 1 && text[0] == ':' && strings.IndexByte("aAcefFghlPqQrsStuwWx&", text[1]) >= 0
-	longerName := name == "#" && strings.IndexByte(" \t\n", text[0]) < 0 || isDigits(name) && isDigits(text[:1]) || text[0] > '~'
-	if subscript || modifier || longerName {
-		in.unknown(site, "what zsh makes of $"+name+text[:1]+"; write ${"+name+"}")
-	}
-}
-
-// literal removes the backslashes of plain text, and expands its tildes.
-func (in *interp) literal(site syntax.Node, text string, at place, first, last bool) expansion {
-	if in.dialect == zsh && hasZshExpansion(text) {
-		in.unknown(site, "an expansion that only zsh has")
-	}
-	if at.operand && strings.ContainsAny(text, `{}\'`) {
-		in.unknown(site, "braces, quotes or backslashes inside ${...}")
-	}
-	if at.heredoc {
-		return quotedText(unescape(text, "$`\\"))
-	}
-	if at.quoted {
-		return quotedText(unescape(text, "$`\\\""))
-	}
-	if strings.ContainsAny(text, "~=") {
-		return in.tildes(site, text, at, first, last)
-	}
-	return expansion{in.unquoted(text, at)}
-}
-
-func hasZshExpansion(text string) bool {
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' {
-			i++
-		} else if text[i] == '$' && i+1 < len(text) && (strings.IndexByte("=~^+", text[i+1]) >= 0 || text[i+1] > '~') {
-			return true
-		}
-	}
-	return false
-}
-
-func (in *interp) unquoted(text string, at place) []piece {
-	plain := piece{globs: true, splits: at.operand && in.dialect != zsh}
-	var way []piece
-	for {
-		before, after, escaped := strings.Cut(text, `\`)
-		plain.text = before
-		way = append(way, plain)
-		if !escaped {
-			return way
-		}
-		if after == "" { // at the very end, bash keeps it and zsh drops it
-			if in.dialect != zsh {
-				way = append(way, piece{field: field{text: `\`}, quoted: true})
-			}
-			return way
-		}
-		size := len(string([]rune(after[:min(4, len(after))])[0]))
-		way, text = append(way, piece{field: field{text: after[:size]}, quoted: true}), after[size:]
-	}
-}
-
-// unescape removes each backslash that precedes one of the special characters.
-func unescape(text, special string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	var b strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte(special, text[i+1]) >= 0 {
-			i++
-		}
-		b.WriteByte(text[i])
-	}
-	return b.String()
-}
-
-// decodeEscapes decodes the escapes that all shells agree on, in $'...' and in printf.
-func decodeEscapes(text string) (string, bool) {
-	var b strings.Builder
-	for {
-		before, after, found := strings.Cut(text, `\`)
-		b.WriteString(before)
-		if !found {
-			return b.String(), true
-		}
-		switch {
-		case after == "":
-			return "", false
-		case after[0] == '0' && (len(after) == 1 || after[1] < '0' || after[1] > '7'):
-			b.WriteByte(0)
-		case strings.IndexByte(`abfnrtv\`, after[0]) >= 0:
-			char, _, _, _ := strconv.UnquoteChar(`\`+after[:1], 0)
-			b.WriteRune(char)
-		default:
-			return "", false
-		}
-		text = after[1:]
-	}
 }

@@ -1,0 +1,31 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+)
+
+// report handles the builtins that only print when they have nothing to set.
+func (in *interp) report(c *builtinCall) outcome {
+	if c.name == "hash" && in.dialect == bash && c.args.exact() && !slices.ContainsFunc(c.args.texts(), isOptionLike) {
+		return c.printsAnything() // it only looks programs up
+	}
+	letters := map[string]string{"dirs": "lpv", "jobs": "lp", "umask": "S", "ulimit": "SHacdflmnstuv"}
+	if _, ok := c.options(letters[c.name]); !ok || len(c.args) > 0 || c.name == "alias" {
+		return c.notUnderstood("what " + c.name + " does to the shell")
+	}
+	return c.printsAnything()
+}
+
+func isOptionLike(text string) bool { return pdk.MayBeOption(text) || strings.HasPrefix(text, "-") }
+
+func (in *interp) describe(c *builtinCall) outcome { return c.printsAnything() }
+
+func (in *interp) wait(c *builtinCall) outcome {
+	if slices.ContainsFunc(c.args, func(f field) bool { return f.text != "" && !isDigits(strings.TrimPrefix(f.text, "%")) }) {
+		return c.notUnderstood("this use of wait")
+	}
+	return in.done()
+}

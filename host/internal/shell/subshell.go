@@ -1,0 +1,68 @@
+package shell
+
+import (
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// subshell runs a command in a copy of the shell, and returns the state in which that ends.
+func (in *interp) subshell(run func() outcome) *state {
+	entry, outer, pending := in.st, in.context, in.jumps
+	in.jumps, in.loops, in.traps = jumps{}, 0, &traps{}
+	result := run()
+	end := in.join(append(in.jumps[:], result.ok, result.fail)...)
+	in.runTraps(end)
+	in.st, in.context, in.jumps = entry, outer, pending
+	if end == nil {
+		return entry
+	}
+	return end
+}
+
+// inSubshell runs a command of which only the output is left afterwards.
+func (in *interp) inSubshell(run func() outcome) {
+	if end := in.subshell(run); in.stdout != nil {
+		in.set(output, in.lookupIn(end, output).value)
+	}
+}
+
+// concurrently runs a command that shares input and output with those that follow it.
+func (in *interp) concurrently(run func() outcome) {
+	in.garble()
+	in.consume(usedBytes)
+	in.forks++
+	in.subshell(run)
+	in.forks--
+}
+
+func (in *interp) background(s *syntax.Stmt) outcome {
+	entry := in.st
+	in.concurrently(func() outcome { return in.foreground(s) })
+	// zsh puts only the last pipeline of "a && b &" in the background.
+	if list, ok := s.Cmd.(*syntax.BinaryCmd); ok && in.dialect == zsh && (list.Op == syntax.AndStmt || list.Op == syntax.OrStmt) {
+		end := in.join(entry, in.after(in.stmt(list.X)))
+		return outcome{end, end}
+	}
+	return outcome{ok: entry}
+}
+
+func (in *interp) pipeline(c *syntax.BinaryCmd) outcome {
+	outer := in.context
+	in.forks++
+	texts := in.capture(c, func() outcome {
+		in.stdout.pipe = true
+		if c.Op == syntax.PipeAll {
+			in.garble()
+		}
+		return in.stmt(c.X)
+	})
+	in.stdin = &stream{texts: texts, pipe: true}
+	var end *state
+	if in.dialect == zsh { // the last stage runs in the current shell
+		end = in.after(in.stmt(c.Y))
+	} else {
+		in.inSubshell(func() outcome { return in.stmt(c.Y) })
+		end = in.st
+	}
+	in.context = outer
+	return outcome{end, end}
+}
