@@ -1,4 +1,4 @@
-// The docker checker speaks for docker and docker-compose. specs/docker.toml
+// The docker checker speaks for docker, docker-compose and podman. specs/docker.toml
 // lists the verbs; the code finds what a container can reach on this machine.
 package main
 
@@ -11,9 +11,14 @@ import (
 
 func init() {
 	pdk.Handle("docker", check)
-	pdk.Handle("docker-compose", func(c *pdk.Call) {
-		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: slices.Concat([]string{"docker", "compose"}, c.Operands)}})
-	})
+	pdk.Handle("docker-compose", judgeAs("docker", "compose"))
+	pdk.Handle("podman", judgeAs("docker"))
+}
+
+func judgeAs(command ...string) pdk.Handler {
+	return func(c *pdk.Call) {
+		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: slices.Concat(command, c.Operands)}})
+	}
 }
 
 func main() {}

@@ -31,6 +31,9 @@ func az(c *pdk.Call) {
 	case c.Verb == "rest":
 		azRest(c)
 		return
+	case c.Verb == "storage blob upload" && c.Has("--file"):
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: c.Values("--file")})
+		c.Add(pdk.Effect{Kind: pdk.Send, ID: c.ID("file"), Danger: pdk.Medium, Paths: c.Values("--file"), Phrase: "uploads"})
 	case strings.HasPrefix(c.Verb, "acr "):
 		checkHostLabels(c, "--name")
 	case c.Verb == "deployment group create" && strings.EqualFold(c.Value("--mode"), "complete"):

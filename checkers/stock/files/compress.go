@@ -31,6 +31,9 @@ func (z compressor) checkInverse(c *pdk.Call) {
 }
 
 func (z compressor) check(c *pdk.Call) {
+	if c.Has("-o") {
+		doubtAttachedValues(c, "o") // `zstd -of out in` writes to out
+	}
 	files := withoutDash(c.Operands)
 	if len(files) == 0 {
 		return

@@ -10,6 +10,14 @@ import (
 func init() {
 	pdk.Handle("diskutil", diskutil)
 	pdk.Handle("parted", parted)
+	pdk.Handle("shred", shred)
+}
+
+// shred destroys what it overwrites, whether or not it then removes the name.
+func shred(c *pdk.Call) {
+	if files := withoutDash(c.Operands); len(files) > 0 {
+		remove(c, files, nil)
+	}
 }
 
 var diskutilErasers = []string{

@@ -35,10 +35,14 @@ func stat(c *pdk.Call) {
 
 // tree takes values from the following arguments even in the middle of a
 // cluster, so `-Lo 2 out` writes to out.
-func tree(c *pdk.Call) {
+func tree(c *pdk.Call) { doubtAttachedValues(c, "LPIo") }
+
+// doubtAttachedValues is for short options whose value is always the next argument.
+// Only a depth, as in -L2, may be attached.
+func doubtAttachedValues(c *pdk.Call, letters string) {
 	for _, arg := range c.Request.Args {
-		at := strings.IndexAny(arg, "LPIo")
-		if at > 0 && arg[0] == '-' && arg[1] != '-' && at+1 < len(arg) && isNotNumber(arg[at+1:]) {
+		at := strings.IndexAny(arg, letters)
+		if at > 0 && arg[0] == '-' && arg[1] != '-' && at+1 < len(arg) && (arg[at] != 'L' || isNotNumber(arg[at+1:])) {
 			c.NotUnderstood("the options " + arg)
 		}
 	}

@@ -2,6 +2,7 @@ package files
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"cchost/pdk"
 )
@@ -10,8 +11,11 @@ func init() {
 	pdk.Handle("bat", bat)
 	pdk.Handle("diff", diff)
 	pdk.Handle("less", less)
+	pdk.Handle("sdiff", diff)
 	pdk.Handle("sort", sort)
-	pdk.Handle("strings", stringsProgram)
+	for _, program := range []string{"strings", "nm", "objdump", "readelf"} {
+		pdk.Handle(program, argumentFiles)
+	}
 }
 
 func bat(c *pdk.Call) {
@@ -49,12 +53,19 @@ func sort(c *pdk.Call) {
 	}
 }
 
-// stringsProgram takes more arguments from @file, and quotes them in its errors.
-func stringsProgram(c *pdk.Call) {
+// argumentFiles is for programs that take more arguments from @file, and quote them in errors.
+func argumentFiles(c *pdk.Call) {
 	for _, arg := range c.Request.Args {
 		if file, ok := strings.CutPrefix(arg, "@"); ok {
 			read(c, []string{file}, nil)
 			c.NotUnderstood("the arguments in " + file)
+		} else if mayStartWithAt(arg) {
+			c.NotUnderstood("whether " + arg + " names a file of arguments")
 		}
 	}
+}
+
+func mayStartWithAt(arg string) bool {
+	first, _ := utf8.DecodeRuneInString(arg)
+	return pdk.IsHole(first) && (pdk.Hole(first).Shape() == pdk.AnyText || pdk.Hole(first).Shape() == pdk.RefName)
 }

@@ -1,6 +1,16 @@
 package network
 
-import "cchost/pdk"
+import (
+	"strings"
+
+	"cchost/pdk"
+)
+
+func init() {
+	pdk.Handle("http", httpie)
+	pdk.Handle("mail", mail)
+	pdk.Handle("rclone", rclone)
+}
 
 // upload records that a file, or for "-" standard input, goes to the network.
 func upload(c *pdk.Call, file string, tree *pdk.Filter) {
@@ -10,4 +20,38 @@ func upload(c *pdk.Call, file string, tree *pdk.Filter) {
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: send.Paths, Tree: tree})
 	}
 	c.Add(send)
+}
+
+// httpie sends its input, and the file of each item such as name@file or name=@file.
+func httpie(c *pdk.Call) {
+	if !c.Has("-I") {
+		upload(c, "-", nil)
+	}
+	for _, item := range c.Operands {
+		name, file, ok := strings.Cut(item, "@")
+		if ok && !strings.ContainsAny(strings.TrimRight(name, ":="), ":=") {
+			file, _, _ = strings.Cut(file, ";")
+			upload(c, file, nil)
+		}
+	}
+}
+
+// mail attaches a file with -a or with -A, depending on whose it is.
+func mail(c *pdk.Call) {
+	upload(c, "-", nil)
+	for _, file := range c.Values("-a", "-A") {
+		upload(c, file, nil)
+	}
+}
+
+func rclone(c *pdk.Call) {
+	switch {
+	case c.Verb == "rcat":
+		upload(c, "-", nil)
+	case len(c.Operands) != 2 || strings.Contains(c.Operands[0], ":"):
+	case strings.Contains(c.Operands[1], ":") && !c.Has("--exclude", "--include"):
+		upload(c, c.Operands[0], &pdk.Filter{})
+	default:
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: c.Operands[:1], Tree: &pdk.Filter{}})
+	}
 }

@@ -1,6 +1,7 @@
 package wrappers
 
 import (
+	"slices"
 	"strings"
 
 	"cchost/pdk"
@@ -8,6 +9,8 @@ import (
 
 func init() {
 	pdk.Handle("flock", flock)
+	pdk.Handle("parallel", parallel)
+	pdk.Handle("script", recordTerminal)
 	pdk.Handle("watch", watch)
 }
 
@@ -51,4 +54,34 @@ func flock(c *pdk.Call) {
 		return
 	}
 	run(c, pdk.Command{Args: command})
+}
+
+func recordTerminal(c *pdk.Call) {
+	if len(c.Operands) > 0 {
+		c.Add(pdk.Effect{Kind: pdk.Write, Paths: c.Operands[:1]})
+	}
+	if len(c.Operands) > 1 && !c.Has("-c") {
+		run(c, pdk.Command{Args: c.Operands[1:]})
+	}
+}
+
+// parallel is never understood. Its plain forms are followed for their dangers.
+func parallel(c *pdk.Call) {
+	command, items := c.Operands, []string{pdk.Any}
+	if at := slices.Index(command, ":::"); at >= 0 {
+		command, items = command[:at], command[at+1:]
+	}
+	if len(command) == 0 {
+		for _, item := range items {
+			runScript(c, "sh", item)
+		}
+		return
+	}
+	text := strings.Join(command, " ")
+	if !strings.Contains(text, "{}") {
+		text += " {}"
+	}
+	for _, item := range items {
+		runScript(c, "sh", strings.ReplaceAll(text, "{}", `"$1"`), "sh", item)
+	}
 }
