@@ -56,9 +56,10 @@ func (in *interp) builtin(site syntax.Node, args list, run builtin) outcome {
 	c := &builtinCall{in: in, site: site, name: args[0].text, args: args[1:]}
 	texts := args.texts()
 	shown := texts
-	if c.name == "test" || c.name == "[" {
+	switch c.name {
+	case "test", "[":
 		shown = in.shownByTest(c.name, c.args)
-	} else if c.name == ":" || c.name == "true" {
+	case ":", "true":
 		shown = nil
 	}
 	c.step = in.record(site, Step{Args: texts, Shown: shown, Builtin: true, Effects: []pdk.Effect{{Kind: pdk.Compute, ID: c.name}}})

@@ -41,14 +41,6 @@ func scalar(texts ...string) value {
 	return v
 }
 
-func listOfTexts(texts []string) list {
-	l := make(list, len(texts))
-	for i, text := range texts {
-		l[i].text = text
-	}
-	return l
-}
-
 func (l list) texts() []string {
 	texts := make([]string, len(l))
 	for i, f := range l {
@@ -203,9 +195,10 @@ func (l list) samples() (samples [][]string, complete bool) {
 		partial, open := [][]string{nil}, 0
 		for _, f := range l {
 			repeats := []int{1}
-			if f.count == oneOrMore {
+			switch f.count {
+			case oneOrMore:
 				repeats[0] = several
-			} else if f.count == anyNumber {
+			case anyNumber:
 				if open++; open <= maxOpenFields {
 					repeats = []int{0, 1, 3}
 				}
