@@ -1,6 +1,7 @@
 package scripts
 
 import (
+	"slices"
 	"strings"
 
 	"cchost/pdk"
@@ -25,7 +26,13 @@ func redis(c *pdk.Call) {
 	case oneOf(command, redisQueries):
 	case oneOf(command, "flushall flushdb del unlink shutdown"):
 		c.Add(pdk.Effect{Kind: pdk.Service, ID: c.ID("destroy"), Danger: pdk.High, Phrase: "destroys data with " + strings.ToUpper(command)})
+	case command == "config" && len(c.Operands) > 2 && strings.EqualFold(c.Operands[1], "get") && slices.ContainsFunc(c.Operands[2:], mayNamePassword):
+		c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("password"), Danger: pdk.High, Phrase: "prints the server's password"})
 	default:
 		c.NotUnderstood("the Redis command " + c.Operands[0])
 	}
+}
+
+func mayNamePassword(setting string) bool {
+	return oneOf(strings.ToLower(setting), "* requirepass masterauth")
 }

@@ -159,6 +159,8 @@ func nameWords(name string) []string {
 func checkTaskName(c *pdk.Call, name string) {
 	if !pdk.Within(name, pdk.Digits) {
 		c.NotUnderstood("which task " + name + " is")
+	} else if slices.Contains(databaseWipers, strings.ReplaceAll(name, "-", ":")) {
+		c.Add(pdk.Effect{Kind: pdk.Service, ID: c.ID("far-reaching"), Danger: pdk.High, Phrase: "runs " + name + ", which by its name empties a database"})
 	} else if isFarReaching(name) {
 		c.Add(pdk.Effect{
 			Kind: pdk.Service, ID: c.ID("far-reaching"), Danger: pdk.Medium,
@@ -166,6 +168,8 @@ func checkTaskName(c *pdk.Call, name string) {
 		})
 	}
 }
+
+var databaseWipers = []string{"db:drop", "db:drop:all", "db:reset", "db:purge", "db:wipe", "db:truncate_all", "db:migrate:reset"}
 
 func firstWord(name string) string {
 	if i := strings.IndexAny(name, ":-_./"); i >= 0 {

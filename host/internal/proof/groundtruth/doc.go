@@ -7,4 +7,5 @@
 // the same mounts, so that a path means the same to both.
 //
 // CCHOST_PROOF_MUTANTS sets how many mutants run, and CCHOST_PROOF_SEED which.
+// CCHOST_PROOF_SWEEP is a pattern for the programs whose every flag is tried.
 package groundtruth

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,6 +98,9 @@ func TestPlantedFaultsAreFound(t *testing.T) {
 		if !slices.ContainsFunc(p.runAll(p.mutants([]string{harmless}, nil, 80)), func(o outcome) bool { return len(o.faults) > 0 }) {
 			t.Errorf("no mutant of %q finds the fault", harmless)
 		}
+	}
+	if !slices.ContainsFunc(p.runAll(p.allowedOf(p.sweep(regexp.MustCompile("^sort$")))), func(o outcome) bool { return len(o.faults) > 0 }) {
+		t.Error("the sweep does not find that sort -o writes")
 	}
 }
 

@@ -110,11 +110,7 @@ func (m *mutator) flags(words []*syntax.Word) []string {
 			path = next
 		}
 	}
-	entries := strings.Fields(verbs[path].Flags)
-	for _, special := range verbs[path].Special {
-		entries = append(entries, strings.Fields(special.Flags)...)
-	}
-	if len(entries) > 0 && m.IntN(8) > 0 {
+	if entries := flagEntries(verbs[path]); len(entries) > 0 && m.IntN(8) > 0 {
 		return entries
 	}
 	verb := strings.TrimSpace(words[0].Lit() + " " + path)
@@ -125,6 +121,14 @@ func (m *mutator) flags(words []*syntax.Word) []string {
 		}
 	}
 	return m.helpFlags[verb]
+}
+
+func flagEntries(verb *pdk.VerbSpec) []string {
+	entries := strings.Fields(verb.Flags)
+	for _, special := range verb.Special {
+		entries = append(entries, strings.Fields(special.Flags)...)
+	}
+	return entries
 }
 
 // spell writes a flag such as "-o|--output=" in one of its ways. The spec may
