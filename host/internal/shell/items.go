@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -18,8 +19,10 @@ func (in *interp) nestedArgs(site syntax.Node, parent *Step, command *pdk.Comman
 				args = append(args, items...)
 			case strings.Contains(arg, pdk.Item):
 				args = append(args, field{text: strings.ReplaceAll(arg, pdk.Item, in.oneOf(site, items.texts()))})
-			default:
+			case !slices.ContainsFunc(in.given, func(f field) bool { return f.text == arg && f.count != one }):
 				args = append(args, field{text: arg})
+			case len(args) == 0 || args[len(args)-1] != field{arg, oneOrMore}: // a sample's three stand for any number again
+				args = append(args, field{arg, oneOrMore})
 			}
 		}
 		return args
@@ -67,7 +70,14 @@ func (in *interp) items(site syntax.Node, parent *Step, items *pdk.Output) value
 	case pdk.Input:
 		var lists value
 		for _, text := range in.remaining(site) {
-			lists = lists.add(in.splitItems(site, text, items.Split))
+			split := in.splitItems(site, text, items.Split)
+			if lists = lists.add(split); items.Split == "" { // xargs -I drops the blanks that start a line
+				split = slices.Clone(split)
+				for i := range split {
+					split[i].text = strings.TrimLeft(split[i].text, " \t")
+				}
+				lists = lists.add(split)
+			}
 		}
 		return lists
 	}

@@ -30,6 +30,9 @@ func (in *interp) program(site syntax.Node, args list, env []pdk.Variable) outco
 			in.unknown(site, "so many unquoted values at once")
 		}
 	}
+	outer := in.given
+	in.given = args
+	defer func() { in.given = outer }()
 	return in.branches(len(samples), func(i int) outcome {
 		if len(samples[i]) == 0 {
 			return in.done()

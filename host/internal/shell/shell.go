@@ -154,7 +154,9 @@ type context struct {
 	// guessing is set within [interp.mayRun].
 	guessing bool
 	parent   *Step
-	stdin    *stream
+	// given is the argument list of which the current program's arguments are a sample.
+	given list
+	stdin *stream
 	// stdout is nil unless the output is used.
 	stdout *sink
 	frame  *frame

@@ -55,6 +55,12 @@ func (e expansion) mayBeEmpty() bool {
 	})
 }
 
+func (e expansion) maySplit() bool {
+	return slices.ContainsFunc(e, func(way []piece) bool {
+		return slices.ContainsFunc(way, func(p piece) bool { return p.starts || p.splits || p.count != one })
+	})
+}
+
 // anything is an expansion to any number of any fields, or to any one if it is surely one.
 func (in *interp) anything(site any, from expansion) expansion {
 	p := piece{field: field{text: in.opaque(site, from.texts()...)}, quoted: true}
@@ -113,7 +119,7 @@ func (in *interp) word(w *syntax.Word) value {
 		var fields value
 		for _, way := range in.expand(w, variant.Parts, place{}) {
 			// zsh expands braces last, in each field.
-			if in.dialect == zsh && len(variants) > 1 && slices.ContainsFunc(way, func(p piece) bool { return p.starts || p.splits || p.count != one }) {
+			if in.dialect == zsh && len(variants) > 1 && (expansion{way}).maySplit() {
 				in.unknown(w, "braces next to a list")
 			}
 			fields = fields.union(in.fields(w, way))
@@ -169,7 +175,7 @@ func (in *interp) expand(site syntax.Node, parts []syntax.WordPart, at place) ex
 		if lit, ok := part.(*syntax.Lit); ok {
 			if i > 0 {
 				in.checkAfter(site, parts[i-1], lit.Value)
-				if in.dialect == zsh && !at.quoted && strings.IndexAny(lit.Value, "=~") == 0 && result.mayBeEmpty() {
+				if in.dialect == zsh && !at.quoted && strings.IndexAny(lit.Value, "=~") == 0 && (result.mayBeEmpty() || result.maySplit()) {
 					in.unknown(site, "what zsh makes of a word that may start with "+lit.Value[:1])
 				}
 			}
