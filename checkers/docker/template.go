@@ -81,11 +81,11 @@ func isPlainWord(word string, narrowed bool) bool {
 		text, closed := strings.CutSuffix(text, `"`)
 		return closed && consistsOf(strings.ReplaceAll(text, `\n`, ""), "./:%_-")
 	}
-	switch {
-	case word[0] == '$': // a bare one is the whole object
+	switch word[0] {
+	case '$': // a bare one is the whole object
 		name, _, _ := strings.Cut(word[1:], ".")
 		return name != "" && consistsOf(word[1:], "._")
-	case word[0] == '.':
+	case '.':
 		isWithin := func(field string) bool { return strings.HasPrefix(word+".", field+".") }
 		return consistsOf(word, "._") && (narrowed || slices.ContainsFunc(plainFields, isWithin))
 	}

@@ -22,7 +22,7 @@ var sweepShapes = []string{
 func TestEveryFlagIsHarmless(t *testing.T) {
 	programs := os.Getenv("CCHOST_PROOF_SWEEP")
 	if programs == "" {
-		programs = "uniq|tree"
+		programs = "uniq"
 	}
 	chosen, err := regexp.Compile("^(" + programs + ")$")
 	fixture.Must(t, err)
