@@ -79,7 +79,7 @@ const (
 // Options configures an engine. The zero value serves the user who runs the process.
 type Options struct {
 	// Checkers has one folder for each packaged checker. By default it is the
-	// user's store, which `cchost init` fills.
+	// user's store: what `cchost init` and `cchost install` have put there.
 	Checkers fs.FS
 	// Home is the user's home folder. If it is set, nothing is taken from the environment.
 	Home string
@@ -105,14 +105,15 @@ func New(options Options) (*Engine, error) {
 	if env.Home == "" {
 		env = link.Getenv()
 	}
-	if options.Checkers == nil {
+	onlyThese := options.Checkers != nil
+	if !onlyThese {
 		options.Checkers = store.Open(config.DirsOf(env.Home, "").Data)
 	}
 	e, err := engine.New(env.Home, options.Checkers)
 	if err != nil {
 		return nil, err
 	}
-	e.ManagedDir = cmp.Or(options.ManagedDir, e.ManagedDir)
+	e.ManagedDir, e.OnlyThese = cmp.Or(options.ManagedDir, e.ManagedDir), onlyThese
 	return &Engine{e, env, options}, nil
 }
 

@@ -59,12 +59,15 @@ func goList(t *testing.T, goos, format string, args ...string) string {
 
 func TestImportsPointOneWay(t *testing.T) {
 	mayImport := map[string][]string{
-		"cmd": {"host", "registry"}, "host": {"pdk"}, "registry": {"pdk"}, "checkers": {"pdk"}, "internal": {"pdk"}, "pdk": nil,
+		"cmd": {"host", "registry", "pdk"}, "host": {"pdk"}, "registry": {"pdk"}, "checkers": {"pdk"}, "internal": {"pdk"}, "pdk": nil,
 	}
 	top := func(pkg string) string { return strings.Split(pkg, "/")[1] }
 	for line := range strings.Lines(goList(t, "linux", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
 		packages := strings.Fields(line)
 		from := top(packages[0] + "/")
+		if packages[0] == "cchost/host/cli" { // it is the body of cmd/cchost
+			from = "cmd"
+		}
 		for _, imported := range packages[1:] {
 			if strings.HasPrefix(imported, "cchost/") && top(imported) != from && !slices.Contains(mayImport[from], top(imported)) {
 				t.Errorf("%s imports %s", packages[0], imported)

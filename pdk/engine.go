@@ -13,7 +13,10 @@ const maxDoubts = 3
 
 // Check runs a request through the program's spec and handler. Guests call it
 // by themselves; it is exported for tests.
-func Check(req *Request, spec Spec) Reply {
+func Check(req *Request, spec Spec) Reply { return checkWith(handlers[req.Program], req, spec) }
+
+// checkWith takes nil for the spec's word alone.
+func checkWith(handler Handler, req *Request, spec Spec) Reply {
 	root := spec("")
 	first := parser{Call: &Call{Request: req, verb: root}, spec: spec, rest: req.Args}
 	first.parse()
@@ -26,7 +29,7 @@ func Check(req *Request, spec Spec) Reply {
 
 	reply := Reply{ABI: ABI}
 	for i, c := range readings {
-		c.judge()
+		c.judge(handler)
 		if i == 0 {
 			reply.Dir = c.Dir
 		} else if c.Dir != reply.Dir {
@@ -47,7 +50,7 @@ func Check(req *Request, spec Spec) Reply {
 	return reply
 }
 
-func (c *Call) judge() {
+func (c *Call) judge(handler Handler) {
 	for _, v := range c.Request.Env {
 		if !harmless(v, c.verb.Env) {
 			c.NotUnderstood("what the variable " + v.Name + " does to it")
@@ -58,8 +61,8 @@ func (c *Call) judge() {
 		return
 	}
 	c.applySpec()
-	if h := handlers[c.Request.Program]; h != nil {
-		h(c)
+	if handler != nil {
+		handler(c)
 	}
 }
 

@@ -16,7 +16,7 @@ func check() int32 { return serve(false) }
 //go:wasmexport parse
 func parse() int32 { return serve(true) }
 
-func serve(withReadings bool) int32 {
+func serve(specAlone bool) int32 {
 	// Nothing runs between calls, so the collector's goroutines get their turn
 	// here or never. Without it, collection ends up stalling and the heap fills.
 	if calls++; calls%8 == 0 {
@@ -29,8 +29,11 @@ func serve(withReadings bool) int32 {
 	if req.ABI != ABI {
 		return fail(errors.New("the request is of another ABI version"))
 	}
-	reply := Check(&req, configuredSpec(req.Spec))
-	if !withReadings {
+	var reply Reply
+	if specAlone {
+		reply = checkWith(nil, &req, configuredSpec(req.Spec))
+	} else {
+		reply = Check(&req, configuredSpec(req.Spec))
 		reply.Readings = nil
 	}
 	output(Marshal(reply))

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ func Main() int {
 		SilenceErrors: true,
 	}
 	root.AddCommand(initCommand(), checkCommand(), hookCommand(), trustCommand(), listCommand(), logCommand(), serverCommand(),
+		searchCommand(), infoCommand(), installCommand(), updateCommand(), removeCommand(), checkerCommand(),
 		ruleCommand("allow", "Let calls that match a rule run without asking"),
 		ruleCommand("ask", "Always ask about calls that match a rule"),
 		ruleCommand("deny", "Refuse calls that match a rule"))
@@ -86,6 +88,30 @@ func run(body func(p *place, args []string) error) func(*cobra.Command, []string
 
 // say prints a line, in colour only where the output can show it.
 func say(format string, args ...any) { _, _ = lipgloss.Println(fmt.Sprintf(format, args...)) }
+
+var bold = lipgloss.NewStyle().Bold(true)
+
+// row prints a labelled value that is not empty, wrapped beside its label.
+func row(label, value string) {
+	const labelWidth = 11
+	if value != "" {
+		wrapped := lipgloss.Wrap(text.Printable(value), 100, "")
+		say("  %s%s", faint.Width(labelWidth).Render(label), strings.ReplaceAll(wrapped, "\n", "\n  "+strings.Repeat(" ", labelWidth)))
+	}
+}
+
+var answers = bufio.NewReader(os.Stdin)
+
+// confirm takes anything but a yes, the end of the input included, for a no.
+func confirm(question string) bool {
+	fmt.Print(question, " [y/N] ")
+	answer, err := answers.ReadString('\n')
+	if err != nil {
+		fmt.Println()
+	}
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
+}
 
 func printJSON(v any) error {
 	data, err := json.Marshal(v)

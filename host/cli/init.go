@@ -52,7 +52,8 @@ func (p *place) settingsFile() string {
 
 func (p *place) prepareCheckers() error {
 	say("Compiling the checkers…")
-	if err := p.engine.Checkers.Warm(func(c *sandbox.Checker) { say("  %s is ready", c.Name) }); err != nil {
+	set, _ := p.engine.Installed("") // a damaged record must not keep the hook from being registered
+	if err := set.Warm(func(c *sandbox.Checker) { say("  %s is ready", c.Name) }); err != nil {
 		return err
 	}
 	return store.SaveBundled(p.dirs.Data, bundled.Checkers())

@@ -104,6 +104,7 @@ func (p *place) isTool(name string) bool {
 
 // isOtherName reports whether a command's effect ids start with another name than its own.
 func (p *place) isOtherName(command string) bool {
-	main := p.engine.Checkers.MainName(command)
+	set, _ := p.engine.Installed("")
+	main := set.MainName(command)
 	return main != "" && main != command
 }

@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"strings"
 
@@ -69,13 +66,9 @@ func (p *place) trust(yes, onlyConfig bool) error {
 			}
 		}
 	}
-	if !yes {
-		fmt.Print("Trust it? [y/N] ")
-		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-		if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
-			say("Nothing was trusted. Use --yes to confirm without a question.")
-			return errQuiet
-		}
+	if !yes && !confirm("Trust it?") {
+		say("Nothing was trusted. Use --yes to confirm without a question.")
+		return errQuiet
 	}
 	err = config.ChangeTrust(p.dirs, p.project, func(g *config.Grant) {
 		if g.Tasks, g.Config = g.Tasks || !onlyConfig, ""; hasFile {

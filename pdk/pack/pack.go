@@ -1,19 +1,20 @@
 // Package pack turns a checker's folder into the package that the host loads.
 //
 // The folder holds checker.toml, specs/*.toml and, if the checker has code, a
-// Go main package. The package is a folder with package.json, the compiled
+// Go main package or a recipe for a module. The package is a folder or zip file with package.json, the compiled
 // specs and module.wasm. Guests never link this package: none parses TOML.
 package pack
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,18 +27,37 @@ import (
 // Format is the version of manifests, specs and packages.
 const Format = 1
 
+// ManifestFile marks a checker's folder.
+const ManifestFile = "checker.toml"
+
 // The files of a package.
 const (
 	IndexFile  = "package.json"
 	ModuleFile = "module.wasm"
 )
 
-// Manifest is checker.toml.
+// Manifest is the part of checker.toml that goes into the package.
 type Manifest struct {
 	Format  int    `json:"format"`
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Summary string `json:"summary"`
+}
+
+// manifestFile is checker.toml.
+type manifestFile struct {
+	Manifest
+	// Programs lists commands that have no spec: the module alone reads their arguments.
+	Programs []string
+	Module   Recipe
+}
+
+// A Recipe says how a module that is not written in Go comes about.
+type Recipe struct {
+	// Build is shell text, run in the checker's folder. It may be empty.
+	Build string
+	// File is the module that it leaves.
+	File string
 }
 
 // Package is package.json: all that the host reads until a program is used.
@@ -78,39 +98,86 @@ func Digest(data []byte) string {
 type Source struct {
 	Package
 	// Specs holds each program's verbs, by main name and path.
-	Specs map[string]map[string]*pdk.VerbSpec
+	Specs  map[string]map[string]*pdk.VerbSpec
+	Recipe Recipe
+	// HasCode is false for a checker that is only specs.
+	HasCode bool
+	// Files holds the manifest and the specs as they were read, by relative path.
+	Files map[string][]byte
 }
 
 // Read compiles the manifest and the specs in dir.
 func Read(dir string) (*Source, error) {
-	src := &Source{Package: Package{ABI: pdk.ABI, Programs: map[string]Program{}}, Specs: map[string]map[string]*pdk.VerbSpec{}}
-	manifest := filepath.Join(dir, "checker.toml")
-	if err := decode(manifest, &src.Manifest, &src.Format); err != nil {
-		return nil, err
-	}
-	if src.Name == "" || src.Version == "" {
-		return nil, fmt.Errorf("%s: name and version are required", manifest)
-	}
-	entries, err := os.ReadDir(filepath.Join(dir, "specs"))
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".toml" {
-			continue
-		}
-		path := filepath.Join(dir, "specs", entry.Name())
-		var file specFile
-		if err := decode(path, &file, &file.Format); err != nil {
+	names, _ := fs.Glob(os.DirFS(dir), "specs/*.toml")
+	files := map[string][]byte{}
+	for _, name := range append(names, ManifestFile) {
+		data, err := os.ReadFile(filepath.Join(dir, name))
+		if err != nil {
 			return nil, err
 		}
-		for name, table := range file.Programs {
-			if err := src.add(name, &table); err != nil {
-				return nil, fmt.Errorf("%s: %s: %w", path, name, err)
+		files[name] = data
+	}
+	_, noGo := os.Stat(filepath.Join(dir, "main.go"))
+	src, err := compileFiles(files, noGo == nil)
+	if err != nil {
+		return nil, fmt.Errorf("%s%c%w", dir, filepath.Separator, err)
+	}
+	return src, nil
+}
+
+// Compile is like [Read], for files in memory.
+func Compile(files map[string][]byte) (*Source, error) { return compileFiles(files, false) }
+
+// compileFiles returns errors that start with a file's name.
+func compileFiles(files map[string][]byte, hasGo bool) (*Source, error) {
+	var manifest manifestFile
+	if err := decode(files[ManifestFile], &manifest, &manifest.Format); err != nil {
+		return nil, fmt.Errorf("%s: %w", ManifestFile, err)
+	}
+	src := &Source{
+		Package: Package{Manifest: manifest.Manifest, ABI: pdk.ABI, Programs: map[string]Program{}},
+		Specs:   map[string]map[string]*pdk.VerbSpec{}, Recipe: manifest.Module, HasCode: hasGo || manifest.Module.File != "", Files: files,
+	}
+	for _, name := range manifest.Programs {
+		src.Programs[name] = Program{Name: name, Stdin: true, IDs: []string{"*"}}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if name == ManifestFile {
+			continue
+		}
+		var file specFile
+		if err := decode(files[name], &file, &file.Format); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		for program, table := range file.Programs {
+			if err := src.add(program, &table); err != nil {
+				return nil, fmt.Errorf("%s: %s: %w", name, program, err)
 			}
 		}
 	}
+	err := src.Validate()
+	if len(manifest.Programs) > 0 && (!src.HasCode || hasGo && src.Recipe.File == "") {
+		err = errors.New("programs is for a [module]; with the Go kit or with no code, each program needs a spec")
+	} else if src.Recipe.Build != "" && src.Recipe.File == "" {
+		err = errors.New("[module] needs the file that its build leaves")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", ManifestFile, err)
+	}
 	return src, nil
+}
+
+// Digest identifies the manifest and the specs, whatever their line ends. Unlike
+// a package's, it does not depend on the version of cchost that compiles them.
+func (s *Source) Digest() string { return DigestFiles(s.Files) }
+
+// DigestFiles is [Source.Digest] for files that are not compiled yet.
+func DigestFiles(files map[string][]byte) string {
+	var listing []byte
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		listing = fmt.Appendf(listing, "%s %q\n", Digest(bytes.ReplaceAll(files[name], []byte("\r\n"), []byte("\n"))), name)
+	}
+	return Digest(listing)
 }
 
 func (s *Source) add(name string, table *programTable) error {
@@ -124,7 +191,7 @@ func (s *Source) add(name string, table *programTable) error {
 		if _, twice := s.Programs[command]; twice {
 			return fmt.Errorf("%s is defined twice", command)
 		}
-		if strings.ContainsAny(command, `/\ `) {
+		if !validCommand.MatchString(command) {
 			return fmt.Errorf("%q is not a command name", command)
 		}
 		s.Programs[command] = program
@@ -169,65 +236,15 @@ func (s *Source) Check(req pdk.Request) pdk.Reply {
 	return pdk.Check(&req, func(verb string) *pdk.VerbSpec { return s.Specs[req.Program][verb] })
 }
 
-// Build writes the package of the checker in dir to the folder out.
-// Each rewrite is applied to its module.
-func Build(dir, out string, rewrites ...func(wasm []byte) ([]byte, error)) error {
-	src, err := Read(dir)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(out, 0o755); err != nil {
-		return err
-	}
-	if _, err := os.Stat(filepath.Join(dir, "main.go")); err == nil {
-		if src.Module, err = buildModule(dir, filepath.Join(out, ModuleFile), rewrites); err != nil {
-			return err
-		}
-	}
-	for name := range src.Specs {
-		if err := os.WriteFile(filepath.Join(out, src.Programs[name].SpecFile()), src.compiled(name), 0o644); err != nil {
-			return err
-		}
-	}
-	index, err := json.Marshal(src.Package)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(out, IndexFile), index, 0o644)
-}
-
-func buildModule(dir, out string, rewrites []func([]byte) ([]byte, error)) (digest string, err error) {
-	if out, err = filepath.Abs(out); err != nil {
-		return "", err
-	}
-	cmd := exec.Command("go", "build", "-buildmode=c-shared", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", out, ".")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
-	if text, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building %s: %w\n%s", dir, err, text)
-	}
-	module, err := os.ReadFile(out)
-	for _, rewrite := range rewrites {
-		if err == nil {
-			module, err = rewrite(module)
-		}
-	}
-	if err != nil {
-		return "", err
-	}
-	return Digest(module), os.WriteFile(out, module, 0o644)
-}
-
-func decode(path string, v any, format *int) error {
-	meta, err := toml.DecodeFile(path, v)
+func decode(data []byte, v any, format *int) error {
+	meta, err := toml.Decode(string(data), v)
 	switch {
-	case errors.Is(err, os.ErrNotExist):
-		return err
 	case err != nil:
-		return fmt.Errorf("%s: %w", path, err)
+		return err
 	case *format != Format:
-		return fmt.Errorf("%s: format must be %d", path, Format)
+		return fmt.Errorf("format must be %d", Format)
 	case len(meta.Undecoded()) > 0:
-		return fmt.Errorf("%s: unknown key %s", path, meta.Undecoded()[0])
+		return fmt.Errorf("unknown key %s", meta.Undecoded()[0])
 	}
 	return nil
 }

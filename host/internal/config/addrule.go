@@ -3,6 +3,7 @@ package config
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/BurntSushi/toml"
@@ -39,6 +40,33 @@ func DeclareReadOnly(name string, rule Rule, checkID IDCheck) (added bool, err e
 	return appendTable(name, "["+key.String()+"]\nread_only = true\n", checkID, func(f *File) bool {
 		return f.Programs[rule.Command].ReadOnly || f.Tools[rule.Tool].ReadOnly
 	})
+}
+
+// SetPin makes a file pin a checker, in place of any earlier pin of that name.
+func SetPin(name, checker string, pin Pin, checkID IDCheck) error {
+	keys, err := toml.Marshal(pin)
+	if err != nil {
+		return err
+	}
+	header := "[" + toml.Key{"checkers", checker}.String() + "]"
+	replaced := false
+	err = disk.Edit(name, 0o644, func(data []byte) ([]byte, error) {
+		table := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(header) + `(.*\n)(?:(?:version|digest|source) *=.*\n?)+`)
+		at := table.FindSubmatchIndex(data)
+		if replaced = at != nil; !replaced {
+			return data, nil
+		}
+		if bytes.Contains(data, []byte("\r\n")) {
+			keys = bytes.ReplaceAll(keys, []byte("\n"), []byte("\r\n"))
+		}
+		data = slices.Concat(data[:at[3]], keys, data[at[1]:])
+		_, err := Parse(name, data, checkID)
+		return data, err
+	})
+	if err == nil && !replaced {
+		_, err = appendTable(name, header+"\n"+string(keys), checkID, func(f *File) bool { return f.Checkers[checker] == pin })
+	}
+	return err
 }
 
 // appendTable leaves the rest of the file's text, comments included, as it is.

@@ -29,6 +29,17 @@ type File struct {
 	Allow    []Rule             `toml:"allow"`
 	Ask      []Rule             `toml:"ask"`
 	Deny     []Rule             `toml:"deny"`
+	// Indexes maps a name to the address or folder of an index of checkers.
+	Indexes  map[string]string `toml:"indexes"`
+	Checkers map[string]Pin    `toml:"checkers"`
+}
+
+// A Pin is a checker that `cchost install` installs, and only with that digest.
+type Pin struct {
+	Version string `toml:"version"`
+	Digest  string `toml:"digest"`
+	// Source is an OCI reference, or a path from the file's folder. Without it the indexes are searched.
+	Source string `toml:"source,omitempty"`
 }
 
 // Plan softens plan mode.

@@ -15,6 +15,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"cchost/host/internal/text"
+	"cchost/pdk/pack"
 )
 
 // An IDCheck returns the nearest effect id to one that does not exist, and else "".
@@ -94,6 +95,11 @@ func (f *File) validate(checkID IDCheck) error {
 	for _, name := range slices.Sorted(maps.Keys(f.Modes)) {
 		if errs = append(errs, notAmong("mode", f.Modes[name], Modes)); slices.Contains(Modes, name) {
 			errs = append(errs, mistakef("the mode %s cannot be redefined", name))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Checkers)) {
+		if pin := f.Checkers[name]; !pack.ValidVersion(pin.Version) || !pack.ValidDigest(pin.Digest) {
+			errs = append(errs, mistakef("the checker %s needs a version such as 1.0.0, and a digest that starts with sha256:", name))
 		}
 	}
 	for _, class := range f.Plan.Ask {

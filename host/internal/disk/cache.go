@@ -23,7 +23,7 @@ func NewCache[K comparable, V any](size int) *Cache[K, V] {
 type Reader func(name string) ([]byte, error)
 
 // maxSettings bounds a file that a Reader reads.
-const maxSettings = 8 << 20
+const maxSettings = 32 << 20
 
 // ReadSettings is a Reader that notes nothing.
 func ReadSettings(name string) ([]byte, error) { return ReadFile(name, maxSettings) }

@@ -8,11 +8,9 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
-	"unicode"
 
 	"cchost/host/internal/audit"
 	"cchost/host/internal/config"
@@ -21,20 +19,30 @@ import (
 	"cchost/host/internal/policy"
 	"cchost/host/internal/sandbox"
 	"cchost/host/internal/shell"
-	"cchost/host/internal/text"
+	"cchost/host/internal/store"
 	"cchost/pdk"
 )
 
 // An Engine serves one user. It is safe for concurrent use, and keeps nothing of one call for the next but caches.
 type Engine struct {
-	Home     string
-	Checkers *sandbox.Set
+	Home string
+	// Checkers are those that the engine was made with. Unless OnlyThese is set,
+	// the user's installs and removals apply to them: see [Engine.Installed].
+	Checkers  *sandbox.Set
+	OnlyThese bool
 	// ManagedDir is where the system-wide layer is.
 	ManagedDir string
 	// MaxTime is how long a decision may take, compiling modules included. Zero is no limit.
 	MaxTime time.Duration
 
-	policies *disk.Cache[policyKey, *policy.Policy]
+	policies *disk.Cache[policyKey, prepared]
+	sets     *disk.Cache[string, installedSet]
+}
+
+// prepared is what judges the calls of one project.
+type prepared struct {
+	*policy.Policy
+	checkers *sandbox.Set
 }
 
 type policyKey struct{ configDir, project, own string }
@@ -50,7 +58,7 @@ func New(home string, checkers ...fs.FS) (*Engine, error) {
 	}
 	return &Engine{
 		Home: home, Checkers: set, ManagedDir: config.ManagedDir, MaxTime: 20 * time.Second,
-		policies: disk.NewCache[policyKey, *policy.Policy](64),
+		policies: disk.NewCache[policyKey, prepared](64), sets: disk.NewCache[string, installedSet](16),
 	}, nil
 }
 
@@ -128,13 +136,13 @@ func (e *Engine) decide(r *Request, loaded *atomic.Pointer[policy.Policy]) (d *p
 		}
 	}()
 	p := e.policy(r)
-	if loaded.Store(p); !path.IsAbs(r.Dir) || !pdk.Known(r.Dir) {
+	if loaded.Store(p.Policy); !path.IsAbs(r.Dir) || !pdk.Known(r.Dir) {
 		return p.Failed(r.Mode, fmt.Errorf("the call's folder %q is not a plain absolute path", r.Dir))
 	}
 	return p.Decide(&r.Call, func(command string, index *disk.Index) *shell.Analysis {
 		return shell.Analyze(command, shell.Config{
 			Dir: path.Clean(r.Dir), Home: e.Home, TmpDir: r.TmpDir, User: r.User, Shell: r.Shell, CDPath: r.CDPath,
-			Checkers: &Checkers{Set: e.Checkers}, Index: index,
+			Checkers: &Checkers{Set: p.checkers}, Index: index,
 		})
 	})
 }
@@ -147,43 +155,38 @@ func (e *Engine) Log(r *Request, d *policy.Decision, start time.Time) error {
 	})
 }
 
-func (e *Engine) policy(r *Request) *policy.Policy {
+func (e *Engine) policy(r *Request) prepared {
 	project := r.Project
 	dirs := e.Dirs(r.ConfigHome, project)
-	return e.policies.Get(policyKey{dirs.Config, project, strings.Join(r.Own, "\x00")}, func(read disk.Reader) *policy.Policy {
+	return e.policies.Get(policyKey{dirs.Config, project, strings.Join(r.Own, "\x00")}, func(read disk.Reader) prepared {
 		site := policy.Site{Home: e.Home, Project: project, Own: append([]string{dirs.Config, dirs.Managed, link.SharedSocketDir()}, r.Own...)}
-		return policy.New(config.Load(read, dirs, project, e.CheckID), site, e.Checkers)
+		_, _ = read(store.StateFile(dirs.Data)) // so that an install is noticed
+		set, err := e.Installed(project)
+		c := config.Load(read, dirs, project, func(id string) string { return checkID(set, id) })
+		c.Err = errors.Join(err, c.Err)
+		return prepared{policy.New(c, site, set), set}
 	})
 }
 
-// CheckID is a [config.IDCheck]. A single word may be any program.
-func (e *Engine) CheckID(id string) (nearest string) {
-	if dotted := strings.Join(strings.FieldsFunc(id, func(r rune) bool { return unicode.IsSpace(r) || r == '*' }), "."); dotted != id {
-		dotted = cmp.Or(strings.Trim(dotted, "."), policy.IDs[0])
-		return cmp.Or(e.CheckID(dotted), dotted)
+type installedSet struct {
+	*sandbox.Set
+	err error
+}
+
+// Installed returns the checkers in force, with instances of the installed ones
+// for this project alone. After an error it returns the engine's own.
+func (e *Engine) Installed(project string) (*sandbox.Set, error) {
+	if e.OnlyThese {
+		return e.Checkers, nil
 	}
-	program, _, hasParts := strings.Cut(id, ".")
-	known := slices.Concat(policy.IDs, e.Checkers.IDs(program))
-	main := e.Checkers.MainName(program)
-	if !hasParts && (main == "" || main == program) || slices.ContainsFunc(known, func(k string) bool {
-		open, isOpen := strings.CutSuffix(k, "*")
-		return k == id || strings.HasPrefix(k, id+".") || isOpen && strings.HasPrefix(id, open)
-	}) {
-		return ""
-	}
-	if main == "" {
-		// Short names are all near each other, so the rest of the id has to choose among several.
-		commands := e.Checkers.Commands()
-		closest := text.Nearest(program, commands)
-		for _, command := range commands {
-			if command == closest || len(command) == len(program) && command[0] == program[0] {
-				known = append(known, e.Checkers.IDs(command)...)
-			}
+	loaded := e.sets.Get(project, func(read disk.Reader) installedSet {
+		state, err := store.Load(read, config.DirsOf(e.Home, "").Data)
+		if err != nil {
+			return installedSet{e.Checkers, err}
 		}
-	} else {
-		id, known = main+id[len(program):], e.Checkers.IDs(program)
-	}
-	return text.Nearest(id, known)
+		return installedSet{e.Checkers.With(project, state.Removed, state.Additions(read)), nil}
+	})
+	return loaded.Set, loaded.err
 }
 
 // Checkers gives one analysis its answers.

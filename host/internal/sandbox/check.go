@@ -1,10 +1,12 @@
 package sandbox
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"cchost/host/internal/text"
@@ -23,8 +25,54 @@ func (s *Set) Check(req pdk.Request) (*Checker, *pdk.Reply, error) {
 	if p == nil {
 		return nil, nil, nil
 	}
-	reply, err := s.ask(p.checker.module, "check", p, req)
+	reply, err := s.check(p, req)
 	return p.checker, reply, err
+}
+
+func (s *Set) check(p *program, req pdk.Request) (*pdk.Reply, error) {
+	c := p.checker
+	if c.Err != nil {
+		return nil, c.Err
+	}
+	// The stock module's own code is for the bundled specs only.
+	if c.Module == "" && c.Installed {
+		return s.ask(c.module, "parse", p, req)
+	}
+	hasEngine := c.Module == "" || p.Spec == ""
+	if !hasEngine {
+		var err error
+		if hasEngine, err = c.module.exports("parse"); err != nil {
+			return nil, err
+		}
+	}
+	if hasEngine {
+		return s.ask(c.module, "check", p, req)
+	}
+	return s.afterSpec(p, req)
+}
+
+// afterSpec serves a module that has no spec engine. It gets each reading of the
+// arguments, and adds to what the spec says.
+func (s *Set) afterSpec(p *program, req pdk.Request) (*pdk.Reply, error) {
+	spec, err := s.ask(s.stock, "parse", p, req)
+	if err != nil {
+		return nil, err
+	}
+	all := &pdk.Reply{Effects: slices.Clone(spec.Effects), Dir: spec.Dir}
+	for i := range spec.Readings {
+		req.Parsed = &spec.Readings[i]
+		reply, err := s.ask(p.checker.module, "check", p, req)
+		if err != nil {
+			return nil, err
+		}
+		if all.Effects = append(all.Effects, reply.Effects...); reply.Dir != "" && reply.Dir != all.Dir {
+			all.Effects = append(all.Effects, pdk.Effect{Kind: pdk.Unknown, ID: p.Name, Phrase: "which folder it works in"})
+		}
+		if len(spec.Readings) == 1 && !slices.ContainsFunc(all.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Unknown }) {
+			all.Prints = cmp.Or(reply.Prints, spec.Prints)
+		}
+	}
+	return all, nil
 }
 
 // Parse returns the ways in which a program's spec reads the arguments.
@@ -33,14 +81,9 @@ func (s *Set) Parse(command string, args []string) ([]pdk.Parsed, error) {
 	if p == nil || p.Spec == "" {
 		return nil, nil
 	}
-	parser := p.checker.module
-	if own, err := parser.exports("parse"); err != nil {
-		return nil, err
-	} else if !own {
-		parser = s.stock
-	}
-	if parser == nil {
-		return nil, errors.New("the stock checker, which parses its arguments, is missing")
+	parser := s.stock
+	if p.checker.module.metered { // it is likely to be loaded already
+		parser = p.checker.module
 	}
 	reply, err := s.ask(parser, "parse", p, pdk.Request{Args: args})
 	if err != nil {
@@ -50,60 +93,33 @@ func (s *Set) Parse(command string, args []string) ([]pdk.Parsed, error) {
 }
 
 func (s *Set) ask(m *module, function string, p *program, req pdk.Request) (*pdk.Reply, error) {
+	if m == nil {
+		return nil, errors.New("the stock checker, which runs its spec, is missing")
+	}
 	req.ABI, req.Program, req.Spec = pdk.ABI, p.Name, p.Spec
 	if !p.Stdin {
 		req.Stdin = nil
 	}
 	input := pdk.Marshal(req)
-	key := sha256.Sum256(append([]byte(m.digest+function), input...))
+	key := sha256.Sum256(append([]byte(m.digest+function+m.scope+"\x00"), input...))
 	if reply, ok := s.memo.Get(key); ok {
 		return reply, nil
-	}
-	inputs, err := s.withReadings(m, p, req, input)
-	if err != nil {
-		return nil, err
 	}
 	config, err := p.config()
 	if err != nil {
 		return nil, err
 	}
-	var all *pdk.Reply
-	size := 0
-	for _, input := range inputs {
-		reply := new(pdk.Reply)
-		if err := m.call(function, config, input, func(output []byte) error {
-			size += len(output)
-			return decode(output, reply, p.Name)
-		}); err != nil {
-			return nil, errors.New(text.Line(err.Error(), maxPhrase))
-		}
-		if all == nil {
-			all = reply
-		} else if all.Effects, all.Prints = append(all.Effects, reply.Effects...), nil; all.Dir != reply.Dir {
-			all.Effects = append(all.Effects, pdk.Effect{Kind: pdk.Unknown, ID: p.Name, Phrase: "which folder it works in"})
-		}
+	reply, size := new(pdk.Reply), 0
+	if err := m.call(function, config, input, func(output []byte) error {
+		size = len(output)
+		return decode(output, reply, p.Name)
+	}); err != nil {
+		return nil, errors.New(text.Line(err.Error(), maxPhrase))
 	}
 	if size <= maxMemoised {
-		s.memo.Add(key, all)
+		s.memo.Add(key, reply)
 	}
-	return all, nil
-}
-
-// withReadings returns one request for each reading of the arguments, for a module that has no spec engine.
-func (s *Set) withReadings(m *module, p *program, req pdk.Request, plain []byte) ([][]byte, error) {
-	if own, err := m.exports("parse"); err != nil || own || p.Spec == "" {
-		return [][]byte{plain}, err
-	}
-	readings, err := s.Parse(p.Name, req.Args)
-	if err == nil && len(readings) == 0 {
-		err = errors.New("its arguments could not be parsed")
-	}
-	inputs := make([][]byte, len(readings))
-	for i := range readings {
-		req.Parsed = &readings[i]
-		inputs[i] = pdk.Marshal(req)
-	}
-	return inputs, err
+	return reply, nil
 }
 
 func decode(output []byte, reply *pdk.Reply, program string) error {

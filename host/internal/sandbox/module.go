@@ -39,6 +39,8 @@ type module struct {
 	cache  wazero.CompilationCache
 	// metered says that the module limits its own time.
 	metered bool
+	// scope keeps apart the memoised replies of instances that serve different projects.
+	scope string
 
 	mu       sync.Mutex
 	compiled *extism.CompiledPlugin
@@ -57,7 +59,7 @@ func (m *module) start() error {
 		if pack.Digest(wasm) != m.digest {
 			return errors.New("its module does not match its digest")
 		}
-		if wasm, err = capTables(wasm); err != nil {
+		if wasm, err = confine(wasm, !m.metered); err != nil {
 			return err
 		}
 		if m.compiled, err = m.compile(wasm, m.cache); err != nil && m.cache != nil {

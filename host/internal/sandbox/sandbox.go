@@ -44,7 +44,10 @@ type Set struct {
 // A Checker is one package.
 type Checker struct {
 	pack.Package
-	module *module
+	// Installed is false for a checker that came with the set. Err says why an installed one cannot be used.
+	Installed bool
+	Err       error
+	module    *module
 }
 
 // Digest identifies the module that runs the checker.
@@ -121,10 +124,14 @@ func (s *Set) add(folder fs.FS, metered bool) error {
 		if _, own := c.Programs[p.Name]; !own {
 			return fmt.Errorf("it gives %q the name %q, which is not one of its programs", command, p.Name)
 		}
-		s.programs[command] = &program{p, c, sync.OnceValues(func() (map[string]string, error) { return readSpec(folder, p) })}
+		s.programs[command] = newProgram(p, c, folder)
 	}
 	s.checkers = append(s.checkers, c)
 	return nil
+}
+
+func newProgram(p pack.Program, c *Checker, folder fs.FS) *program {
+	return &program{p, c, sync.OnceValues(func() (map[string]string, error) { return readSpec(folder, p) })}
 }
 
 func readSpec(folder fs.FS, p pack.Program) (map[string]string, error) {
@@ -155,6 +162,14 @@ func (s *Set) Checkers() []*Checker { return s.checkers }
 // Commands lists the names that have a checker.
 func (s *Set) Commands() []string { return slices.Sorted(maps.Keys(s.programs)) }
 
+// CheckerOf returns the checker that speaks for a command, or nil.
+func (s *Set) CheckerOf(command string) *Checker {
+	if p := s.programs[command]; p != nil {
+		return p.checker
+	}
+	return nil
+}
+
 // MainName returns the name that starts a command's effect ids, or "" if it has no checker.
 func (s *Set) MainName(command string) string {
 	if p := s.programs[command]; p != nil {
@@ -168,7 +183,7 @@ func (s *Set) Warm(done func(*Checker)) error {
 	var group errgroup.Group
 	var reporting sync.Mutex
 	for _, c := range s.checkers {
-		if c.Module == "" {
+		if c.Module == "" || c.Err != nil {
 			continue
 		}
 		group.Go(func() error {

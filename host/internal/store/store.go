@@ -1,4 +1,5 @@
-// Package store keeps a user's packaged checkers on disk, for programs that do not embed their own.
+// Package store keeps the checkers of a user on disk: those that they installed, and a
+// copy of the bundled ones for programs that do not embed their own.
 package store
 
 import (

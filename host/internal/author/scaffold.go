@@ -1,0 +1,93 @@
+// Package author is the workshop for checkers: it starts new ones, and tests them.
+package author
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cchost/pdk"
+	"cchost/pdk/pack"
+)
+
+// Each language's folder is laid over "common". In names and contents, __NAME__ and
+// __PROGRAM__ are replaced, and ".tmpl" keeps the go tool from taking a file for its own.
+//
+//go:embed all:templates
+var templates embed.FS
+
+// kits maps each language to the folder of its kit in [pdk.Sources], and to where a new checker gets it.
+var kits = map[string]struct{ from, to string }{
+	"spec": {},
+	"go":   {".", "kit/pdk"},
+}
+
+// Languages lists what New accepts.
+func Languages() []string { return slices.Sorted(maps.Keys(kits)) }
+
+// New writes a small working checker for a program into dir, whose last part is the checker's name.
+// The kit is copied in, so that the checker builds without cchost's source.
+func New(dir, language, program string) error {
+	kit, known := kits[language]
+	name := filepath.Base(dir)
+	if program == "" {
+		program = strings.TrimSuffix(name, "-checker")
+	}
+	switch {
+	case !known:
+		return fmt.Errorf("there is no language %q; use one of %s", language, strings.Join(Languages(), ", "))
+	case !pack.ValidName(name) || !pack.ValidName(strings.NewReplacer("_", "-").Replace(strings.ToLower(program))):
+		return errors.New("a checker's name must be lower-case letters, digits and dashes, and its program a plain word")
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		return fmt.Errorf("%s exists and is not empty", dir)
+	}
+	fill := strings.NewReplacer("__NAME__", name, "__PROGRAM__", program, ".tmpl", "").Replace
+	err := errors.Join(
+		copyFiles(templates, "templates/common", dir, fill),
+		copyFiles(templates, "templates/"+language, dir, fill))
+	if err != nil || kit.from == "" {
+		return err
+	}
+	return copyFiles(kitFiles{language}, kit.from, filepath.Join(dir, kit.to), func(s string) string { return s })
+}
+
+// kitFiles is [pdk.Sources] without what a checker in one language does not need.
+type kitFiles struct{ language string }
+
+func (kitFiles) Open(name string) (fs.File, error) { return pdk.Sources.Open(name) }
+
+func (k kitFiles) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := pdk.Sources.ReadDir(name)
+	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
+		_, otherKit := kits[e.Name()]
+		return k.language == "go" && (otherKit || e.Name() == "sources.go" || strings.HasSuffix(e.Name(), "_test.go"))
+	}), err
+}
+
+func copyFiles(from fs.FS, root, to string, fill func(string) string) error {
+	return fs.WalkDir(from, root, func(name string, e fs.DirEntry, err error) error {
+		if err != nil || e.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(from, name)
+		if err != nil {
+			return err
+		}
+		return writeFile(filepath.Join(to, fill(strings.TrimPrefix(name, path.Clean(root)+"/"))), []byte(fill(string(data))))
+	})
+}
+
+func writeFile(name string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(name, data, 0o644)
+}

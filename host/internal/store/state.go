@@ -1,0 +1,172 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/google/renameio/v2"
+
+	"cchost/host/internal/disk"
+	"cchost/host/internal/sandbox"
+	"cchost/pdk/pack"
+)
+
+const stateFormat = 1
+
+// StateFile says what is installed. Replacing it is the one step that makes an install or removal happen.
+func StateFile(dataDir string) string { return path.Join(dataDir, "installed.json") }
+
+// State is what the user has installed and removed.
+type State struct {
+	Format   int                `json:"format"`
+	Checkers map[string]*Record `json:"checkers"`
+	// Removed lists bundled checkers.
+	Removed []string `json:"removed,omitempty"`
+
+	dir string
+}
+
+// Origin is where a package came from.
+type Origin struct {
+	// Digest is what an index or a pin states.
+	Digest string `json:"digest"`
+	// Source is an OCI reference or a path, or "" for a package from an index.
+	Source string `json:"source,omitempty"`
+	// Publisher is a minisign key, "index:" and the index that vouches for it, or "" for a local package.
+	Publisher string `json:"publisher,omitempty"`
+}
+
+// A Record is one installed checker.
+type Record struct {
+	Version string `json:"version"`
+	Origin
+	// Blob is the digest of the stored zip file.
+	Blob string `json:"blob"`
+	// Programs numbers the grants. Of several for one program, the latest counts.
+	Programs map[string]int `json:"programs"`
+}
+
+// Load reads the state.
+func Load(read disk.Reader, dataDir string) (*State, error) {
+	data, err := read(StateFile(dataDir))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		return nil, err
+	}
+	return parse(data, dataDir)
+}
+
+func parse(data []byte, dataDir string) (*State, error) {
+	s := &State{Format: stateFormat, Checkers: map[string]*Record{}, dir: dataDir}
+	if data == nil {
+		return s, nil
+	}
+	err := json.Unmarshal(data, s)
+	if err == nil && (s.Format != stateFormat || s.Checkers == nil) {
+		err = fmt.Errorf("this cchost reads format %d", stateFormat)
+	}
+	for name, r := range s.Checkers {
+		if err == nil && (r == nil || !pack.ValidName(name) || !pack.ValidDigest(r.Blob)) {
+			err = fmt.Errorf("the record of %.80q is damaged", name)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", StateFile(dataDir), err)
+	}
+	return s, nil
+}
+
+func (s *State) blobFile(digest string) string {
+	return path.Join(s.dir, "packages", strings.TrimPrefix(digest, "sha256:")+".zip")
+}
+
+// Owners maps each granted program to the installed checker that speaks for it.
+func (s *State) Owners() map[string]string {
+	owners := map[string]string{}
+	for name, r := range s.Checkers {
+		for command, grant := range r.Programs {
+			if other := s.Checkers[owners[command]]; other == nil || grant > other.Programs[command] {
+				owners[command] = name
+			}
+		}
+	}
+	return owners
+}
+
+// Additions opens the installed packages.
+func (s *State) Additions(read disk.Reader) []sandbox.Addition {
+	var additions []sandbox.Addition
+	owners := s.Owners()
+	for _, name := range slices.Sorted(maps.Keys(s.Checkers)) {
+		a := sandbox.Addition{Name: name}
+		for command := range s.Checkers[name].Programs {
+			if owners[command] == name {
+				a.Programs = append(a.Programs, command)
+			}
+		}
+		if a.Archive, a.Err = s.Open(read, name); a.Err != nil {
+			a.Err = fmt.Errorf("%w; install %s again", a.Err, name)
+		}
+		additions = append(additions, a)
+	}
+	return additions
+}
+
+// Open returns an installed package.
+func (s *State) Open(read disk.Reader, name string) (*pack.Archive, error) {
+	blob := s.Checkers[name].Blob
+	data, err := read(s.blobFile(blob))
+	if err != nil {
+		return nil, err
+	}
+	if pack.Digest(data) != blob {
+		return nil, errors.New("its stored package does not match its digest")
+	}
+	return pack.Open(data)
+}
+
+// Change alters the state, one process at a time. If it fails or is killed, the old state stands.
+func Change(dataDir string, change func(*State) error) error {
+	return disk.Edit(StateFile(dataDir), 0o600, func(data []byte) ([]byte, error) {
+		s, err := parse(data, dataDir)
+		if err != nil {
+			return nil, err
+		}
+		s.sweep()
+		if err := change(s); err != nil {
+			return nil, err
+		}
+		data, err = json.MarshalIndent(s, "", "  ")
+		return append(data, '\n'), err
+	})
+}
+
+// sweep removes what earlier changes left. A change cannot remove its own, since it may yet fail.
+func (s *State) sweep() {
+	used := map[string]bool{}
+	for _, r := range s.Checkers {
+		used[s.blobFile(r.Blob)] = true
+	}
+	entries, _ := os.ReadDir(path.Join(s.dir, "packages"))
+	for _, entry := range entries {
+		if name := path.Join(s.dir, "packages", entry.Name()); !used[name] {
+			_ = os.Remove(name)
+		}
+	}
+}
+
+func (s *State) saveBlob(data []byte) (digest string, err error) {
+	digest = pack.Digest(data)
+	name := s.blobFile(digest)
+	if err := os.MkdirAll(path.Dir(name), 0o700); err != nil {
+		return "", err
+	}
+	return digest, renameio.WriteFile(name, data, 0o600, renameio.WithTempDir(path.Dir(name)))
+}

@@ -1,0 +1,10 @@
+//go:build !wasm
+
+package pdk
+
+import "embed"
+
+// Sources holds the kits' own source files, which `cchost checker new` copies into a new checker.
+//
+//go:embed *.go jq/*.go
+var Sources embed.FS
