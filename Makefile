@@ -7,9 +7,9 @@ GOLANGCI := v2.15.0
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 
 # Folders are listed too, so that a removed file is noticed.
-CHECKER_SOURCES := go.mod $(shell find checkers pdk internal/bundle -name cases -prune -o ! -name '*_test.go' -print)
+CHECKER_SOURCES := go.mod $(shell find checkers pdk internal/bundle \( -name cases -o -name rust -o -name assemblyscript \) -prune -o ! -name '*_test.go' -print)
 
-.PHONY: build bundle install test race proof fuzz lint generate bench clean
+.PHONY: build bundle install test race proof fuzz lint index generate bench clean
 
 build: bundle
 	$(BUILD) -o bin/ ./cmd/...
@@ -60,6 +60,12 @@ $(TOOLS)/gofumpt-%:
 
 $(TOOLS)/golangci-lint-%:
 	GOBIN=$(TOOLS) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$* && mv $(TOOLS)/golangci-lint $@
+
+# With BASE, a git revision, nothing that was published there may have changed.
+index: build
+	@set -e; home=$$(mktemp -d); trap 'rm -rf "$$home"' EXIT; \
+	$(if $(BASE),git show $(BASE):registry/index/index.json > "$$home/base.json";) \
+	HOME=$$home bin/cchost checker verify-index registry/index $(if $(BASE),--since "$$home/base.json")
 
 generate:
 	go generate ./pdk
