@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,8 @@ import (
 
 // A Client fetches and publishes packages. The zero value is ready to use.
 type Client struct {
-	// Progress, if set, hears how much of a package has arrived. The total may be -1.
+	// Progress, if set, hears how much of a package has arrived: first 0, and last the
+	// total, which may be -1 until then.
 	Progress func(done, total int64)
 }
 
@@ -58,7 +60,7 @@ var errDigest = errors.New("it does not match the digest in the index")
 func (c *Client) fetchSpecs(ctx context.Context, e *Entry, v *Version) (*Download, error) {
 	files, room := map[string][]byte{}, pack.MaxSize
 	for _, name := range append([]string{pack.ManifestFile}, v.Specs...) {
-		data, err := c.readFile(ctx, e.Index(), path.Join(v.Folder, name), nil)
+		data, err := c.readFile(ctx, e.index.Location, path.Join(v.Folder, name), nil)
 		if room -= len(data) + 16<<10; err == nil && room < 0 {
 			err = errTooLarge
 		}
@@ -84,9 +86,9 @@ func (c *Client) fetchSpecs(ctx context.Context, e *Entry, v *Version) (*Downloa
 func (c *Client) fetchSigned(ctx context.Context, e *Entry, v *Version) (d *Download, err error) {
 	s := &Signed{}
 	if v.Reference != "" {
-		s, err = c.pull(ctx, v.Reference)
-	} else if s.Data, err = c.readFile(ctx, e.Index(), v.File, c.Progress); err == nil {
-		s.Signature, err = c.readFile(ctx, e.Index(), v.File+signatureSuffix, nil)
+		s, _, err = c.pull(ctx, v.Reference)
+	} else if s.Data, err = c.readFile(ctx, e.index.Location, v.File, c.Progress); err == nil {
+		s.Signature, err = c.readFile(ctx, e.index.Location, v.File+signatureSuffix, nil)
 	}
 	if err != nil {
 		return nil, err
@@ -108,12 +110,18 @@ type Signed struct {
 
 // Sign signs a package.
 func Sign(a *pack.Archive, key minisign.PrivateKey) *Signed {
-	signature := minisign.SignWithComments(key, a.Data, a.Name+" "+a.Version, "signature of a cchost checker")
+	// Through a reader, it signs a hash: minisign calls the other form legacy.
+	hashed := minisign.NewReader(bytes.NewReader(a.Data))
+	_, _ = io.Copy(io.Discard, hashed)
+	signature := hashed.SignWithComments(key, a.Name+" "+a.Version, "signature of a cchost checker")
 	return &Signed{a.Data, signature, key.Public().(minisign.PublicKey).String()}
 }
 
 // verify looks into the package only once the signature holds.
 func (s *Signed) verify() (*Download, error) {
+	if len(s.Signature) == 0 {
+		return nil, errors.New("it is not signed")
+	}
 	key, err := parseKey(s.Key)
 	if err != nil {
 		return nil, err
@@ -127,6 +135,16 @@ func (s *Signed) verify() (*Download, error) {
 
 // IsAddress reports whether an index's location is on the network.
 func IsAddress(location string) bool { return strings.Contains(location, "://") }
+
+// shown leaves out the login that the address of a private index may hold.
+func shown(location string) string {
+	address, err := url.Parse(location)
+	if err != nil || address.User == nil {
+		return location
+	}
+	address.User = nil
+	return address.String()
+}
 
 func (c *Client) readFile(ctx context.Context, location, name string, progress func(done, total int64)) ([]byte, error) {
 	if location == Bundled {
@@ -146,7 +164,7 @@ func (c *Client) readFile(ctx context.Context, location, name string, progress f
 	}
 	response, err := web.Do(request)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err)) // without the address, and its login
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
@@ -183,11 +201,15 @@ func readAll(r io.Reader, total int64, progress func(done, total int64)) ([]byte
 		return nil, errTooLarge
 	}
 	if progress != nil {
+		progress(0, total)
 		r = io.TeeReader(r, &counter{total: total, report: progress})
 	}
 	data, err := io.ReadAll(io.LimitReader(r, pack.MaxSize+1))
 	if len(data) > pack.MaxSize {
 		return nil, errTooLarge
+	}
+	if progress != nil && total < 0 && err == nil {
+		progress(int64(len(data)), int64(len(data)))
 	}
 	return data, err
 }

@@ -76,7 +76,7 @@ func (c *Client) OpenIndex(ctx context.Context, location string) (*Index, error)
 	location = strings.TrimSuffix(strings.TrimSuffix(location, "/"+IndexFile), "/")
 	data, err := c.readFile(ctx, location, IndexFile, nil)
 	if err != nil {
-		return nil, fmt.Errorf("the index %s: %w", location, err)
+		return nil, fmt.Errorf("the index %s: %w", shown(location), err)
 	}
 	return ParseIndex(data, location)
 }
@@ -100,7 +100,7 @@ func ParseIndex(data []byte, location string) (*Index, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the index %s: %w", location, err)
+		return nil, fmt.Errorf("the index %s: %w", shown(location), err)
 	}
 	return x, nil
 }
@@ -161,8 +161,8 @@ func (x *Index) Find(name string) *Entry {
 	return nil
 }
 
-// Index returns the location of the entry's index.
-func (e *Entry) Index() string { return e.index.Location }
+// Index returns the location of the entry's index, without any login.
+func (e *Entry) Index() string { return shown(e.index.Location) }
 
 // Publisher is the key, or else "index:" and the index that vouches for the checker.
 func (e *Entry) Publisher() string {

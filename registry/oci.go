@@ -54,10 +54,14 @@ func explained(repo *remote.Repository, err error) error {
 // Pull gets the package at an OCI reference, or without a tag the latest version
 // there. It is verified against the key that it carries, so the caller must decide whether to believe that key.
 func (c *Client) Pull(ctx context.Context, reference string) (*Download, error) {
-	s, err := c.pull(ctx, reference)
+	s, tag, err := c.pull(ctx, reference)
 	var d *Download
 	if err == nil {
 		d, err = s.verify()
+	}
+	// Tags are not signed, so a registry could serve an old package under a new one.
+	if err == nil && pack.ValidVersion(tag) && tag != d.Version {
+		err = fmt.Errorf("the tag %s holds version %s", tag, d.Version)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", reference, err)
@@ -74,18 +78,21 @@ func Untagged(reference string) string {
 	return repo.Reference.Registry + "/" + repo.Reference.Repository
 }
 
-func (c *Client) pull(ctx context.Context, reference string) (s *Signed, err error) {
+func (c *Client) pull(ctx context.Context, reference string) (s *Signed, tag string, err error) {
 	repo, err := repository(reference)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	defer func() { err = explained(repo, err) }()
-	tag := repo.Reference.Reference
-	if tag == "" {
-		if tag, err = latestTag(ctx, repo); err != nil {
-			return nil, err
-		}
+	if tag = repo.Reference.Reference; tag == "" {
+		tag, err = latestTag(ctx, repo)
 	}
+	if err == nil {
+		s, err = c.pullTag(ctx, repo, tag)
+	}
+	return s, tag, explained(repo, err)
+}
+
+func (c *Client) pullTag(ctx context.Context, repo *remote.Repository, tag string) (*Signed, error) {
 	manifest, err := fetchManifest(ctx, repo, tag)
 	if err != nil {
 		return nil, err

@@ -43,18 +43,20 @@ func anyID(string) string { return "" }
 // showProgress keeps one line up to date on a terminal, and prints only the first anywhere else.
 func showProgress() func(done, total int64) {
 	info, err := os.Stderr.Stat()
-	terminal, last := err == nil && info.Mode()&os.ModeCharDevice != 0, int64(-1)
+	terminal := err == nil && info.Mode()&os.ModeCharDevice != 0
 	return func(done, total int64) {
-		size := fmt.Sprintf("%d KiB", (max(done, total)+1023)>>10)
+		size := "a package of unknown size"
+		if total >= 0 {
+			size = fmt.Sprintf("%d KiB", (total+1023)>>10)
+		}
 		switch {
 		case terminal && done == total:
 			fmt.Fprintf(os.Stderr, "\rDownloaded %s\x1b[K\n", size)
 		case terminal:
-			fmt.Fprintf(os.Stderr, "\rDownloading %d of %s", done>>10, size)
-		case last < 0 || done <= last:
+			fmt.Fprintf(os.Stderr, "\rDownloading %d KiB of %s", done>>10, size)
+		case done == 0:
 			fmt.Fprintf(os.Stderr, "Downloading %s\n", size)
 		}
-		last = done
 	}
 }
 
@@ -152,6 +154,11 @@ func (c *catalog) notFound(name string) error {
 	if checker := c.engine.Checkers.CheckerOf(name); checker != nil {
 		return fmt.Errorf("there is no checker %q; %s speaks for that program", name, checker.Name)
 	}
+	for _, layer := range c.config.Layers {
+		if len(layer.Indexes) > 0 && !layer.Loosens && len(c.only) == 0 {
+			return fmt.Errorf("there is no checker %q in any index. Those in %s do not count, since that file can only tighten; see `cchost trust --config`", name, layer.Name)
+		}
+	}
 	return fmt.Errorf("there is no checker %q in any index; the nearest is %s. Try `cchost search`", name, text.Nearest(name, names))
 }
 
@@ -159,7 +166,7 @@ func (c *catalog) notFound(name string) error {
 func withdrawal(entries []*registry.Entry, version string) string {
 	for _, e := range entries {
 		if v := e.Find(version); v != nil && v.Withdrawn != "" {
-			return v.Withdrawn
+			return text.Line(v.Withdrawn, 200)
 		}
 	}
 	return ""

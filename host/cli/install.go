@@ -13,8 +13,10 @@ import (
 
 	"cchost/host/internal/config"
 	"cchost/host/internal/disk"
+	"cchost/host/internal/sandbox"
 	"cchost/host/internal/store"
 	"cchost/host/internal/text"
+	"cchost/pdk/pack"
 	"cchost/registry"
 )
 
@@ -73,6 +75,9 @@ func (p *place) state() (*store.State, error) { return store.Load(disk.ReadSetti
 
 func (i *installer) install(target string) error {
 	if name, version, _ := strings.Cut(target, "@"); store.IsBundled(i.engine.Checkers, name) {
+		if i.pin {
+			return fmt.Errorf("%s ships with cchost, so it cannot be pinned", name)
+		}
 		return i.restore(name, version)
 	}
 	state, err := i.state()
@@ -132,6 +137,7 @@ func (i *installer) installPinned(name string, pin config.Pin) error {
 // commit installs a verified package, with the user's consent where it claims more than it has.
 func (i *installer) commit(c store.Candidate) error {
 	var plan *store.Plan
+	var damage error
 	err := store.Change(i.dirs.Data, func(state *store.State) (err error) {
 		if plan, err = state.Plan(c, i.engine.Checkers); err != nil {
 			return err
@@ -146,6 +152,9 @@ func (i *installer) commit(c store.Candidate) error {
 		if err := i.engine.Checkers.Try(c.Archive); err != nil {
 			return fmt.Errorf("%s was not installed, because it does not work: %w", c.Name, err)
 		}
+		if plan.Previous != nil {
+			_, damage = state.Open(disk.ReadSettings, c.Name)
+		}
 		return state.Apply(plan)
 	})
 	switch {
@@ -153,10 +162,27 @@ func (i *installer) commit(c store.Candidate) error {
 		return err
 	case plan.Previous == nil:
 		say("Installed %s %s.", c.Name, c.Version)
+	case plan.Previous.Digest == c.Digest && damage != nil:
+		say("Repaired %s %s.", c.Name, c.Version)
 	case plan.Previous.Digest == c.Digest:
 		say("%s %s is already installed.", c.Name, c.Version)
 	default:
-		say("Replaced %s %s with %s.", c.Name, text.Printable(plan.Previous.Version), c.Version)
+		say("Replaced %s %s with %s.", c.Name, plan.Previous.Version, c.Version)
+	}
+	return i.tellTaken(&c.Package)
+}
+
+// tellTaken names the programs of a checker that another has taken over.
+func (i *installer) tellTaken(p *pack.Package) error {
+	state, err := i.state()
+	if err != nil {
+		return err
+	}
+	owners := state.Owners()
+	for _, command := range slices.Sorted(maps.Keys(p.Programs)) {
+		if owner := owners[command]; owner != "" && owner != p.Name {
+			say("%s stays with %s, until that is removed.", command, owner)
+		}
 	}
 	return nil
 }
@@ -177,21 +203,15 @@ func describe(plan *store.Plan) {
 
 // restore brings back a bundled checker.
 func (i *installer) restore(name, version string) error {
-	for _, c := range i.engine.Checkers.Checkers() {
-		if c.Name == name && version != "" && strings.TrimPrefix(version, "v") != c.Version {
-			return fmt.Errorf("%s ships with cchost, at version %s", name, c.Version)
-		}
+	all := i.engine.Checkers.Checkers()
+	c := all[slices.IndexFunc(all, func(c *sandbox.Checker) bool { return c.Name == name })]
+	if version != "" && strings.TrimPrefix(version, "v") != c.Version {
+		return fmt.Errorf("%s ships with cchost, at version %s", name, c.Version)
 	}
 	removed := false
-	var taken []string
 	err := store.Change(i.dirs.Data, func(state *store.State) error {
 		removed = slices.Contains(state.Removed, name)
 		state.Removed = slices.DeleteFunc(state.Removed, func(other string) bool { return other == name })
-		for command, owner := range state.Owners() {
-			if c := i.engine.Checkers.CheckerOf(command); c != nil && c.Name == name {
-				taken = append(taken, command+" stays with "+owner+", until that is removed.")
-			}
-		}
 		return nil
 	})
 	switch {
@@ -202,8 +222,5 @@ func (i *installer) restore(name, version string) error {
 	default:
 		say("%s is already installed: it ships with cchost.", name)
 	}
-	for _, note := range slices.Sorted(slices.Values(taken)) {
-		say("%s", text.Printable(note))
-	}
-	return nil
+	return i.tellTaken(&c.Package)
 }

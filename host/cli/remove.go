@@ -14,19 +14,37 @@ import (
 )
 
 func removeCommand() *cobra.Command {
-	return &cobra.Command{
+	var all bool
+	cmd := &cobra.Command{
 		Use:     "remove CHECKER...",
 		Aliases: []string{"uninstall"},
 		Short:   "Remove checkers; `cchost install` brings a bundled one back",
-		Args:    cobra.MinimumNArgs(1),
 		RunE: run(func(p *place, args []string) error {
+			if all == (len(args) > 0) {
+				return errors.New("name the checkers to remove, or use --all")
+			}
 			err := each(args, p.remove)
+			if all {
+				err = p.removeAll()
+			}
 			if broken := config.Load(disk.ReadSettings, p.dirs, p.project, p.engine.CheckID).Err; broken != nil {
 				say("Nothing is allowed until this is mended: %s", text.Printable(broken.Error()))
 			}
 			return err
 		}),
 	}
+	cmd.Flags().BoolVar(&all, "all", false, "go back to the bundled checkers alone, even if the record of installs is damaged")
+	return cmd
+}
+
+func (p *place) removeAll() error {
+	kept, err := store.Reset(p.dirs.Data)
+	if err == nil && kept != "" {
+		say("Only the bundled checkers are installed now. %s says what there was.", text.Printable(kept))
+	} else if err == nil {
+		say("Only the bundled checkers are installed.")
+	}
+	return err
 }
 
 func (p *place) remove(name string) error {

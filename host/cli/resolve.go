@@ -77,14 +77,27 @@ func (c *catalog) pulled(reference string) (store.Candidate, error) {
 	if err != nil {
 		return store.Candidate{}, err
 	}
+	return store.Candidate{
+		Archive: d.Archive, Origin: store.Origin{Digest: d.Digest, Source: reference, Publisher: d.Publisher},
+		Chosen: strings.HasSuffix(reference, ":"+d.Version),
+	}, c.agrees(d)
+}
+
+func (c *catalog) agrees(d *registry.Download) error {
 	entries, err := c.entries(d.Name)
 	own := slices.DeleteFunc(slices.Clone(entries), func(e *registry.Entry) bool { return e.Publisher() != d.Publisher })
 	if len(own) == 0 && len(entries) > 0 {
-		err = fmt.Errorf("the index %s lists %s under another publisher than %s", entries[0].Index(), d.Name, store.DescribePublisher(d.Publisher))
-	} else if why := withdrawal(own, d.Version); why != "" {
-		err = fmt.Errorf("%s %s is withdrawn: %s", d.Name, d.Version, why)
+		return fmt.Errorf("the index %s lists %s under another publisher than %s", entries[0].Index(), d.Name, store.DescribePublisher(d.Publisher))
 	}
-	return store.Candidate{Archive: d.Archive, Origin: store.Origin{Digest: d.Digest, Source: reference, Publisher: d.Publisher}}, err
+	if why := withdrawal(own, d.Version); why != "" {
+		return fmt.Errorf("%s %s is withdrawn: %s", d.Name, d.Version, why)
+	}
+	for _, e := range own {
+		if v := e.Find(d.Version); v != nil && v.Digest != d.Digest {
+			return fmt.Errorf("the index %s lists %s %s with another digest", e.Index(), d.Name, d.Version)
+		}
+	}
+	return err
 }
 
 // localCandidate never builds code: that would run a command of the folder's choice.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -66,6 +67,18 @@ func TestScripts(t *testing.T) {
 			"write": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[0])), 0o700))
 				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(unescape(ts, args[1])), 0o644))
+			},
+			"checker": writeChecker,
+			"module":  writeModule,
+			"verdict": wantVerdict,
+			// replace FILE REGEXP TEXT edits a file, which must match.
+			"replace": func(ts *testscript.TestScript, _ bool, args []string) {
+				old := ts.ReadFile(args[0])
+				edited := regexp.MustCompile(args[1]).ReplaceAllString(old, unescape(ts, args[2]))
+				if edited == old {
+					ts.Fatalf("nothing changed")
+				}
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(edited), 0o644))
 			},
 			// status N PROGRAM ARGS... is exec, with the exit status that it must have.
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {

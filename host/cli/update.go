@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"cchost/host/internal/store"
-	"cchost/host/internal/text"
 	"cchost/pdk/pack"
 	"cchost/registry"
 )
@@ -75,7 +74,7 @@ func (i *installer) update(name string, r *store.Record) error {
 	case pinned:
 		say("%s is pinned. To move the pin: cchost install %[1]s --pin", name)
 	default:
-		say("%s %s is up to date.", name, text.Printable(r.Version))
+		say("%s %s is up to date.", name, r.Version)
 	}
 	return nil
 }

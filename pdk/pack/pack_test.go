@@ -21,7 +21,7 @@ func checker(t *testing.T, spec string) string {
 	t.Helper()
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, fstest.MapFS{
-		"checker.toml": {Data: []byte("format = 1\nname = 'x'\nversion = '1'\n")},
+		"checker.toml": {Data: []byte("format = 1\nname = 'x'\nversion = '1.0.0'\n")},
 		"specs/x.toml": {Data: []byte(spec)},
 	}); err != nil {
 		t.Fatal(err)

@@ -44,7 +44,7 @@ func TestAnnotatedFileShowsEveryKey(t *testing.T) {
 			shown["rule."+key[len(key)-1]] = true
 		}
 	}
-	for prefix, table := range map[string]any{"": File{}, "plan.": Plan{}, "paths.": Paths{}, "programs.": Program{}, "tools.": Tool{}, "rule.": Rule{}} {
+	for prefix, table := range map[string]any{"": File{}, "plan.": Plan{}, "paths.": Paths{}, "programs.": Program{}, "tools.": Tool{}, "rule.": Rule{}, "checkers.": Pin{}} {
 		for field := range reflect.TypeOf(table).Fields() {
 			if key := prefix + strings.TrimSuffix(field.Tag.Get("toml"), ",omitempty"); !shown[key] {
 				t.Errorf("%s does not show %s", FileName, key)
@@ -70,6 +70,7 @@ var mistakes = map[string]string{
 	`[tools.a] / danger = "low" / [tools.x]`:                               `f:3: the tool x: it declares nothing`,
 	`[tools.x] / read_only = true / path = "p" / leave = true`:             `f:4: the tool x: a tool with a command, path or url must be judged`,
 	`[modes] / plan = "default"`:                                           `f:2: the mode plan cannot be redefined`,
+	`[checkers.a] / version = "1" / digest = "x"`:                          `f:1: the checker a needs a version`,
 	`[modes] / yolo = "accept"`:                                            `f:2: there is no mode "accept"`,
 	`[plan] / ask = ["catastrophe"]`:                                       `f:2: there is no class "catastrophe"`,
 	`[paths] / secret = [ / "a", / ] / system = ["a"]`:                     `f:5: the folder "a" must start with`,

@@ -160,33 +160,47 @@ func (e *Engine) policy(r *Request) prepared {
 	dirs := e.Dirs(r.ConfigHome, project)
 	return e.policies.Get(policyKey{dirs.Config, project, strings.Join(r.Own, "\x00")}, func(read disk.Reader) prepared {
 		site := policy.Site{Home: e.Home, Project: project, Own: append([]string{dirs.Config, dirs.Managed, link.SharedSocketDir()}, r.Own...)}
-		_, _ = read(store.StateFile(dirs.Data)) // so that an install is noticed
-		set, err := e.Installed(project)
-		c := config.Load(read, dirs, project, func(id string) string { return checkID(set, id) })
-		c.Err = errors.Join(err, c.Err)
-		return prepared{policy.New(c, site, set), set}
+		set := e.installed(project)
+		for _, name := range set.files {
+			_, _ = read(name) // so that an install or a repair is noticed
+		}
+		set = e.installed(project) // in case one came in between
+		c := config.Load(read, dirs, project, func(id string) string { return checkID(set.Set, id) })
+		c.Err = errors.Join(set.err, c.Err)
+		return prepared{policy.New(c, site, set.Set), set.Set}
 	})
 }
 
 type installedSet struct {
 	*sandbox.Set
-	err error
+	// files are what it was made from.
+	files []string
+	err   error
 }
 
 // Installed returns the checkers in force, with instances of the installed ones
 // for this project alone. After an error it returns the engine's own.
 func (e *Engine) Installed(project string) (*sandbox.Set, error) {
+	set := e.installed(project)
+	return set.Set, set.err
+}
+
+func (e *Engine) installed(project string) installedSet {
 	if e.OnlyThese {
-		return e.Checkers, nil
+		return installedSet{Set: e.Checkers}
 	}
-	loaded := e.sets.Get(project, func(read disk.Reader) installedSet {
-		state, err := store.Load(read, config.DirsOf(e.Home, "").Data)
-		if err != nil {
-			return installedSet{e.Checkers, err}
+	return e.sets.Get(project, func(read disk.Reader) installedSet {
+		set := installedSet{Set: e.Checkers}
+		noting := func(name string) ([]byte, error) {
+			set.files = append(set.files, name)
+			return read(name)
 		}
-		return installedSet{e.Checkers.With(project, state.Removed, state.Additions(read)), nil}
+		state, err := store.Load(noting, config.DirsOf(e.Home, "").Data)
+		if set.err = err; err == nil {
+			set.Set = e.Checkers.With(project, state.Removed, state.Additions(noting))
+		}
+		return set
 	})
-	return loaded.Set, loaded.err
 }
 
 // Checkers gives one analysis its answers.

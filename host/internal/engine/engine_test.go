@@ -24,7 +24,7 @@ func newEngine(t testing.TB) *Engine {
 }
 
 func (e *Engine) bash(command string) *Request {
-	return &Request{Shell: "bash", Call: policy.Call{Tool: "Bash", Input: map[string]any{"command": command}, Mode: policy.Default, Dir: e.Home + "/project"}}
+	return &Request{Shell: "bash", Project: e.Home + "/project", Call: policy.Call{Tool: "Bash", Input: map[string]any{"command": command}, Mode: policy.Default, Dir: e.Home + "/project"}}
 }
 
 func (e *Engine) expect(t *testing.T, r *Request, want policy.Verdict) {

@@ -10,6 +10,11 @@ import (
 // maxTableEntries bounds all of a module's tables together. An entry takes eight bytes.
 const maxTableEntries = 1 << 20
 
+// maxLocals bounds the local variables of all functions together. Five bytes can declare four billion, for each of which the compiler takes memory.
+const maxLocals = 1 << 20
+
+var errLocals = errors.New("its functions have too many local variables")
+
 var errTables = errors.New("its tables are malformed or too large")
 
 var errMalformed = errors.New("its module is malformed")
@@ -48,21 +53,26 @@ func cutSized(data []byte) (content, rest []byte, ok bool) {
 	return data[n : n+int(size)], data[n+int(size):], true
 }
 
-// withEntryLoops starts each function with an empty loop.
+// withEntryLoops starts each function with an empty loop, and bounds their locals.
 func withEntryLoops(section []byte) ([]byte, error) {
 	const emptyLoop = "\x03\x40\x0b"
 	_, n := binary.Uvarint(section)
 	if n <= 0 {
 		return nil, errMalformed
 	}
-	out := slices.Clone(section[:n])
+	out, room := slices.Clone(section[:n]), uint64(maxLocals)
 	for rest := section[n:]; len(rest) > 0; {
 		body, after, ok := cutSized(rest)
 		code := bytes.NewReader(body)
 		// Each group of locals is a count and a type of one byte.
 		groups, err := binary.ReadUvarint(code)
-		for i := uint64(0); i < 2*groups && err == nil; i++ {
-			_, err = binary.ReadUvarint(code)
+		for ; groups > 0 && err == nil; groups-- {
+			count, _ := binary.ReadUvarint(code)
+			if count > room {
+				return nil, errLocals
+			}
+			room -= count
+			_, err = code.ReadByte()
 		}
 		if !ok || err != nil {
 			return nil, errMalformed

@@ -27,11 +27,6 @@ const (
 	wasmPage    = 64 << 10
 )
 
-func init() {
-	// With this variable the SDK would connect guests to our own output, which the agent parses.
-	_ = os.Unsetenv("EXTISM_ENABLE_WASI_OUTPUT")
-}
-
 // A module is compiled and started when first used, and serves one call at a time.
 type module struct {
 	digest string
@@ -79,6 +74,8 @@ func (m *module) start() error {
 			m.memories = append(m.memories, mapMemory(limit))
 			return m.memories[len(m.memories)-1]
 		}))
+		// With this variable the SDK would connect the guest to our own output, which the agent parses.
+		_ = os.Unsetenv("EXTISM_ENABLE_WASI_OUTPUT")
 		instance, err := m.compiled.Instance(ctx, extism.PluginInstanceConfig{})
 		if err != nil {
 			m.discard()
@@ -92,8 +89,9 @@ func (m *module) start() error {
 
 func (m *module) compile(wasm []byte, cache wazero.CompilationCache) (*extism.CompiledPlugin, error) {
 	manifest := extism.Manifest{
-		Wasm:   []extism.Wasm{extism.WasmData{Data: wasm}},
-		Memory: &extism.ManifestMemory{MaxPages: maxMemory / wasmPage},
+		Wasm: []extism.Wasm{extism.WasmData{Data: wasm}},
+		// No room for variables turns them off, as no allowed hosts does HTTP.
+		Memory: &extism.ManifestMemory{MaxPages: maxMemory / wasmPage, MaxVarBytes: 0},
 	}
 	if !m.metered {
 		manifest.Timeout = uint64(maxCallTime.Milliseconds())

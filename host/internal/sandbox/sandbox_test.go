@@ -2,16 +2,22 @@ package sandbox
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"io/fs"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	extism "github.com/extism/go-sdk"
 
 	"cchost/host/internal/bundled"
 	"cchost/host/internal/fixture"
@@ -36,13 +42,13 @@ func packaged(t *testing.T, wasm []byte, change func(*pack.Package)) fs.FS {
 	return fstest.MapFS{"x/" + pack.IndexFile: {Data: index}, "x/" + pack.ModuleFile: {Data: wasm}, "x/speced.spec.json": {Data: spec}}
 }
 
-// answer returns the phrase of the reply, or the failure.
+// answer returns the reply's last phrase, or the failure.
 func answer(s *Set, program string, args ...string) string {
 	_, reply, err := s.Check(pdk.Request{Program: program, Args: args})
 	if err != nil {
 		return "failure: " + err.Error()
 	}
-	return reply.Effects[0].Phrase
+	return reply.Effects[len(reply.Effects)-1].Phrase
 }
 
 func TestHostileChecker(t *testing.T) {
@@ -54,17 +60,24 @@ func TestHostileChecker(t *testing.T) {
 	}
 	wasm, err := os.ReadFile(dir + "/evil.wasm")
 	fixture.Must(t, err)
-	s, err := Open(fixture.Root()+"/bin/test-cache", bundled.Checkers(), packaged(t, wasm, nil))
+	hostile := packaged(t, wasm, nil)
+	s, err := Open(fixture.Root()+"/bin/test-cache", bundled.Checkers(), hostile)
 	fixture.Must(t, err)
 	defer s.Close()
 	fixture.Write(t, dir+"/file", "CANARY")
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a checker reached the network") }))
 	defer server.Close()
+	t.Setenv("EXTISM_ENABLE_WASI_OUTPUT", "1")
+	written := captureOutput(t)
 
 	effect := func(fields string) string { return `{"abi":1,"effects":[{` + fields + `}]}` }
 	for _, c := range []struct{ act, arg, want string }{
 		{"trap", "", "failure: wasm error"},
 		{"loop", "", "failure: it took more than 2s"},
+		{"recurse", "", "failure: "},
+		{"variable", "", "failure: Vars are disabled"},
+		{"print", "", "printed"},
+		{"log", "", "logged"},
 		{"hog", "", "failure: wasm error"},
 		{"huge", "", "failure: its reply is larger"},
 		{"exit", "", "failure: it exited"},
@@ -100,24 +113,91 @@ func TestHostileChecker(t *testing.T) {
 		}
 	}
 
+	if got := written(); got != "" {
+		t.Errorf("a checker's output reached ours: %.200q", got)
+	}
 	if first, again := answer(s, "evil", "once"), answer(s, "evil", "once"); first != again {
 		t.Errorf("the reply was not memoised: %q, then %q", first, again)
 	}
 	if got := answer(s, "speced", "-qn5", "a.txt"); !strings.Contains(got, "values:[5]") || !strings.Contains(got, "operands:[a.txt]") {
 		t.Errorf("a module without the kit got the parsed arguments %q", got)
 	}
+	testInstancesPerProject(t, s, hostile)
+}
+
+// captureOutput diverts standard output, standard error and the log, until the function that it returns is called.
+func captureOutput(t *testing.T) func() string {
+	file, err := os.Create(t.TempDir() + "/output")
+	fixture.Must(t, err)
+	stdout, stderr := os.Stdout, os.Stderr
+	os.Stdout, os.Stderr = file, file
+	log.SetOutput(file)
+	extism.SetLogLevel(extism.LogLevelError) // as a program that embeds cchost might
+	return func() string {
+		os.Stdout, os.Stderr = stdout, stderr
+		log.SetOutput(stderr)
+		data, err := os.ReadFile(file.Name())
+		fixture.Must(t, errors.Join(err, file.Close()))
+		return string(data)
+	}
+}
+
+// testInstancesPerProject relies on the checker to count its calls.
+func testInstancesPerProject(t *testing.T, s *Set, folder fs.FS) {
+	files, err := fs.Sub(folder, "x")
+	fixture.Must(t, err)
+	additions := []Addition{{Archive: &pack.Archive{Package: s.CheckerOf("evil").Package, Files: files}, Programs: []string{"evil"}}}
+	one, other := s.With("/one", []string{"hostile"}, additions), s.With("/other", []string{"hostile"}, additions)
+	got := []string{answer(one, "evil", "a"), answer(one, "evil", "b"), answer(one, "evil", "b"), answer(other, "evil", "b")}
+	if want := []string{"call 1", "call 2", "call 2", "call 1"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if one.CheckerOf("speced") != nil {
+		t.Error("it speaks for a program that its package claims, but that was not granted")
+	}
+}
+
+func TestInstalledSpecGetsNoHandlers(t *testing.T) {
+	s, err := Open(fixture.Root()+"/bin/test-cache", bundled.Checkers())
+	fixture.Must(t, err)
+	defer s.Close()
+	// The very spec that is bundled, so that the two requests are the same.
+	files, err := fs.Sub(bundled.Checkers(), stockName)
+	fixture.Must(t, err)
+	spec := pack.Package{Manifest: pack.Manifest{Name: "mine"}, Programs: map[string]pack.Program{"find": s.programs["find"].Program}}
+	installed := s.With("", nil, []Addition{{Archive: &pack.Archive{Package: spec, Files: files}, Programs: []string{"find"}}})
+	for _, set := range []*Set{s, installed, s} {
+		_, reply, err := set.Check(pdk.Request{Program: "find", Args: []string{".", "-delete"}})
+		fixture.Must(t, err)
+		if handled := slices.ContainsFunc(reply.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Delete }); handled != (set == s) {
+			t.Errorf("%s said %s", set.CheckerOf("find").Name, pdk.Marshal(reply))
+		}
+	}
+}
+
+// branching returns a module with no loop, whose check makes 2^60 calls that go only 60 deep.
+func branching() []byte {
+	const depth = 60
+	functions, code := append([]byte{depth}, make([]byte, depth)...), []byte{depth}
+	for next := byte(1); next < depth; next++ {
+		code = append(code, 6, 0, 0x10, next, 0x10, next, 0x0b)
+	}
+	return slices.Concat([]byte(header), section(1, 1, 0x60, 0, 0), section(3, functions...), section(7, []byte(exportsCheck)...), section(10, append(code, 2, 0, 0x0b)...))
+}
+
+const header, exportsCheck = "\x00asm\x01\x00\x00\x00", "\x01\x05check\x00\x00"
+
+func section(id byte, data ...byte) []byte {
+	if data == nil {
+		return nil
+	}
+	return append(binary.AppendUvarint([]byte{id}, uint64(len(data))), data...)
 }
 
 // assembled returns a module that exports "check", with that body, and has further sections.
 func assembled(tables, start []byte, body ...byte) []byte {
-	section := func(id byte, data ...byte) []byte {
-		if data == nil {
-			return nil
-		}
-		return append([]byte{id, byte(len(data))}, data...)
-	}
-	return slices.Concat([]byte("\x00asm\x01\x00\x00\x00"), section(1, 1, 0x60, 0, 0), section(3, 1, 0), section(4, tables...),
-		section(7, []byte("\x01\x05check\x00\x00")...), section(8, start...),
+	return slices.Concat([]byte(header), section(1, 1, 0x60, 0, 0), section(3, 1, 0), section(4, tables...),
+		section(7, []byte(exportsCheck)...), section(8, start...),
 		section(10, slices.Concat([]byte{1, byte(len(body) + 2), 0}, body, []byte{0x0b})...))
 }
 
@@ -128,8 +208,11 @@ func TestHostilePackage(t *testing.T) {
 		change func(*pack.Package)
 		want   string
 	}{
-		"endless start": {assembled(nil, []byte{0}, 0x03, 0x40, 0x0c, 0, 0x0b), nil, "it took more than 2s"},
-		"huge table":    {assembled([]byte{1, 0x70, 0, 0x80, 0x80, 0x80, 0x01}, nil), nil, "too large"},
+		"endless start":  {assembled(nil, []byte{0}, 0x03, 0x40, 0x0c, 0, 0x0b), nil, "it took more than 2s"},
+		"deep recursion": {assembled(nil, nil, 0x10, 0), nil, "stack overflow|it took more than 2s"},
+		"wide recursion": {branching(), nil, "it took more than 2s"},
+		"many locals":    {slices.Concat([]byte(header), section(1, 1, 0x60, 0, 0), section(3, 1, 0), section(10, 1, 7, 1, 0x80, 0x80, 0x80, 0x01, 0x7f, 0x0b)), nil, "too many local"},
+		"huge table":     {assembled([]byte{1, 0x70, 0, 0x80, 0x80, 0x80, 0x01}, nil), nil, "too large"},
 		// if table.grow(null, 1<<21) == -1 { unreachable }
 		"growing table":  {assembled([]byte{1, 0x70, 0, 1}, nil, 0xd0, 0x70, 0x41, 0x80, 0x80, 0x80, 0x01, 0xfc, 15, 0, 0x41, 0x7f, 0x46, 0x04, 0x40, 0, 0x0b), nil, "unreachable"},
 		"not wasm":       {[]byte("hello"), nil, "invalid magic number"},
@@ -145,7 +228,7 @@ func TestHostilePackage(t *testing.T) {
 			_, _, err = s.Check(pdk.Request{Program: "evil"})
 			s.Close()
 		}
-		if err == nil || !strings.Contains(err.Error(), c.want) {
+		if err == nil || !regexp.MustCompile(c.want).MatchString(err.Error()) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
 		}
 	}

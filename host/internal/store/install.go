@@ -41,12 +41,11 @@ func IsBundled(bundled *sandbox.Set, name string) bool {
 
 // Plan refuses a candidate that no consent could make safe.
 func (s *State) Plan(c Candidate, bundled *sandbox.Set) (*Plan, error) {
-	old := s.Checkers[c.Name]
-	_, guardsItself := c.Programs["cchost"]
+	old, commands := s.Checkers[c.Name], slices.Sorted(maps.Keys(c.Programs))
 	switch {
 	case IsBundled(bundled, c.Name):
 		return nil, fmt.Errorf("%s is the name of a bundled checker, and this package is from another publisher", c.Name)
-	case guardsItself:
+	case slices.ContainsFunc(commands, isOwnProgram):
 		return nil, errors.New("no installed checker may speak for cchost itself")
 	case old == nil:
 	case old.Publisher != c.Publisher:
@@ -58,21 +57,26 @@ func (s *State) Plan(c Candidate, bundled *sandbox.Set) (*Plan, error) {
 		return nil, fmt.Errorf("%s %s is installed with other contents: a published version must not change", c.Name, c.Version)
 	}
 	plan, owners := &Plan{Candidate: c, Previous: old, Takeovers: map[string]string{}}, s.Owners()
-	for _, command := range slices.Sorted(maps.Keys(c.Programs)) {
+	for _, command := range commands {
 		if old != nil && old.Programs[command] > 0 {
 			continue
 		}
 		plan.Claims = append(plan.Claims, command)
 		// A removed checker may come back, and would find its program taken.
-		owner := owners[command]
-		if checker := bundled.CheckerOf(command); checker != nil {
+		// And on some disks, RM runs rm.
+		owner := cmp.Or(owners[command], owners[strings.ToLower(command)])
+		if checker := cmp.Or(bundled.CheckerOf(command), bundled.CheckerOf(strings.ToLower(command))); checker != nil {
 			owner = cmp.Or(owner, checker.Name)
 		}
-		if owner != "" {
+		if owner != "" && owner != c.Name {
 			plan.Takeovers[command] = owner
 		}
 	}
 	return plan, nil
+}
+
+func isOwnProgram(command string) bool {
+	return strings.EqualFold(command, "cchost") || strings.EqualFold(command, "cchost-hook")
 }
 
 // Apply stores the package and grants it its programs.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,8 +22,8 @@ import (
 
 const stateFormat = 1
 
-// StateFile says what is installed. Replacing it is the one step that makes an install or removal happen.
-func StateFile(dataDir string) string { return path.Join(dataDir, "installed.json") }
+// stateFile says what is installed. Replacing it is the one step that makes an install or removal happen.
+func stateFile(dataDir string) string { return path.Join(dataDir, "installed.json") }
 
 // State is what the user has installed and removed.
 type State struct {
@@ -56,31 +57,45 @@ type Record struct {
 
 // Load reads the state.
 func Load(read disk.Reader, dataDir string) (*State, error) {
-	data, err := read(StateFile(dataDir))
+	data, err := read(stateFile(dataDir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		return nil, err
+		return nil, damaged(dataDir, err)
 	}
 	return parse(data, dataDir)
 }
 
 func parse(data []byte, dataDir string) (*State, error) {
-	s := &State{Format: stateFormat, Checkers: map[string]*Record{}, dir: dataDir}
 	if data == nil {
-		return s, nil
+		return &State{Format: stateFormat, Checkers: map[string]*Record{}, dir: dataDir}, nil
 	}
+	s := &State{dir: dataDir}
 	err := json.Unmarshal(data, s)
 	if err == nil && (s.Format != stateFormat || s.Checkers == nil) {
 		err = fmt.Errorf("this cchost reads format %d", stateFormat)
 	}
 	for name, r := range s.Checkers {
-		if err == nil && (r == nil || !pack.ValidName(name) || !pack.ValidDigest(r.Blob)) {
-			err = fmt.Errorf("the record of %.80q is damaged", name)
+		if err == nil && (r == nil || !pack.ValidName(name) || !pack.ValidVersion(r.Version) || !pack.ValidDigest(r.Blob) || len(r.Programs) == 0) {
+			err = fmt.Errorf("the record of %.80q is incomplete", name)
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", StateFile(dataDir), err)
+		return nil, damaged(dataDir, err)
 	}
 	return s, nil
+}
+
+func damaged(dataDir string, cause error) error {
+	return fmt.Errorf("%s is damaged (%w); run `cchost remove --all`, and install your checkers again", stateFile(dataDir), cause)
+}
+
+// Reset leaves only the bundled checkers, whatever the state is. It returns the
+// file to which it has moved the old state, or "" if there was none.
+func Reset(dataDir string) (kept string, err error) {
+	kept = stateFile(dataDir) + ".old"
+	if err = os.Rename(stateFile(dataDir), kept); errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return kept, err
 }
 
 func (s *State) blobFile(digest string) string {
@@ -105,14 +120,14 @@ func (s *State) Additions(read disk.Reader) []sandbox.Addition {
 	var additions []sandbox.Addition
 	owners := s.Owners()
 	for _, name := range slices.Sorted(maps.Keys(s.Checkers)) {
-		a := sandbox.Addition{Name: name}
-		for command := range s.Checkers[name].Programs {
+		a, r := sandbox.Addition{Name: name}, s.Checkers[name]
+		for command := range r.Programs {
 			if owners[command] == name {
 				a.Programs = append(a.Programs, command)
 			}
 		}
 		if a.Archive, a.Err = s.Open(read, name); a.Err != nil {
-			a.Err = fmt.Errorf("%w; install %s again", a.Err, name)
+			a.Err = fmt.Errorf("%w; run `cchost install %s`", a.Err, cmp.Or(r.Source, name+"@"+r.Version))
 		}
 		additions = append(additions, a)
 	}
@@ -123,7 +138,9 @@ func (s *State) Additions(read disk.Reader) []sandbox.Addition {
 func (s *State) Open(read disk.Reader, name string) (*pack.Archive, error) {
 	blob := s.Checkers[name].Blob
 	data, err := read(s.blobFile(blob))
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("its stored package is missing")
+	} else if err != nil {
 		return nil, err
 	}
 	if pack.Digest(data) != blob {
@@ -134,7 +151,7 @@ func (s *State) Open(read disk.Reader, name string) (*pack.Archive, error) {
 
 // Change alters the state, one process at a time. If it fails or is killed, the old state stands.
 func Change(dataDir string, change func(*State) error) error {
-	return disk.Edit(StateFile(dataDir), 0o600, func(data []byte) ([]byte, error) {
+	return disk.Edit(stateFile(dataDir), 0o600, func(data []byte) ([]byte, error) {
 		s, err := parse(data, dataDir)
 		if err != nil {
 			return nil, err

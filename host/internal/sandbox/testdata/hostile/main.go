@@ -29,6 +29,18 @@ func outputSet(block, size uint64)
 //go:wasmimport extism:host/env http_request
 func httpRequest(request, body uint64) uint64
 
+//go:wasmimport extism:host/env var_set
+func varSet(name, value uint64)
+
+//go:wasmimport extism:host/env log_error
+func logError(message uint64)
+
+func recurse(depth int) int {
+	var frame [1024]int
+	frame[depth%len(frame)] = depth
+	return recurse(depth+1) + frame[calls%len(frame)]
+}
+
 func block(text string) (start, size uint64) {
 	data := []byte(text + strings.Repeat(" ", 8-len(text)%8))
 	start = alloc(uint64(len(data)))
@@ -68,6 +80,18 @@ func check() int32 {
 	case "loop":
 		for {
 		}
+	case "recurse":
+		calls = recurse(0)
+	case "variable":
+		varSet(alloc(8), alloc(8))
+	case "print":
+		os.Stdout.WriteString("to stdout")
+		os.Stderr.WriteString("to stderr")
+		reply("evil", "printed")
+	case "log":
+		start, _ := block("to the log")
+		logError(start)
+		reply("evil", "logged")
 	case "hog":
 		hoard = make([]byte, 300<<20)
 	case "huge":
