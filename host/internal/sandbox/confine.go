@@ -10,18 +10,12 @@ import (
 // maxTableEntries bounds all of a module's tables together. An entry takes eight bytes.
 const maxTableEntries = 1 << 20
 
-// maxLocals bounds the local variables of all functions together. Five bytes can declare four billion, for each of which the compiler takes memory.
-const maxLocals = 1 << 20
-
-var errLocals = errors.New("its functions have too many local variables")
-
 var errTables = errors.New("its tables are malformed or too large")
 
 var errMalformed = errors.New("its module is malformed")
 
 // confine closes two gaps in wazero's limits. Tables are memory too: one
-// table.grow could take 32 GB. And the deadline is looked at only in loops, so
-// recursion could run for ever.
+// table.grow could take 32 GB. And the deadline is looked at only in loops.
 func confine(wasm []byte, deadline bool) ([]byte, error) {
 	const headerSize, tableSection, codeSection = 8, 4, 10
 	out := slices.Grow(slices.Clone(wasm[:min(headerSize, len(wasm))]), len(wasm))
@@ -35,7 +29,7 @@ func confine(wasm []byte, deadline bool) ([]byte, error) {
 		case id == tableSection:
 			section, err = withMaximums(section)
 		case id == codeSection && deadline:
-			section, err = withEntryLoops(section)
+			section, err = withDeadlineChecks(section)
 		}
 		if err != nil {
 			return nil, err
@@ -51,37 +45,6 @@ func cutSized(data []byte) (content, rest []byte, ok bool) {
 		return nil, nil, false
 	}
 	return data[n : n+int(size)], data[n+int(size):], true
-}
-
-// withEntryLoops starts each function with an empty loop, and bounds their locals.
-func withEntryLoops(section []byte) ([]byte, error) {
-	const emptyLoop = "\x03\x40\x0b"
-	_, n := binary.Uvarint(section)
-	if n <= 0 {
-		return nil, errMalformed
-	}
-	out, room := slices.Clone(section[:n]), uint64(maxLocals)
-	for rest := section[n:]; len(rest) > 0; {
-		body, after, ok := cutSized(rest)
-		code := bytes.NewReader(body)
-		// Each group of locals is a count and a type of one byte.
-		groups, err := binary.ReadUvarint(code)
-		for ; groups > 0 && err == nil; groups-- {
-			count, _ := binary.ReadUvarint(code)
-			if count > room {
-				return nil, errLocals
-			}
-			room -= count
-			_, err = code.ReadByte()
-		}
-		if !ok || err != nil {
-			return nil, errMalformed
-		}
-		start := len(body) - code.Len()
-		out = binary.AppendUvarint(out, uint64(len(body)+len(emptyLoop)))
-		out, rest = append(append(append(out, body[:start]...), emptyLoop...), body[start:]...), after
-	}
-	return out, nil
 }
 
 func withMaximums(section []byte) ([]byte, error) {

@@ -185,6 +185,21 @@ func branching() []byte {
 	return slices.Concat([]byte(header), section(1, 1, 0x60, 0, 0), section(3, functions...), section(7, []byte(exportsCheck)...), section(10, append(code, 2, 0, 0x0b)...))
 }
 
+// In each of these, "^" is where a check belongs. The operands are bytes that could be taken for calls.
+func TestDeadlineChecks(t *testing.T) {
+	for _, code := range []string{
+		"\x00^\x10\x10^\x11\x10\x00^\x0b",
+		"\x01\x10\x7f^\xfc\x0b\x00^\xfc\x0a\x00\x00^\xfc\x00\x0b",
+		"\x00^\x02\x10\x0e\x02\x10\x10\x10\x41\x90\x10\x43\x10\x10\x10\x10\x28\x00\x10\x1c\x01\x7f\x0b\x0b",
+		"\x00^\xfd\x0c" + strings.Repeat("\x10", 16) + "\xfd\xae\x01\xfd\x15\x10\xfd\x54\x00\x10\x10\x10\x00^\x0b",
+	} {
+		with := func(check string) []byte { return section(1, []byte(strings.ReplaceAll(code, "^", check))...) }
+		if got, err := withDeadlineChecks(with("")); err != nil || !bytes.Equal(got, with("\x03\x40\x0b")) {
+			t.Errorf("%q: got %q, %v", code, got, err)
+		}
+	}
+}
+
 const header, exportsCheck = "\x00asm\x01\x00\x00\x00", "\x01\x05check\x00\x00"
 
 func section(id byte, data ...byte) []byte {
@@ -211,6 +226,7 @@ func TestHostilePackage(t *testing.T) {
 		"endless start":  {assembled(nil, []byte{0}, 0x03, 0x40, 0x0c, 0, 0x0b), nil, "it took more than 2s"},
 		"deep recursion": {assembled(nil, nil, 0x10, 0), nil, "stack overflow|it took more than 2s"},
 		"wide recursion": {branching(), nil, "it took more than 2s"},
+		"tail call":      {assembled(nil, nil, 0x12, 0), nil, "more than WebAssembly 2.0"},
 		"many locals":    {slices.Concat([]byte(header), section(1, 1, 0x60, 0, 0), section(3, 1, 0), section(10, 1, 7, 1, 0x80, 0x80, 0x80, 0x01, 0x7f, 0x0b)), nil, "too many local"},
 		"huge table":     {assembled([]byte{1, 0x70, 0, 0x80, 0x80, 0x80, 0x01}, nil), nil, "too large"},
 		// if table.grow(null, 1<<21) == -1 { unreachable }
