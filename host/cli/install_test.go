@@ -187,9 +187,9 @@ func TestKilledInstall(t *testing.T) {
 	for _, pattern := range []string{"packages/*", "packages/*.zip", "*"} {
 		count := func() int { names, _ := filepath.Glob(data + pattern); return len(names) }
 		u.author("2.0.0")
-		before, cmd, ended := count(), u.command("cchost install --yes ../acme"), make(chan error, 1)
+		before, cmd, ended := count(), u.command("cchost install --yes ../acme"), make(chan bool, 1)
 		fixture.Must(t, cmd.Start())
-		go func() { ended <- cmd.Wait() }()
+		go func() { ended <- cmd.Wait() == nil }()
 		await(t, pattern, func() bool { return count() > before || len(ended) > 0 })
 		_ = cmd.Process.Kill()
 		<-ended
