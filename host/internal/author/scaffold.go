@@ -17,16 +17,20 @@ import (
 	"cchost/pdk/pack"
 )
 
-// Each language's folder is laid over "common". In names and contents, __NAME__ and
-// __PROGRAM__ are replaced, and ".tmpl" keeps the go tool from taking a file for its own.
+// Each language's folder is laid over "common" and, if it has a kit, "code". In names and contents,
+// __NAME__ and __PROGRAM__ are replaced, and ".tmpl" keeps the go tool from taking a file for its own.
 //
 //go:embed all:templates
 var templates embed.FS
 
-// kits maps each language to the folder of its kit in [pdk.Sources], and to where a new checker gets it.
-var kits = map[string]struct{ from, to string }{
-	"spec": {},
-	"go":   {".", "kit/pdk"},
+// A kit is the folder of a language's sources in [pdk.Sources], and where a new checker gets them.
+type kit struct{ from, to string }
+
+var kits = map[string]kit{
+	"spec":           {},
+	"go":             {".", "kit/pdk"},
+	"rust":           {"rust", "kit"},
+	"assemblyscript": {"assemblyscript/assembly", "kit"},
 }
 
 // Languages lists what New accepts.
@@ -50,25 +54,26 @@ func New(dir, language, program string) error {
 		return fmt.Errorf("%s exists and is not empty", dir)
 	}
 	fill := strings.NewReplacer("__NAME__", name, "__PROGRAM__", program, ".tmpl", "").Replace
-	err := errors.Join(
-		copyFiles(templates, "templates/common", dir, fill),
-		copyFiles(templates, "templates/"+language, dir, fill))
-	if err != nil || kit.from == "" {
-		return err
+	err := copyFiles(templates, "templates/common", dir, fill)
+	if kit.from != "" {
+		err = errors.Join(err,
+			copyFiles(templates, "templates/code", dir, fill),
+			copyFiles(kitFiles{}, kit.from, filepath.Join(dir, kit.to), func(s string) string { return s }))
 	}
-	return copyFiles(kitFiles{language}, kit.from, filepath.Join(dir, kit.to), func(s string) string { return s })
+	return errors.Join(err, copyFiles(templates, "templates/"+language, dir, fill))
 }
 
-// kitFiles is [pdk.Sources] without what a checker in one language does not need.
-type kitFiles struct{ language string }
+// kitFiles is [pdk.Sources]. The Go kit is its top folder, so listings leave out
+// the other kits, and the Go files that a checker does not need.
+type kitFiles struct{}
 
 func (kitFiles) Open(name string) (fs.File, error) { return pdk.Sources.Open(name) }
 
-func (k kitFiles) ReadDir(name string) ([]fs.DirEntry, error) {
+func (kitFiles) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := pdk.Sources.ReadDir(name)
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		_, otherKit := kits[e.Name()]
-		return k.language == "go" && (otherKit || e.Name() == "sources.go" || strings.HasSuffix(e.Name(), "_test.go"))
+		return otherKit || e.Name() == "sources.go" || strings.HasSuffix(e.Name(), "_test.go")
 	}), err
 }
 

@@ -1,0 +1,82 @@
+//! The kit for writing a cchost checker in Rust.
+//!
+//! A checker gets one invocation of a program, a [`Request`], and says what it would do, as the
+//! effects of a [`Reply`]. The host runs the program's spec first, calls the checker once for each
+//! way of reading the arguments, and adds its effects to the spec's.
+//!
+//! ```no_run
+//! use cchost_pdk::{Danger, Effect, Kind, Reply, Request};
+//!
+//! cchost_pdk::checker!(check);
+//!
+//! fn check(request: &Request, reply: &mut Reply) {
+//!     if request.parsed().value("--env") == Some("production") {
+//!         reply.effects.push(Effect {
+//!             danger: Danger::High,
+//!             ..Effect::new(Kind::Service, request.id("production"), "deploys to production")
+//!         });
+//!     }
+//! }
+//! ```
+//!
+//! Build a `cdylib` for `wasm32-unknown-unknown`. Parts of an argument may be unknown: see [`hole`].
+
+pub mod hole;
+mod reply;
+mod request;
+
+pub use reply::*;
+pub use request::*;
+
+use extism_pdk::{Error, Memory};
+
+/// The version of the wire format.
+pub const ABI: u32 = 1;
+
+/// Exports a `fn(&Request, &mut Reply)` as the module's `check`.
+#[macro_export]
+macro_rules! checker {
+    ($check:path) => {
+        #[unsafe(export_name = "check")]
+        extern "C" fn __cchost_check() -> i32 {
+            $crate::serve($check)
+        }
+    };
+}
+
+/// Returns the reply that the host would get. It is public for unit tests.
+pub fn answer(request: &Request, check: fn(&Request, &mut Reply)) -> Reply {
+    let mut reply = Reply::default();
+    check(request, &mut reply);
+    if reply.effects.is_empty() {
+        // Silence leaves the word to the spec. With no spec, it must not pass for harmless.
+        reply.effects.push(match request.parsed {
+            Some(_) => Effect::new(Kind::Compute, request.id(""), ""),
+            None => Effect::new(Kind::Unknown, request.id(""), "these arguments"),
+        });
+    }
+    reply
+}
+
+#[doc(hidden)]
+pub fn serve(check: fn(&Request, &mut Reply)) -> i32 {
+    let Err(error) = exchange(check) else {
+        return 0;
+    };
+    if let Ok(message) = Memory::from_bytes(error.to_string()) {
+        // SAFETY: the offset is that of a block which the kernel has just given.
+        unsafe { extism_pdk::extism::error_set(message.offset()) };
+    }
+    1
+}
+
+fn exchange(check: fn(&Request, &mut Reply)) -> Result<(), Error> {
+    let request: Request = serde_json::from_slice(&extism_pdk::input_bytes())?;
+    if request.abi != ABI {
+        return Err(Error::msg("the request is of another ABI version"));
+    }
+    let mut json = serde_json::to_vec(&answer(&request, check))?;
+    // The host's one-byte calls are far slower than those for eight.
+    json.resize(json.len().next_multiple_of(8), b' ');
+    extism_pdk::output(json)
+}

@@ -1,0 +1,318 @@
+//! What a checker answers.
+
+use serde::Serialize;
+
+use crate::{ABI, Variable};
+
+/// What an invocation would do.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Reply {
+    pub abi: u32,
+    pub effects: Vec<Effect>,
+    /// The folder that the program changes to first. Every relative path starts there.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dir: String,
+    /// Standard output. Without it, anything.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prints: Option<Output>,
+}
+
+impl Default for Reply {
+    fn default() -> Self {
+        Self {
+            abi: ABI,
+            effects: Vec::new(),
+            dir: String::new(),
+            prints: None,
+        }
+    }
+}
+
+/// One thing that an invocation would do.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Effect {
+    pub kind: Kind,
+    /// Stable, for rules. It starts with the program's name: git.push.force.
+    pub id: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub danger: Danger,
+    /// A person must always approve.
+    #[serde(skip_serializing_if = "is_default")]
+    pub approval: bool,
+    /// Completes a sentence whose subject is the command. The host appends `paths`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub phrase: String,
+    /// Suggests a safer way.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hint: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub paths: Vec<String>,
+    /// Extends the effect to what lies beneath `paths`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tree: Option<Filter>,
+    /// For a read: nothing of a file is shown unless a line matches one of these RE2 expressions.
+    #[serde(skip_serializing_if = "is_default")]
+    pub r#match: Vec<String>,
+    /// For a read: no contents are shown, only which files match.
+    #[serde(skip_serializing_if = "is_default")]
+    pub quiet: bool,
+    /// Refines a write. Without it, a file's contents are changed or created.
+    #[serde(skip_serializing_if = "is_default")]
+    pub how: Option<WriteMode>,
+    /// The sources of a copy, move or link.
+    #[serde(skip_serializing_if = "is_default")]
+    pub from: Vec<String>,
+    /// The URLs, host names, bodies or inline code of a fetch, send or exec.
+    #[serde(skip_serializing_if = "is_default")]
+    pub data: Vec<String>,
+    /// For a run, and only there.
+    #[serde(skip_serializing_if = "is_default")]
+    pub command: Option<Command>,
+    /// Limits the effect to a condition that the host resolves.
+    #[serde(skip_serializing_if = "is_default")]
+    pub when: Option<Condition>,
+}
+
+impl Effect {
+    /// Returns an effect with no danger and no paths.
+    pub fn new(kind: Kind, id: impl Into<String>, phrase: impl Into<String>) -> Self {
+        Self {
+            kind,
+            id: id.into(),
+            phrase: phrase.into(),
+            ..Self::default()
+        }
+    }
+}
+
+/// Which files beneath a folder are reached: by default, all. Patterns match base names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Filter {
+    /// If set, the names reached, in any letter case.
+    #[serde(skip_serializing_if = "is_default")]
+    pub include: Vec<String>,
+    /// Files not reached.
+    #[serde(skip_serializing_if = "is_default")]
+    pub exclude: Vec<String>,
+    /// Folders not entered.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prune: Vec<String>,
+    /// If not 0, the most levels gone down.
+    #[serde(skip_serializing_if = "is_default")]
+    pub depth: u32,
+    /// Dot files are skipped.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skip_hidden: bool,
+    /// What .gitignore files name is skipped.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skip_ignored: bool,
+    /// Symbolic links met on the way are followed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub follow: bool,
+    /// Folders and links are not among the results.
+    #[serde(skip_serializing_if = "is_default")]
+    pub files_only: bool,
+    /// Further tests, such as age, leave some files out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub partial: bool,
+}
+
+/// A nested command: an argument list, or shell text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Command {
+    /// Starts with the program. With `shell`, it holds $0, $1 and so on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub args: Vec<String>,
+    /// Set when `script` is the text to run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shell: Option<Shell>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub script: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub env: Vec<Variable>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub dir: String,
+    /// It runs on another machine or in a container.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remote: bool,
+    /// The values that stand in for each item hole in `args`: find's paths, or xargs's input.
+    #[serde(skip_serializing_if = "is_default")]
+    pub items: Option<Output>,
+    /// An argument that is just the item hole becomes any number of items.
+    #[serde(skip_serializing_if = "is_default")]
+    pub batch: bool,
+}
+
+/// A fact about files that only the host can check. Where it cannot tell, the effect counts.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Condition {
+    pub test: Test,
+    #[serde(skip_serializing_if = "is_default")]
+    pub arg: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub not: bool,
+}
+
+/// What a program prints when it succeeds.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Output {
+    pub kind: OutputKind,
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: String,
+    /// For a line: there may be any number of such lines.
+    #[serde(skip_serializing_if = "is_default")]
+    pub many: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub paths: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub filter: Option<Filter>,
+    /// Paths under "." are printed without "./", and so could look like options.
+    #[serde(skip_serializing_if = "is_default")]
+    pub bare: bool,
+    /// Without it, line ends separate the items.
+    #[serde(skip_serializing_if = "is_default")]
+    pub split: Option<Separator>,
+}
+
+impl Output {
+    /// Returns output of that kind, with nothing else set.
+    pub fn new(kind: OutputKind) -> Self {
+        Self {
+            kind,
+            text: String::new(),
+            many: false,
+            paths: Vec::new(),
+            filter: None,
+            bare: false,
+            split: None,
+        }
+    }
+}
+
+/// A sort of effect. Those with paths are judged by where the paths lead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    /// Touches nothing, or shows harmless facts of this machine.
+    Compute,
+    /// Shows names, sizes, line counts or digests of `paths`.
+    List,
+    /// Shows or uses the contents of `paths`.
+    Read,
+    /// Creates or changes `paths`.
+    Write,
+    /// Removes `paths`.
+    Delete,
+    /// Runs `command`, which the host judges in turn.
+    Run,
+    /// Runs the project's own code: its build, tests or scripts.
+    Task,
+    /// Runs opaque code, from `paths`, `data` or standard input.
+    Exec,
+    /// Changes the repository; recoverably if `danger` is at most low.
+    #[serde(rename = "repo")]
+    Repository,
+    /// Asks a service, through the service's own client.
+    Query,
+    /// A query whose answer may hold credentials.
+    Inspect,
+    /// Gets the URLs in `data`.
+    Fetch,
+    /// Sends `data`, `paths` or standard input to a host that the command picks.
+    Send,
+    /// Changes something in a service.
+    Service,
+    /// Reveals a credential.
+    Secret,
+    /// Changes this machine: processes, packages, settings.
+    System,
+    /// Something that the checker does not understand.
+    #[default]
+    Unknown,
+}
+
+/// How much harm an effect can do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Danger {
+    #[default]
+    None,
+    Low,
+    Medium,
+    /// Always goes to a person.
+    High,
+}
+
+/// A way of writing. To copy, move or link, a folder receives the sources under their own names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WriteMode {
+    /// Makes a folder or an empty file, and keeps what exists.
+    Create,
+    /// The checker reports the read of the sources too.
+    Copy,
+    /// The sources disappear.
+    Move,
+    /// Symbolic or hard.
+    Link,
+    /// Permissions or ownership.
+    Attributes,
+}
+
+/// The language of a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Shell {
+    Sh,
+    Bash,
+    Zsh,
+}
+
+/// A sort of condition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Test {
+    /// The path `arg` exists.
+    Exists,
+    /// The project has the tool `arg` in a node_modules/.bin.
+    Installed,
+    /// Git, started in `arg`, would obey a repository that is not the project's and can run code.
+    ForeignRepository,
+}
+
+/// A sort of output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum OutputKind {
+    /// `text`, which may have holes, and a line end.
+    Line,
+    /// `paths`, and what `filter` reaches beneath them.
+    #[serde(rename = "paths")]
+    PathList,
+    /// Standard input, unchanged.
+    Input,
+    /// Some whole lines of standard input, in any order.
+    InputLines,
+    /// A toolchain's folder of public files; `text` names its variable.
+    Toolchain,
+    /// A new name in the folder `text`, or else in the temp folder.
+    #[serde(rename = "temp")]
+    TempPath,
+    /// The top of the git work tree.
+    RepositoryRoot,
+    /// What the nested command prints, and nothing else.
+    Nested,
+}
+
+/// What stands between items of output, other than line ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Separator {
+    Nul,
+    /// With xargs's quoting.
+    Blanks,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
