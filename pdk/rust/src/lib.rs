@@ -60,14 +60,22 @@ pub fn answer(request: &Request, check: fn(&Request, &mut Reply)) -> Reply {
 
 #[doc(hidden)]
 pub fn serve(check: fn(&Request, &mut Reply)) -> i32 {
-    let Err(error) = exchange(check) else {
-        return 0;
-    };
-    if let Ok(message) = Memory::from_bytes(error.to_string()) {
+    std::panic::set_hook(Box::new(|panic| explain(&panic.to_string())));
+    match exchange(check) {
+        Ok(()) => 0,
+        Err(error) => {
+            explain(&error.to_string());
+            1
+        }
+    }
+}
+
+/// Tells the host why the call fails.
+fn explain(why: &str) {
+    if let Ok(message) = Memory::from_bytes(why.replace('\n', " ")) {
         // SAFETY: the offset is that of a block which the kernel has just given.
         unsafe { extism_pdk::extism::error_set(message.offset()) };
     }
-    1
 }
 
 fn exchange(check: fn(&Request, &mut Reply)) -> Result<(), Error> {

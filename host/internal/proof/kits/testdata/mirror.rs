@@ -1,0 +1,91 @@
+//! Answers with all that it was sent, and with every field that a reply can have.
+
+use cchost_pdk::hole::{self, Shape};
+use cchost_pdk::*;
+
+checker!(check);
+
+fn check(request: &Request, reply: &mut Reply) {
+    if request.args.is_empty() {
+        return;
+    }
+    let parsed = request.parsed();
+    let mut seen = vec![
+        request.id("x"),
+        request.spec.clone(),
+        request.stdin.clone().unwrap(),
+    ];
+    for flag in parsed.outer.iter().chain(&parsed.flags) {
+        seen.extend([flag.names.join("|"), flag.values.join("|")]);
+    }
+    seen.push(format!("{} {}", parsed.separated, parsed.after_dashes));
+    seen.push(format!(
+        "{} {} {}",
+        parsed.has("-t"),
+        parsed.has("-v"),
+        parsed.value("--tag").unwrap()
+    ));
+    for s in &parsed.operands {
+        let within = hole::within(s, Shape::PlainWord);
+        let (option, empty) = (hole::may_be_option(s), hole::may_be_empty(s));
+        seen.push(format!(
+            "{} {within} {option} {empty} {}",
+            hole::known(s),
+            hole::prefix(s)
+        ));
+    }
+    let list = |text: &str| vec![text.to_string()];
+    let filter = Filter {
+        include: list("i"),
+        exclude: list("e"),
+        prune: list("p"),
+        depth: 2,
+        skip_hidden: true,
+        skip_ignored: true,
+        follow: true,
+        files_only: true,
+        partial: true,
+    };
+    reply.dir = "d".into();
+    reply.prints = Some(Output::new(OutputKind::RepositoryRoot));
+    reply.effects.push(Effect {
+        kind: Kind::Run,
+        id: request.id(""),
+        danger: Danger::Low,
+        approval: true,
+        phrase: "p".into(),
+        hint: "h".into(),
+        paths: [hole::ANY, hole::NUMBER, hole::TOKEN, hole::NAME, hole::ITEM]
+            .map(String::from)
+            .into(),
+        tree: Some(filter),
+        r#match: list("m"),
+        quiet: true,
+        how: Some(WriteMode::Move),
+        from: list("f"),
+        data: seen,
+        command: Some(Command {
+            args: request.args.clone(),
+            shell: Some(Shell::Zsh),
+            script: "s".into(),
+            env: request.env.clone(),
+            dir: "d".into(),
+            remote: true,
+            items: Some(Output {
+                kind: OutputKind::PathList,
+                text: "t".into(),
+                many: true,
+                paths: list("p"),
+                filter: Some(Filter::default()),
+                bare: true,
+                split: Some(Separator::Nul),
+            }),
+            batch: true,
+        }),
+        when: Some(Condition {
+            test: Test::ForeignRepository,
+            arg: "a".into(),
+            not: true,
+        }),
+    });
+}

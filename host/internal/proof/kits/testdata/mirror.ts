@@ -1,0 +1,74 @@
+// Answers with all that it was sent, and with every field that a reply can have.
+
+import * as kit from "../kit";
+import { Filter, Reply, Request } from "../kit";
+
+export function check(): i32 {
+  return kit.serve(describe);
+}
+
+function describe(request: Request, reply: Reply): void {
+  if (request.args.length == 0) return;
+  const parsed = request.parsed!;
+  const seen = [request.id("x"), request.spec, request.stdin!];
+  const flags = parsed.outer.concat(parsed.flags);
+  for (let i = 0; i < flags.length; i++) {
+    seen.push(flags[i].names.join("|"));
+    seen.push(flags[i].values.join("|"));
+  }
+  seen.push(`${parsed.separated} ${parsed.afterDashes}`);
+  seen.push(`${parsed.has("-t")} ${parsed.has("-v")} ${parsed.values("--tag").pop()}`);
+  for (let i = 0; i < parsed.operands.length; i++) {
+    const s = parsed.operands[i];
+    const within = kit.within(s, kit.Shape.PlainWord);
+    seen.push(
+      `${kit.known(s)} ${within} ${kit.mayBeOption(s)} ${kit.mayBeEmpty(s)} ${kit.prefix(s)}`,
+    );
+  }
+  reply.dir = "d";
+  reply.prints = { kind: kit.OutputKind.RepositoryRoot };
+  reply.effects.push({
+    kind: kit.Kind.Run,
+    id: request.id(),
+    danger: kit.Danger.Low,
+    approval: true,
+    phrase: "p",
+    hint: "h",
+    paths: [kit.ANY, kit.NUMBER, kit.TOKEN, kit.NAME, kit.ITEM],
+    tree: {
+      include: ["i"],
+      exclude: ["e"],
+      prune: ["p"],
+      depth: 2,
+      skipHidden: true,
+      skipIgnored: true,
+      follow: true,
+      filesOnly: true,
+      partial: true,
+    },
+    match: ["m"],
+    quiet: true,
+    how: kit.WriteMode.Move,
+    from: ["f"],
+    data: seen,
+    command: {
+      args: request.args,
+      shell: kit.Shell.Zsh,
+      script: "s",
+      env: request.env,
+      dir: "d",
+      remote: true,
+      items: {
+        kind: kit.OutputKind.PathList,
+        text: "t",
+        many: true,
+        paths: ["p"],
+        filter: new Filter(),
+        bare: true,
+        split: kit.Separator.Nul,
+      },
+      batch: true,
+    },
+    when: { test: kit.Test.ForeignRepository, arg: "a", not: true },
+  });
+}
