@@ -132,6 +132,12 @@ func (m *module) call(function string, config map[string]string, input []byte, a
 	}
 	m.instance.Config = config
 	status, output, err := m.instance.Call(function, input)
+	if err != nil && !m.exited.Load() {
+		// The SDK drops the reason that a guest gave before it trapped.
+		if why := strings.TrimSpace(m.instance.GetError()); why != "" {
+			err = errors.New(why)
+		}
+	}
 	switch {
 	case err != nil:
 		return brief(err)
