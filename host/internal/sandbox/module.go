@@ -27,11 +27,6 @@ const (
 	wasmPage    = 64 << 10
 )
 
-func init() {
-	// With this variable the SDK would connect guests to our own output, which the agent parses.
-	_ = os.Unsetenv("EXTISM_ENABLE_WASI_OUTPUT")
-}
-
 // A module is compiled and started when first used, and serves one call at a time.
 type module struct {
 	digest string
@@ -39,6 +34,8 @@ type module struct {
 	cache  wazero.CompilationCache
 	// metered says that the module limits its own time.
 	metered bool
+	// scope keeps apart the memoised replies of instances that serve different projects.
+	scope string
 
 	mu       sync.Mutex
 	compiled *extism.CompiledPlugin
@@ -57,7 +54,7 @@ func (m *module) start() error {
 		if pack.Digest(wasm) != m.digest {
 			return errors.New("its module does not match its digest")
 		}
-		if wasm, err = capTables(wasm); err != nil {
+		if wasm, err = confine(wasm, !m.metered); err != nil {
 			return err
 		}
 		if m.compiled, err = m.compile(wasm, m.cache); err != nil && m.cache != nil {
@@ -77,6 +74,8 @@ func (m *module) start() error {
 			m.memories = append(m.memories, mapMemory(limit))
 			return m.memories[len(m.memories)-1]
 		}))
+		// With this variable the SDK would connect the guest to our own output, which the agent parses.
+		_ = os.Unsetenv("EXTISM_ENABLE_WASI_OUTPUT")
 		instance, err := m.compiled.Instance(ctx, extism.PluginInstanceConfig{})
 		if err != nil {
 			m.discard()
@@ -90,8 +89,9 @@ func (m *module) start() error {
 
 func (m *module) compile(wasm []byte, cache wazero.CompilationCache) (*extism.CompiledPlugin, error) {
 	manifest := extism.Manifest{
-		Wasm:   []extism.Wasm{extism.WasmData{Data: wasm}},
-		Memory: &extism.ManifestMemory{MaxPages: maxMemory / wasmPage},
+		Wasm: []extism.Wasm{extism.WasmData{Data: wasm}},
+		// No room for variables turns them off, as no allowed hosts does HTTP.
+		Memory: &extism.ManifestMemory{MaxPages: maxMemory / wasmPage, MaxVarBytes: 0},
 	}
 	if !m.metered {
 		manifest.Timeout = uint64(maxCallTime.Milliseconds())
@@ -132,6 +132,12 @@ func (m *module) call(function string, config map[string]string, input []byte, a
 	}
 	m.instance.Config = config
 	status, output, err := m.instance.Call(function, input)
+	if err != nil && !m.exited.Load() {
+		// The SDK drops the reason that a guest gave before it trapped.
+		if why := strings.TrimSpace(m.instance.GetError()); why != "" {
+			err = errors.New(why)
+		}
+	}
 	switch {
 	case err != nil:
 		return brief(err)
