@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/host/internal/shell"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )
@@ -49,6 +50,9 @@ func New(dir, language, program string) error {
 		return fmt.Errorf("there is no language %q; use one of %s", language, strings.Join(Languages(), ", "))
 	case !pack.ValidName(name) || !pack.ValidName(strings.NewReplacer("_", "-").Replace(strings.ToLower(program))):
 		return errors.New("a checker's name must be lower-case letters, digits and dashes, and its program a plain word")
+	}
+	if shell.IsBuiltin(program) {
+		return fmt.Errorf("%s is a shell builtin, which no checker is asked about; name the program with --program", program)
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s exists and is not empty", dir)

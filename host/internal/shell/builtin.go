@@ -52,6 +52,9 @@ func init() {
 	}
 }
 
+// IsBuiltin reports whether the analysis itself handles a command of that name.
+func IsBuiltin(name string) bool { return builtins[name] != nil }
+
 func (in *interp) builtin(site syntax.Node, args list, run builtin) outcome {
 	c := &builtinCall{in: in, site: site, name: args[0].text, args: args[1:]}
 	texts := args.texts()

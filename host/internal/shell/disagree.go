@@ -38,6 +38,12 @@ func (s *script) findDisagreements() {
 			if n.Background && s.hasAt(int(n.Semicolon.Offset())+1, "!") {
 				s.doubt(n, "&!, which is one operator to zsh")
 			}
+		case *syntax.Assign:
+			if n.Index != nil {
+				if target, _, _ := strings.Cut(s.source(n), "]="); strings.ContainsAny(target, " \t\n;&|<>") {
+					s.doubt(n, "a subscript that zsh splits into words")
+				}
+			}
 		case *syntax.Redirect:
 			if n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc {
 				if s.checkHeredoc(n) && n.Hdoc != nil {

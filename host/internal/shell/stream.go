@@ -22,6 +22,8 @@ type stream struct {
 	used  usage
 	// mayFail says that reading may give an error.
 	pipe, mayFail bool
+	// before, for a pipe, is the input of the whole pipeline.
+	before *stream
 }
 
 // A sink is a standard output whose text is used. The text itself is in the state.

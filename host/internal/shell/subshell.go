@@ -55,7 +55,7 @@ func (in *interp) pipeline(c *syntax.BinaryCmd) outcome {
 		}
 		return in.stmt(c.X)
 	})
-	in.stdin = &stream{texts: texts, pipe: true}
+	in.stdin = &stream{texts: texts, pipe: true, before: outer.stdin}
 	var end *state
 	if in.dialect == zsh { // the last stage runs in the current shell
 		end = in.after(in.stmt(c.Y))

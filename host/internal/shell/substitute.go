@@ -10,6 +10,20 @@ import (
 
 // substitute returns what $(...) may yield.
 func (in *interp) substitute(c *syntax.CmdSubst) []string {
+	// zsh may expand the words of a pipeline's stage before it connects the pipe.
+	if pipe := in.stdin; in.dialect == zsh && pipe.before != nil {
+		var either []string
+		for s := pipe; s != nil; s = s.before {
+			either = append(either, s.texts...)
+		}
+		in.stdin = &stream{texts: []string{in.opaque(c, either...)}}
+		defer func() {
+			for s := pipe; s != nil && in.stdin.used != unused; s = s.before {
+				s.used = usedBytes
+			}
+			in.stdin = pipe
+		}()
+	}
 	var texts []string
 	for _, text := range in.capture(c, func() outcome {
 		if len(c.Stmts) == 1 && isFileContents(c.Stmts[0]) {
@@ -58,7 +72,9 @@ func (in *interp) processSubstitution(p *syntax.ProcSubst) (path string, texts [
 		texts = in.capture(p, run)
 		in.addParts(origin, texts...)
 		if in.stdin.used != unused {
-			outer.used = usedBytes
+			for s := outer; s != nil; s = s.before {
+				s.used = usedBytes
+			}
 		}
 	} else {
 		in.stdin = &stream{texts: []string{in.opaque(p)}}

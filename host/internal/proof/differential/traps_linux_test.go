@@ -17,6 +17,8 @@ var traps = []string{
 	`p "$(printf 'a\0')b"`,
 	`q() { :; }; time { time q; }`,
 	`p *//`,
+	`{ echo x | p "$(cat)"; } < lines.txt`,
+	"a[1\n]=x",
 	`a=(x ""); p ${a}~`,
 	`echo ' a b' | xargs -I{} p {}`,
 	`seq 6 | xargs sh -c 'p "$4"; shift 3; p "$@":'`,
