@@ -8,6 +8,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/pdk"
 )
 
 const maxBraceWords = 1024
@@ -104,4 +106,14 @@ func joinLiterals(parts []syntax.WordPart) []syntax.WordPart {
 	}
 	flush()
 	return joined
+}
+
+// mayMakeSequence reports whether a word has unquoted braces that hold ".." once it is expanded.
+func mayMakeSequence(w *syntax.Word, way []piece) bool {
+	if _, rest, opens := strings.Cut(outlineOf(w.Parts), "{"); !opens || !strings.Contains(rest, "}") || !strings.ContainsAny(rest, "\x00\x01") {
+		return false
+	}
+	_, text, _ := strings.Cut(strings.Join(expansion{way}.texts(), ""), "{")
+	text = text[:max(0, strings.LastIndexByte(text, '}'))]
+	return strings.Contains(text, "..") || !pdk.Within(text, pdk.Digits)
 }

@@ -221,7 +221,7 @@ func (in *interp) withDefault(p *syntax.ParamExp, v value, all string, at place)
 	for _, l := range v {
 		joined := strings.Join(l.texts(), "")
 		surelyAbsent := len(l) == 0 || orNull && joined == "" && len(l) == 1 && l.exact()
-		if !surelyAbsent || all != "" && !orNull { // shells differ on whether an empty list is set
+		if !surelyAbsent || all != "" { // shells differ on whether a list with nothing in it is set, or null
 			present = append(present, l)
 		}
 		if surelyAbsent || pdk.MayBeEmpty(joined) && (orNull || joined != "") || !slices.ContainsFunc(l, func(f field) bool { return f.count != anyNumber }) {

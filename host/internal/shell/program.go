@@ -41,10 +41,10 @@ func (in *interp) program(site syntax.Node, args list, env []pdk.Variable) outco
 	})
 }
 
-// cutAtNuls adds that in zsh unknown text can hold a NUL, at which an argument ends.
+// cutAtNuls adds that in zsh, or from xargs, unknown text can hold a NUL, at which an argument ends.
 func (in *interp) cutAtNuls(site syntax.Node, args list) value {
 	variants := value{args}
-	if in.dialect != zsh {
+	if in.dialect != zsh && in.parent == nil {
 		return variants
 	}
 	for i, arg := range args {

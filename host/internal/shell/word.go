@@ -122,6 +122,9 @@ func (in *interp) word(w *syntax.Word) value {
 			if in.dialect == zsh && len(variants) > 1 && (expansion{way}).maySplit() {
 				in.unknown(w, "braces next to a list")
 			}
+			if in.dialect == zsh && mayMakeSequence(variant, way) {
+				in.unknown(w, "braces around text that zsh may take for a sequence")
+			}
 			fields = fields.union(in.fields(w, way))
 		}
 		if len(result) == 1 && len(fields) == 1 {
