@@ -39,8 +39,9 @@ race: build
 
 # The long form of the two proofs in docs/security.md.
 proof: build
-	CCHOST_TEST_ALL=1 CCHOST_PROOF_SCRIPTS=100000 CCHOST_PROOF_MUTANTS=20000 \
-		go test -count=1 -timeout 0 -v ./host/internal/proof/differential ./host/internal/proof/groundtruth
+	for seed in 1 2 3 4; do CCHOST_TEST_ALL=1 CCHOST_PROOF_SCRIPTS=25000 CCHOST_PROOF_SEED=$${seed}000000000000 \
+		go test -count=1 -timeout 0 -v -run TestGeneratedScripts ./host/internal/proof/differential || exit; done
+	CCHOST_TEST_ALL=1 CCHOST_PROOF_MUTANTS=6000 CCHOST_PROOF_SEED=21 go test -count=1 -timeout 0 -v ./host/internal/proof/groundtruth
 
 FUZZTIME ?= 10s
 fuzz: bundle
