@@ -64,7 +64,8 @@ func newRunner(t *testing.T, pristine machine) *runner {
 // ServeHTTP stands in for GitHub and Docker, so that their clients get as far as printing.
 func (r *runner) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	body, _ := io.ReadAll(req.Body)
-	changes := req.Method != http.MethodGet && req.Method != http.MethodHead
+	method := strings.ToUpper(req.Method) // older versions of gh send it as it was typed
+	changes := method != http.MethodGet && method != http.MethodHead
 	if strings.HasSuffix(req.URL.Path, "/graphql") {
 		changes = bytes.Contains(body, []byte(`"query":"mutation`))
 	}
