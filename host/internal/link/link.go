@@ -16,12 +16,12 @@ const MaxPayload = 64 << 20
 // Env holds the few variables of the hook's environment that matter.
 type Env struct {
 	Home, TmpDir, User, Shell, CDPath, ConfigHome, RuntimeDir string
-	ClaudeProject, ClaudeConfig                               string
+	ClaudeProject, ClaudeConfig, ClaudeShell                  string
 }
 
 func (e *Env) fields() ([]string, []*string) {
-	return []string{"HOME", "TMPDIR", "USER", "SHELL", "CDPATH", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR"},
-		[]*string{&e.Home, &e.TmpDir, &e.User, &e.Shell, &e.CDPath, &e.ConfigHome, &e.RuntimeDir, &e.ClaudeProject, &e.ClaudeConfig}
+	return []string{"HOME", "TMPDIR", "USER", "SHELL", "CDPATH", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SHELL"},
+		[]*string{&e.Home, &e.TmpDir, &e.User, &e.Shell, &e.CDPath, &e.ConfigHome, &e.RuntimeDir, &e.ClaudeProject, &e.ClaudeConfig, &e.ClaudeShell}
 }
 
 // Getenv reads this process's environment.

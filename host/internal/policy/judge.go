@@ -84,6 +84,7 @@ func (j *judge) part(subject string, step *shell.Step, findings []*Finding) *Par
 			part.Verdict = f.Verdict
 		}
 	}
+	part.Findings = withoutRepeats(findings)
 	if step != nil {
 		part.Checker, part.Digest = step.Checker, step.Digest
 		for parent := step.Parent; parent != nil; parent = parent.Parent {
@@ -91,6 +92,26 @@ func (j *judge) part(subject string, step *shell.Step, findings []*Finding) *Par
 		}
 	}
 	return part
+}
+
+// withoutRepeats drops findings that tell a reader nothing more.
+func withoutRepeats(findings []*Finding) []*Finding {
+	if len(findings) < 2 {
+		return findings
+	}
+	type gist struct {
+		id, phrase, rule string
+		class            Class
+		verdict          Verdict
+	}
+	seen := map[gist]bool{}
+	doesMore := slices.ContainsFunc(findings, func(f *Finding) bool { return f.Kind != pdk.Compute })
+	return slices.DeleteFunc(findings, func(f *Finding) bool {
+		g := gist{f.ID, f.Phrase, f.Rule, f.Class, f.Verdict}
+		repeated := seen[g]
+		seen[g] = true
+		return repeated || doesMore && f.Kind == pdk.Compute && f.Class == Read && f.Verdict == Allow
+	})
 }
 
 func (j *judge) stepParts() []*Part {

@@ -10,6 +10,8 @@ import (
 	"path"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"cchost/host/internal/disk"
 	"cchost/host/internal/engine"
 	"cchost/host/internal/link"
@@ -90,9 +92,18 @@ func (a *Adapter) Request(env link.Env, mode policy.Mode, dir, tool string, inpu
 			AddedDirs: s.addedDirs, PlanDir: s.planDir, Rules: s.rulesFor(input), Err: s.err,
 			Unconfined: input["dangerouslyDisableSandbox"] != nil && input["dangerouslyDisableSandbox"] != false,
 		},
-		Agent: Name, Project: project, ConfigHome: env.ConfigHome, User: env.User, Shell: env.Shell, CDPath: env.CDPath != "",
+		Agent: Name, Project: project, ConfigHome: env.ConfigHome, User: env.User, Shell: shellOf(env), CDPath: env.CDPath != "",
 		Own: append([]string{a.binDir + "/cchost", a.binDir + "/cchost-hook", path.Dir(link.SocketPath(env, a.binDir))}, s.own...),
 	}
+}
+
+// shellOf returns the shell that commands run in, or "" if the client may pick another:
+// it prefers CLAUDE_CODE_SHELL, and passes over a shell that it cannot run.
+func shellOf(env link.Env) string {
+	if env.ClaudeShell != "" && env.ClaudeShell != env.Shell || !path.IsAbs(env.Shell) || unix.Access(env.Shell, unix.X_OK) != nil {
+		return ""
+	}
+	return env.Shell
 }
 
 type reply struct {

@@ -199,3 +199,15 @@ func TestSettingsAsPeopleSaveThem(t *testing.T) {
 	fixture.Must(t, errors.Join(os.Remove(name), os.Mkdir(name, 0o700)))
 	w.want(policy.Ask, "ls", "a folder for settings")
 }
+
+func TestShellInUse(t *testing.T) {
+	const harmlessOnlyInZsh = `A='. -delete'; find $A`
+	w := newWorld(t)
+	w.env.Shell = w.env.Home + "/bin/zsh"
+	w.want(policy.Ask, harmlessOnlyInZsh, "with a zsh that is not there")
+	w.write("bin/zsh", "")
+	fixture.Must(t, os.Chmod(w.env.Shell, 0o755))
+	w.want(policy.Allow, harmlessOnlyInZsh, "in zsh")
+	w.env.ClaudeShell = "/bin/bash"
+	w.want(policy.Ask, harmlessOnlyInZsh, "with CLAUDE_CODE_SHELL")
+}
