@@ -7,7 +7,7 @@ GOLANGCI := v2.15.0
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 
 # Folders are listed too, so that a removed file is noticed.
-CHECKER_SOURCES := go.mod $(shell find checkers pdk internal/bundle \( -name cases -o -name rust -o -name assemblyscript \) -prune -o ! -name '*_test.go' -print)
+CHECKER_SOURCES := go.mod $(shell find checkers pdk host/internal/bundle host/internal/wasm \( -name cases -o -name rust -o -name assemblyscript \) -prune -o ! -name '*_test.go' -print)
 
 .PHONY: build bundle install test race proof fuzz lint index generate bench clean
 
@@ -17,7 +17,7 @@ build: bundle
 bundle: $(DIST)/.built
 
 $(DIST)/.built: $(CHECKER_SOURCES)
-	go run ./internal/bundle checkers $(DIST)
+	go run ./host/internal/bundle checkers $(DIST)
 	@touch $@
 
 # Renaming replaces a program that is running.

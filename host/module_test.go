@@ -59,7 +59,7 @@ func goList(t *testing.T, goos, format string, args ...string) string {
 
 func TestImportsPointOneWay(t *testing.T) {
 	mayImport := map[string][]string{
-		"cmd": {"host", "registry", "pdk"}, "host": {"pdk"}, "registry": {"pdk"}, "checkers": {"pdk"}, "internal": {"pdk"}, "pdk": nil,
+		"cmd": {"host", "registry", "pdk"}, "host": {"pdk"}, "registry": {"pdk"}, "checkers": {"pdk"}, "pdk": nil,
 	}
 	top := func(pkg string) string { return strings.Split(pkg, "/")[1] }
 	for line := range strings.Lines(goList(t, "linux", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {

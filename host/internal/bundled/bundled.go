@@ -15,7 +15,7 @@ func Checkers() fs.FS {
 	return metered{checkers}
 }
 
-// metered tells the sandbox that internal/bundle has given these modules a fuel limit.
+// metered tells the sandbox that package bundle has given these modules a fuel limit.
 type metered struct{ fs.FS }
 
 func (metered) Metered() {}

@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"slices"
+
+	"cchost/host/internal/wasm"
 )
 
 // maxTableEntries bounds all of a module's tables together. An entry takes eight bytes.
@@ -12,39 +13,18 @@ const maxTableEntries = 1 << 20
 
 var errTables = errors.New("its tables are malformed or too large")
 
-var errMalformed = errors.New("its module is malformed")
-
 // confine closes two gaps in wazero's limits. Tables are memory too: one
 // table.grow could take 32 GB. And the deadline is looked at only in loops.
-func confine(wasm []byte, deadline bool) ([]byte, error) {
-	const headerSize, tableSection, codeSection = 8, 4, 10
-	out := slices.Grow(slices.Clone(wasm[:min(headerSize, len(wasm))]), len(wasm))
-	for rest := wasm[len(out):]; len(rest) > 0; {
-		id := rest[0]
-		section, after, ok := cutSized(rest[1:])
-		var err error
+func confine(module []byte, deadline bool) ([]byte, error) {
+	return wasm.Rewrite(module, func(id byte, section []byte) ([]byte, error) {
 		switch {
-		case !ok:
-			err = errMalformed
-		case id == tableSection:
-			section, err = withMaximums(section)
-		case id == codeSection && deadline:
-			section, err = withDeadlineChecks(section)
+		case id == wasm.TableSection:
+			return withMaximums(section)
+		case id == wasm.CodeSection && deadline:
+			return withDeadlineChecks(section)
 		}
-		if err != nil {
-			return nil, err
-		}
-		out, rest = append(binary.AppendUvarint(append(out, id), uint64(len(section))), section...), after
-	}
-	return out, nil
-}
-
-func cutSized(data []byte) (content, rest []byte, ok bool) {
-	size, n := binary.Uvarint(data)
-	if n <= 0 || size > uint64(len(data)-n) {
-		return nil, nil, false
-	}
-	return data[n : n+int(size)], data[n+int(size):], true
+		return section, nil
+	})
 }
 
 func withMaximums(section []byte) ([]byte, error) {

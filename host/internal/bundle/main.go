@@ -1,6 +1,6 @@
 // Bundle packages every checker in one folder into another, for embedding.
 //
-//	go run ./internal/bundle checkers host/internal/bundled/dist
+//	go run ./host/internal/bundle checkers host/internal/bundled/dist
 package main
 
 import (
