@@ -8,16 +8,8 @@ import (
 
 	"cchost/pdk"
 	"cchost/pdk/pack"
+	"cchost/pdk/pack/packtest"
 )
-
-func source(t testing.TB) *pack.Source {
-	t.Helper()
-	src, err := pack.Read(".")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
 
 func ask(src *pack.Source, args string) pdk.Reply {
 	return src.Check(pdk.Request{Program: "docker", Args: strings.Fields(args)})
@@ -28,7 +20,7 @@ func FuzzCheck(f *testing.F) {
 	for _, seed := range []string{"run -v a:b:ro --mount type=bind,src=. a -- b", "compose -f a --env-file b config", "cp a b:c", "inspect -f {{.Id}} a"} {
 		f.Add(seed)
 	}
-	src := source(f)
+	src := packtest.Read(f, ".")
 	f.Fuzz(func(t *testing.T, args string) {
 		reply := ask(src, args)
 		if err := reply.Validate(); err != nil {
@@ -39,7 +31,7 @@ func FuzzCheck(f *testing.F) {
 
 // Users' rules name these ids.
 func TestIDs(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, ".")
 	for args, id := range map[string]string{
 		"container ps":         "docker.container.ls",
 		"run --privileged a":   "docker.run.privileged",
@@ -57,7 +49,7 @@ func TestIDs(t *testing.T) {
 func TestPrints(t *testing.T) {
 	line := func(text string) *pdk.Output { return &pdk.Output{Kind: pdk.Line, Text: text} }
 	lines := func(text string) *pdk.Output { return &pdk.Output{Kind: pdk.Line, Text: text, Many: true} }
-	src := source(t)
+	src := packtest.Read(t, ".")
 	for args, want := range map[string]*pdk.Output{
 		"ps -aq":                            lines(pdk.Token),
 		"ps -q --format {{.Command}}":       nil,
@@ -74,7 +66,7 @@ func TestPrints(t *testing.T) {
 }
 
 func TestNestedCommandsAreRemote(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, ".")
 	for args, want := range map[string]string{
 		"exec -it -u root web ls -u":     "ls -u",
 		"container exec web ls":          "ls",

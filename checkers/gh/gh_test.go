@@ -8,16 +8,8 @@ import (
 
 	"cchost/pdk"
 	"cchost/pdk/pack"
+	"cchost/pdk/pack/packtest"
 )
-
-func source(t testing.TB) *pack.Source {
-	t.Helper()
-	src, err := pack.Read(".")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
 
 func ask(src *pack.Source, args string) pdk.Reply {
 	return src.Check(pdk.Request{Program: "gh", Args: strings.Fields(args)})
@@ -28,7 +20,7 @@ func FuzzCheck(f *testing.F) {
 	for _, seed := range []string{"api graphql -F query={a}", "api -X PATCH repos/a/b -f private=", "pr view a:b --json a -q .a[0]", "gist create a#b"} {
 		f.Add(seed)
 	}
-	src := source(f)
+	src := packtest.Read(f, ".")
 	f.Fuzz(func(t *testing.T, args string) {
 		reply := ask(src, args)
 		if err := reply.Validate(); err != nil {
@@ -39,7 +31,7 @@ func FuzzCheck(f *testing.F) {
 
 // Users' rules name these ids.
 func TestIDs(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, ".")
 	for args, id := range map[string]string{
 		"pr merge 7":                       "gh.pr.merge",
 		"pr merge 7 --admin":               "gh.pr.merge.admin",
@@ -61,7 +53,7 @@ func TestIDs(t *testing.T) {
 func TestPrints(t *testing.T) {
 	line := func(text string) *pdk.Output { return &pdk.Output{Kind: pdk.Line, Text: text} }
 	lines := func(text string) *pdk.Output { return &pdk.Output{Kind: pdk.Line, Text: text, Many: true} }
-	src := source(t)
+	src := packtest.Read(t, ".")
 	for args, want := range map[string]*pdk.Output{
 		"pr view --json number -q .number":                    line(pdk.Number),
 		"pr list --json number -q .[].number":                 lines(pdk.Number),

@@ -10,23 +10,15 @@ import (
 
 	"cchost/pdk"
 	"cchost/pdk/pack"
+	"cchost/pdk/pack/packtest"
 )
-
-func source(t testing.TB) *pack.Source {
-	t.Helper()
-	src, err := pack.Read(".")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
 
 func ask(src *pack.Source, args string) pdk.Reply {
 	return src.Check(pdk.Request{Program: "git", Args: strings.Fields(args)})
 }
 
 func TestEveryHandlerHasAVerb(t *testing.T) {
-	specs := source(t).Specs["git"]
+	specs := packtest.Read(t, ".").Specs["git"]
 	for verb := range verbs {
 		if specs[verb] == nil {
 			t.Errorf("the spec has no verb %q", verb)
@@ -36,7 +28,7 @@ func TestEveryHandlerHasAVerb(t *testing.T) {
 
 // Users' rules name these ids.
 func TestIDs(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, ".")
 	for args, id := range map[string]string{
 		"push origin main":                 "git.push",
 		"push -f":                          "git.push.force",
@@ -61,7 +53,7 @@ func TestIDs(t *testing.T) {
 }
 
 func TestEveryVerbMindsAForeignRepository(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, ".")
 	minds := func(e pdk.Effect) bool { return e.When != nil && e.When.Test == pdk.ForeignRepository }
 	for verb := range src.Specs["git"] {
 		for _, args := range []string{"-C vendor " + verb, verb + " --help"} {
@@ -79,7 +71,7 @@ func TestPrints(t *testing.T) {
 		filter := &pdk.Filter{Include: include, SkipIgnored: skipIgnored, Partial: true}
 		return &pdk.Output{Kind: pdk.PathList, Paths: []string{root}, Filter: filter, Bare: true}
 	}
-	src := source(t)
+	src := packtest.Read(t, ".")
 	for args, want := range map[string]*pdk.Output{
 		"rev-parse --show-toplevel":                   {Kind: pdk.RepositoryRoot},
 		"--work-tree=/ rev-parse --show-toplevel":     nil,
@@ -146,7 +138,7 @@ func TestArityMatchesGit(t *testing.T) {
 	git("init")
 	git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--allow-empty", "-m", "first")
 
-	for verb, spec := range source(t).Specs["git"] {
+	for verb, spec := range packtest.Read(t, ".").Specs["git"] {
 		if verb == "" || strings.HasPrefix(verb, "filter-") || spec.Does == nil || spec.Does.Kind == pdk.Exec || spec.Does.Kind == pdk.Secret {
 			continue
 		}
@@ -174,7 +166,7 @@ func FuzzCheck(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	src := source(f)
+	src := packtest.Read(f, ".")
 	f.Fuzz(func(t *testing.T, args string) {
 		reply := src.Check(pdk.Request{Program: "git", Args: strings.Split(args, " ")})
 		if err := reply.Validate(); err != nil {

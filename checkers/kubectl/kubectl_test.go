@@ -8,16 +8,8 @@ import (
 
 	"cchost/pdk"
 	"cchost/pdk/pack"
+	"cchost/pdk/pack/packtest"
 )
-
-func source(t testing.TB) *pack.Source {
-	t.Helper()
-	src, err := pack.Read(".")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
 
 func ask(src *pack.Source, args string) pdk.Reply {
 	return src.Check(pdk.Request{Program: "kubectl", Args: strings.Fields(args)})
@@ -28,7 +20,7 @@ func FuzzCheck(f *testing.F) {
 	for _, seed := range []string{"get a, b/c -o jsonpath={.a}", "debug node/a -- b", "exec a -- b", "apply -f a,b --dry-run", "cp a b:c"} {
 		f.Add(seed)
 	}
-	src := source(f)
+	src := packtest.Read(f, ".")
 	f.Fuzz(func(t *testing.T, args string) {
 		reply := ask(src, args)
 		if err := reply.Validate(); err != nil {
@@ -39,7 +31,7 @@ func FuzzCheck(f *testing.F) {
 
 // Users' rules name these ids.
 func TestIDs(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, ".")
 	for args, id := range map[string]string{
 		"delete pod a":                  "kubectl.delete",
 		"delete pod a --dry-run=client": "kubectl.delete.dry-run",
@@ -57,7 +49,7 @@ func TestIDs(t *testing.T) {
 func TestPrints(t *testing.T) {
 	line := func(text string) *pdk.Output { return &pdk.Output{Kind: pdk.Line, Text: text} }
 	lines := func(text string) *pdk.Output { return &pdk.Output{Kind: pdk.Line, Text: text, Many: true} }
-	src := source(t)
+	src := packtest.Read(t, ".")
 	for args, want := range map[string]*pdk.Output{
 		"get pods -o name": lines("pod/" + pdk.Token),
 		"get po -n a -o jsonpath={.items[0].metadata.name}": line(pdk.Token),
@@ -72,7 +64,7 @@ func TestPrints(t *testing.T) {
 }
 
 func TestNestedCommandsAreRemote(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, ".")
 	for args, want := range map[string]string{
 		"exec -it web -c app -- ls -c":                "ls -c",
 		"exec web ls":                                 "ls",
@@ -93,7 +85,7 @@ func TestNestedCommandsAreRemote(t *testing.T) {
 }
 
 func TestListedVerbsExist(t *testing.T) {
-	specs := source(t).Specs["kubectl"]
+	specs := packtest.Read(t, ".").Specs["kubectl"]
 	for _, verb := range slices.Concat(objectVerbs, dryVerbs) {
 		if specs[verb] == nil {
 			t.Errorf("the spec has no verb %q", verb)

@@ -7,16 +7,8 @@ import (
 
 	"cchost/pdk"
 	"cchost/pdk/pack"
+	"cchost/pdk/pack/packtest"
 )
-
-func source(t testing.TB) *pack.Source {
-	t.Helper()
-	src, err := pack.Read("../../cloud")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
 
 func ask(src *pack.Source, command string) pdk.Reply {
 	words := strings.Split(command, " ")
@@ -25,7 +17,7 @@ func ask(src *pack.Source, command string) pdk.Reply {
 
 // Users' rules name these ids.
 func TestIDs(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, "../../cloud")
 	for command, id := range map[string]string{
 		"aws ec2 describe-vpcs":                       "aws.ec2.describe-vpcs",
 		"aws ec2 delete-vpc --vpc-id v":               "aws.ec2.delete-vpc",
@@ -46,7 +38,7 @@ func TestIDs(t *testing.T) {
 
 // isUnlisted must tell every group from every listed verb.
 func TestOnlyGroupsGetTheFallback(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, "../../cloud")
 	for _, program := range []string{"aws", "gcloud", "az"} {
 		for path, verb := range src.Specs[program] {
 			command := strings.Join(strings.Fields(program+" "+path+" delete"), " ")
@@ -60,7 +52,7 @@ func TestOnlyGroupsGetTheFallback(t *testing.T) {
 }
 
 func TestUnknownValues(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, "../../cloud")
 	for command, want := range map[string]bool{
 		"aws s3 ls s3://b/" + pdk.Any:                                   true,
 		"aws s3 ls --profile " + pdk.Any:                                true,
@@ -92,7 +84,7 @@ func TestShowsPlainFields(t *testing.T) {
 }
 
 func FuzzCheck(f *testing.F) {
-	src := source(f)
+	src := packtest.Read(f, "../../cloud")
 	for _, seed := range []string{
 		"aws s3 mv a s3://b/ --recursive", "aws s3 sync s3://a . --dryrun", "aws a b --c=file://~/d e@=file://f,g", "aws configure get a.b",
 		"gcloud beta run services describe a --format=value(name)", "gcloud a b delete c", "gsutil -m cp gs://a/b c/",

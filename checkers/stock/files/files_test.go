@@ -8,19 +8,11 @@ import (
 
 	"cchost/pdk"
 	"cchost/pdk/pack"
+	"cchost/pdk/pack/packtest"
 )
 
 // holes lets a test spell holes in ASCII.
 var holes = strings.NewReplacer("<any>", pdk.Any, "<n>", pdk.Number, "<token>", pdk.Token)
-
-func source(t testing.TB) *pack.Source {
-	t.Helper()
-	src, err := pack.Read("..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
 
 func ask(src *pack.Source, command string) pdk.Reply {
 	words := strings.Fields(holes.Replace(command))
@@ -47,7 +39,7 @@ func summary(reply pdk.Reply) string {
 }
 
 func TestEffects(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, "..")
 	for command, want := range map[string]string{
 		"uniq a b":                  "read a; write b",
 		"xxd -ps a":                 "read a",
@@ -86,7 +78,7 @@ func TestEffects(t *testing.T) {
 }
 
 func TestPrints(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, "..")
 	line := func(text string) *pdk.Output { return &pdk.Output{Kind: pdk.Line, Text: holes.Replace(text)} }
 	for command, want := range map[string]*pdk.Output{
 		"date +%s":              line("<n>"),
@@ -149,7 +141,7 @@ func FuzzHandlers(f *testing.F) {
 			f.Add(uint8(i), args)
 		}
 	}
-	src := source(f)
+	src := packtest.Read(f, "..")
 	f.Fuzz(func(t *testing.T, program uint8, args string) {
 		reply := src.Check(pdk.Request{Program: programs[int(program)%len(programs)], Args: strings.Split(args, " ")})
 		if err := reply.Validate(); err != nil {

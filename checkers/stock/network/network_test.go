@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"cchost/pdk"
-	"cchost/pdk/pack"
+	"cchost/pdk/pack/packtest"
 )
 
 func TestSplitURL(t *testing.T) {
@@ -43,10 +43,7 @@ func FuzzCheck(f *testing.F) {
 	for _, seed := range []string{"-F a=@b;c -T {a,b} -O http://a/b", "-ti@a:1 +D", "-o a=b host -p 1 ls", "- FILE:a,b"} {
 		f.Add(seed)
 	}
-	src, err := pack.Read("..")
-	if err != nil {
-		f.Fatal(err)
-	}
+	src := packtest.Read(f, "..")
 	f.Fuzz(func(t *testing.T, text string) {
 		for program := range strings.FieldsSeq("curl wget socat lsof ss ssh scp sftp") {
 			reply := src.Check(pdk.Request{Program: program, Args: strings.Split(text, " "), Stdin: &text})

@@ -9,16 +9,8 @@ import (
 
 	"cchost/pdk"
 	"cchost/pdk/pack"
+	"cchost/pdk/pack/packtest"
 )
-
-func source(t testing.TB) *pack.Source {
-	t.Helper()
-	src, err := pack.Read("..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
 
 // onlyReads reports whether a call would be allowed, given harmless input.
 func onlyReads(src *pack.Source, program string, args ...string) bool {
@@ -28,7 +20,7 @@ func onlyReads(src *pack.Source, program string, args ...string) bool {
 }
 
 func TestHoles(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, "..")
 	for _, test := range []struct {
 		program, script string
 		want            bool
@@ -83,7 +75,7 @@ func output(t *testing.T, dir, program string, args ...string) string {
 // With --sandbox, GNU sed names the commands that it would refuse.
 func TestAgainstRealSed(t *testing.T) {
 	const refusal = "disabled in sandbox mode"
-	src, dir := source(t), t.TempDir()
+	src, dir := packtest.Read(t, ".."), t.TempDir()
 	if !strings.Contains(output(t, dir, "sed", "--sandbox", "e"), refusal) {
 		t.Skip("GNU sed is not installed")
 	}
@@ -99,7 +91,7 @@ func TestAgainstRealAwk(t *testing.T) {
 	if _, err := exec.LookPath("mawk"); err != nil {
 		t.Skip("mawk is not installed")
 	}
-	src, dir := source(t), t.TempDir()
+	src, dir := packtest.Read(t, ".."), t.TempDir()
 	for _, body := range scrambles(5000, ";system(1);", "/", "/", `"`, "[", "]", `\`, "\n", "#", "x", "1", "++", "(x)", "if(x)", "length", "=", "$") {
 		program := "{" + body + "\n}"
 		if onlyReads(src, "awk", program) && strings.Contains(output(t, dir, "mawk", "-W", "dump", program), "\tsystem\n") {
@@ -113,7 +105,7 @@ func fuzz(f *testing.F, programs string, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
-	src := source(f)
+	src := packtest.Read(f, "..")
 	f.Fuzz(func(t *testing.T, text string) {
 		for program := range strings.FieldsSeq(programs) {
 			reply := src.Check(pdk.Request{Program: program, Args: strings.Split(text, "\x00"), Stdin: &text})

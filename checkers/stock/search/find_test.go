@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"cchost/pdk"
+	"cchost/pdk/pack/packtest"
 )
 
 // reaches applies a filter to a path beneath its root, in which only names with a dot are files.
@@ -42,7 +43,7 @@ func TestFilterCoversFind(t *testing.T) {
 	}
 	pieces := strings.Split("-name a;-name b;-name *.go;-name x*;-path */a;-path */a/*;-path ./b/*;-path *.md;-type f;-type d;"+
 		"-empty;-prune;-prune -o;-prune -o;-print;-print;-o;-o;!;!;( -name a -o -name b );( -type d -name a );-depth;-mindepth 2;-maxdepth 2;,", ";")
-	src, r := source(t), rand.New(rand.NewPCG(1, 2))
+	src, r := packtest.Read(t, ".."), rand.New(rand.NewPCG(1, 2))
 	for range 1500 {
 		command := "find . " + randomText(r, pieces, 7, " ")
 		find := exec.Command("find", strings.Fields(command)[1:]...)

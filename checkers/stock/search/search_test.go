@@ -8,16 +8,8 @@ import (
 
 	"cchost/pdk"
 	"cchost/pdk/pack"
+	"cchost/pdk/pack/packtest"
 )
-
-func source(t testing.TB) *pack.Source {
-	t.Helper()
-	src, err := pack.Read("..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
 
 func ask(src *pack.Source, command string) pdk.Reply {
 	words := strings.Fields(command)
@@ -27,7 +19,7 @@ func ask(src *pack.Source, command string) pdk.Reply {
 func names(globs string) []string { return strings.Fields(globs) }
 
 func TestFilters(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, "..")
 	for command, want := range map[string]pdk.Filter{
 		"grep -rl x":                                                        {},
 		"grep -Rl x --exclude-dir=a":                                        {Follow: true, Prune: names("a")},
@@ -71,7 +63,7 @@ func TestFilters(t *testing.T) {
 }
 
 func TestNestedCommands(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, "..")
 	for command, want := range map[string][]string{
 		"find -exec a {} ; -exec b {} +": {"a {}", "b {}..."},
 		"find -exec a + -delete ;":       {"a + -delete"},
@@ -104,7 +96,7 @@ func FuzzHandlers(f *testing.F) {
 			f.Add(uint8(i), args)
 		}
 	}
-	src := source(f)
+	src := packtest.Read(f, "..")
 	f.Fuzz(func(t *testing.T, program uint8, args string) {
 		reply := src.Check(pdk.Request{Program: programs[int(program)%len(programs)], Args: strings.Split(args, " ")})
 		if err := reply.Validate(); err != nil {

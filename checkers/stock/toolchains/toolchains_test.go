@@ -7,16 +7,8 @@ import (
 
 	"cchost/pdk"
 	"cchost/pdk/pack"
+	"cchost/pdk/pack/packtest"
 )
-
-func source(t testing.TB) *pack.Source {
-	t.Helper()
-	src, err := pack.Read("../../toolchains")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
 
 func ask(src *pack.Source, words ...string) pdk.Reply {
 	return src.Check(pdk.Request{Program: words[0], Args: words[1:]})
@@ -28,7 +20,7 @@ func hasKind(reply pdk.Reply, kind pdk.Kind) bool {
 
 // A task without paths could not be told from another project's.
 func TestEveryTaskNamesItsFolder(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, "../../toolchains")
 	for program, verbs := range src.Specs {
 		for verb := range verbs {
 			for _, e := range ask(src, strings.Fields(program+" "+verb)...).Effects {
@@ -41,7 +33,7 @@ func TestEveryTaskNamesItsFolder(t *testing.T) {
 }
 
 func TestUnderstood(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, "../../toolchains")
 	for command, want := range map[string]bool{
 		"python|-uB|-Werror|tool.py":                     true,
 		"python|-X|pycache_prefix=/x|tool.py":            false,
@@ -75,7 +67,7 @@ func TestFarReaching(t *testing.T) {
 }
 
 func FuzzCheck(f *testing.F) {
-	src := source(f)
+	src := packtest.Read(f, "../../toolchains")
 	for _, seed := range []string{
 		"python|-Bm|json.tool|--indent|2|a|b", "python|-W", "go|build|-ldflags|all=-X 'a=b'", "go|run|a.go|b.go|c",
 		"mvn|-f|pom.xml|-Da=b|a:b:c", "npx|-p|a@1|b", "pnpm|-F|a|exec|b", "yarn|workspace|a", "cargo|+nightly|fmt|--|a",

@@ -6,21 +6,12 @@ import (
 	"testing"
 
 	"cchost/pdk"
-	"cchost/pdk/pack"
+	"cchost/pdk/pack/packtest"
 )
-
-func source(t testing.TB) *pack.Source {
-	t.Helper()
-	src, err := pack.Read("..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
 
 // Users' rules name these ids.
 func TestIDs(t *testing.T) {
-	src := source(t)
+	src := packtest.Read(t, "..")
 	for command, id := range map[string]string{
 		"env":            "env.dump",
 		"printenv":       "printenv.dump",
@@ -41,7 +32,7 @@ func FuzzCheck(f *testing.F) {
 	for _, seed := range []string{"-eo a,b --sort c axe", "-s 0 -1", "send #{a} Enter", "-S a=b c", "-I{} -0 a {}", "-eo pipefail -c a b"} {
 		f.Add(seed)
 	}
-	src := source(f)
+	src := packtest.Read(f, "..")
 	f.Fuzz(func(t *testing.T, text string) {
 		for program := range strings.FieldsSeq("ps kill pkill tmux env xargs bash sudo su flock watch") {
 			reply := src.Check(pdk.Request{Program: program, Args: strings.Split(text, " "), Stdin: &text})

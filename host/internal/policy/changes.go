@@ -22,62 +22,70 @@ type changes struct {
 	movesAnything bool
 }
 
-func (j *judge) plannedChanges() changes {
+func (j *judge) planChanges() {
+	j.eachWrite(false, j.planWrite)
+	j.eachWrite(true, j.planTransfers) // where a copy lands depends on the folders that are made
+}
+
+// eachWrite visits the local writes that have sources, or those that have none.
+func (j *judge) eachWrite(withSources bool, visit func(*shell.Step, *pdk.Effect)) {
+	for _, step := range j.Steps {
+		for i := range step.Effects {
+			e := &step.Effects[i]
+			if e.Kind != pdk.Write || step.Remote || withSources != (len(e.From) > 0) {
+				continue
+			}
+			if e.When == nil || e.When.Test != pdk.Exists || j.holds(step, e.When) {
+				visit(step, e)
+			}
+		}
+	}
+}
+
+func (j *judge) planWrite(step *shell.Step, e *pdk.Effect) {
+	for _, name := range e.Paths {
+		for _, t := range j.targets(step.Dir, name) {
+			place := j.noteWritten(t)
+			if e.How == pdk.Create {
+				j.changes.folders = append(j.changes.folders, place.Path)
+			} else if e.Tree != nil && len(e.Tree.Include) == 0 && e.How == "" {
+				j.changes.fill(place.Path, step)
+			}
+		}
+	}
+}
+
+func (j *judge) planTransfers(step *shell.Step, e *pdk.Effect) {
 	c := &j.changes
-	write := func(t target) disk.Place {
-		place := j.files.Resolve(t.name)
-		if !t.unknown && !t.pipe && !place.PerProcess {
-			if c.written = append(c.written, place.Path); place.Info == nil {
-				c.created = append(c.created, newPart(&j.files, place.Path))
-			}
+	for _, t := range j.transfers(step, e) {
+		to, from := j.noteWritten(t.to), j.files.ResolveEntry(t.from.name)
+		c.movesAnything = c.movesAnything || e.How == pdk.Move && j.zoneOf(from) != scratch
+		// A source that is missing now may be one that another step brings.
+		plain := from.Info != nil && from.Info.Mode().Type() == 0 || from.Info == nil && !c.obscures(step, from.Path, false)
+		if e.How == pdk.Link {
+			c.link(to.Path, t.from.name)
 		}
-		return place
-	}
-	fill := func(dir string, step *shell.Step) {
-		if c.filled == nil {
-			c.filled = map[string][]*shell.Step{}
-		}
-		c.filled[dir] = append(c.filled[dir], step)
-	}
-	for _, withSources := range []bool{false, true} { // where a copy lands depends on the folders that are made
-		for _, step := range j.Steps {
-			for i := range step.Effects {
-				e := &step.Effects[i]
-				if e.Kind != pdk.Write || step.Remote || withSources != (len(e.From) > 0) {
-					continue
-				}
-				if e.When != nil && e.When.Test == pdk.Exists && !j.holds(step, e.When) {
-					continue
-				}
-				for _, t := range j.transfers(step, e) {
-					to, from := write(t.to), j.files.ResolveEntry(t.from.name)
-					c.movesAnything = c.movesAnything || e.How == pdk.Move && j.zoneOf(from) != scratch
-					// A source that is missing now may be one that another step brings.
-					plain := from.Info != nil && from.Info.Mode().Type() == 0 || from.Info == nil && !c.obscures(step, from.Path, false)
-					if e.How == pdk.Link {
-						c.link(to.Path, t.from.name)
-					}
-					if e.How == pdk.Link || !plain || t.from.tree != nil || t.from.unknown || t.from.public || c.makesFolder(from.Path) {
-						fill(to.Path, step)
-					}
-				}
-				for _, name := range e.Paths {
-					for _, t := range j.targets(step.Dir, name) {
-						if withSources {
-							break
-						}
-						place := write(t)
-						if e.How == pdk.Create {
-							c.folders = append(c.folders, place.Path)
-						} else if e.Tree != nil && len(e.Tree.Include) == 0 && e.How == "" {
-							fill(place.Path, step)
-						}
-					}
-				}
-			}
+		if e.How == pdk.Link || !plain || t.from.tree != nil || t.from.unknown || t.from.public || c.makesFolder(from.Path) {
+			c.fill(to.Path, step)
 		}
 	}
-	return *c
+}
+
+func (j *judge) noteWritten(t target) disk.Place {
+	c, place := &j.changes, j.files.Resolve(t.name)
+	if !t.unknown && !t.pipe && !place.PerProcess {
+		if c.written = append(c.written, place.Path); place.Info == nil {
+			c.created = append(c.created, newPart(&j.files, place.Path))
+		}
+	}
+	return place
+}
+
+func (c *changes) fill(dir string, step *shell.Step) {
+	if c.filled == nil {
+		c.filled = map[string][]*shell.Step{}
+	}
+	c.filled[dir] = append(c.filled[dir], step)
 }
 
 // newPart returns the components of a path that do not exist yet.

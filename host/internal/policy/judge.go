@@ -115,7 +115,7 @@ func withoutRepeats(findings []*Finding) []*Finding {
 }
 
 func (j *judge) stepParts() []*Part {
-	j.changes = j.plannedChanges()
+	j.planChanges()
 	findings := make([][]*Finding, len(j.Steps))
 	for i, step := range j.Steps {
 		findings[i] = j.findings(step)

@@ -169,7 +169,7 @@ func (r *redirection) readFile(redirect *syntax.Redirect) []string {
 	for _, target := range targets {
 		r.printedBy(contents, r.access(redirect, target, pdk.Effect{Kind: pdk.Read, ID: "shell.read", Paths: []string{target}}))
 		if mayBeInput(target) {
-			r.opaque(redirect, r.stdin.texts...)
+			r.addParts(r.only(contents), r.stdin.texts...)
 			r.consume(usedBytes)
 		}
 	}

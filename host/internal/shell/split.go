@@ -36,12 +36,7 @@ func (in *interp) fields(w *syntax.Word, way []piece) value {
 		for end < len(way) && !way[end].starts {
 			end++
 		}
-		fields := in.splitElement(w, way[:end])
-		if len(result) == 1 && len(fields) == 1 {
-			result = value{append(result[0], fields[0]...)}
-		} else {
-			result = in.concat(w, result, fields)
-		}
+		result = in.extend(w, result, in.splitElement(w, way[:end]))
 		way = way[end:]
 	}
 	return result
@@ -129,11 +124,7 @@ func (in *interp) split(w *syntax.Word, way []piece) value {
 	in.spend(len(fields))
 	result := unset
 	for _, f := range fields {
-		if matches := in.glob(w, f); len(result) == 1 && len(matches) == 1 {
-			result = value{append(result[0], matches[0]...)}
-		} else {
-			result = in.concat(w, result, matches)
-		}
+		result = in.extend(w, result, in.glob(w, f))
 	}
 	return result
 }

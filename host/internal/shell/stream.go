@@ -40,6 +40,13 @@ func (in *interp) consume(how usage) {
 	in.stdin.used = how
 }
 
+// spoil records that any part of the stream, or of those before it, may have been taken.
+func (s *stream) spoil() {
+	for ; s != nil; s = s.before {
+		s.used = usedBytes
+	}
+}
+
 func (in *interp) garble() {
 	if in.stdout != nil {
 		in.stdout.garbled = true

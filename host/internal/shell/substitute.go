@@ -18,8 +18,8 @@ func (in *interp) substitute(c *syntax.CmdSubst) []string {
 		}
 		in.stdin = &stream{texts: []string{in.opaque(c, either...)}}
 		defer func() {
-			for s := pipe; s != nil && in.stdin.used != unused; s = s.before {
-				s.used = usedBytes
+			if in.stdin.used != unused {
+				pipe.spoil()
 			}
 			in.stdin = pipe
 		}()
@@ -72,9 +72,7 @@ func (in *interp) processSubstitution(p *syntax.ProcSubst) (path string, texts [
 		texts = in.capture(p, run)
 		in.addParts(origin, texts...)
 		if in.stdin.used != unused {
-			for s := outer; s != nil; s = s.before {
-				s.used = usedBytes
-			}
+			outer.spoil()
 		}
 	} else {
 		in.stdin = &stream{texts: []string{in.opaque(p)}}

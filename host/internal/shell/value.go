@@ -150,6 +150,14 @@ func (in *interp) concat(site any, a, b value) value {
 	return joined
 }
 
+// extend is concat for an a that nothing else refers to, which can grow in place.
+func (in *interp) extend(site any, a, b value) value {
+	if len(a) == 1 && len(b) == 1 {
+		return value{append(a[0], b[0]...)}
+	}
+	return in.concat(site, a, b)
+}
+
 // concatTexts returns each text of a followed by each text of b.
 func (in *interp) concatTexts(site any, a, b []string) []string {
 	if len(a)*len(b) > maxAlternatives {

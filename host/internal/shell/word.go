@@ -127,11 +127,7 @@ func (in *interp) word(w *syntax.Word) value {
 			}
 			fields = fields.union(in.fields(w, way))
 		}
-		if len(result) == 1 && len(fields) == 1 {
-			result = value{append(result[0], fields[0]...)}
-		} else {
-			result = in.concat(w, result, in.bounded(w, fields))
-		}
+		result = in.extend(w, result, in.bounded(w, fields))
 	}
 	return result
 }
