@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -37,17 +38,18 @@ type Dirs struct {
 
 // DirsOf returns the folders of the user whose home and $XDG_CONFIG_HOME these are.
 func DirsOf(home, configHome string) Dirs {
-	if !path.IsAbs(configHome) {
-		configHome = path.Join(home, ".config")
-	}
-	return Dirs{
+	home = strings.TrimSuffix(path.Clean(home), "/")
+	dirs := Dirs{
 		Managed: ManagedDir,
-		Config:  path.Join(configHome, "cchost"),
-		usual:   path.Join(home, ".config/cchost"),
-		Data:    path.Join(home, ".local/share/cchost"),
-		State:   path.Join(home, ".local/state/cchost"),
-		Cache:   path.Join(home, ".cache/cchost"),
+		usual:   home + "/.config/cchost",
+		Data:    home + "/.local/share/cchost",
+		State:   home + "/.local/state/cchost",
+		Cache:   home + "/.cache/cchost",
 	}
+	if dirs.Config = dirs.usual; path.IsAbs(configHome) {
+		dirs.Config = path.Join(configHome, "cchost")
+	}
+	return dirs
 }
 
 // A Layer is one file in force.

@@ -1,6 +1,15 @@
 package disk
 
-import lru "github.com/hashicorp/golang-lru/v2"
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"syscall"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+)
 
 // A Cache keeps values that are made from files, until one of the files
 // changes. It is safe for concurrent use.
@@ -9,9 +18,29 @@ type Cache[K comparable, V any] struct {
 }
 
 type cached[V any] struct {
-	value  V
-	stamps map[string]Stamp
+	value   V
+	sources []source
 }
+
+// A source is a file that a value was made from. For a missing file it is the
+// highest missing folder above it, so that one look covers all the files in that folder.
+type source struct {
+	name  string
+	stamp Stamp
+}
+
+func sourceOf(name string) source {
+	stamp := StampOf(name)
+	for !stamp.Exists() && name == path.Clean(name) && name != path.Dir(name) {
+		if _, err := os.Stat(path.Dir(name)); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		name = path.Dir(name)
+	}
+	return source{name, stamp}
+}
+
+func (s source) changed() bool { return StampOf(s.name) != s.stamp }
 
 // NewCache returns a cache of at most size values.
 func NewCache[K comparable, V any](size int) *Cache[K, V] {
@@ -30,26 +59,30 @@ func ReadSettings(name string) ([]byte, error) { return ReadFile(name, maxSettin
 
 // Get returns the value for key, which load makes if need be.
 func (c *Cache[K, V]) Get(key K, load func(Reader) V) V {
-	if entry, ok := c.entries.Get(key); ok && entry.current() {
+	if entry, ok := c.entries.Get(key); ok && !slices.ContainsFunc(entry.sources, source.changed) {
 		return entry.value
 	}
-	entry, settled := cached[V]{stamps: map[string]Stamp{}}, true
-	entry.value = load(func(name string) ([]byte, error) {
-		stamp := StampOf(name)
-		entry.stamps[name], settled = stamp, settled && stamp.Settled()
-		return ReadSettings(name)
+	var sources []source
+	lasting := true
+	value := load(func(name string) ([]byte, error) {
+		from := sourceOf(name)
+		if !slices.Contains(sources, from) {
+			sources = append(sources, from)
+		}
+		data, err := ReadSettings(name)
+		lasting = lasting && from.stamp.Settled() && !mayPass(err)
+		return data, err
 	})
-	if settled {
-		c.entries.Add(key, entry)
+	if lasting {
+		c.entries.Add(key, cached[V]{value, sources})
 	}
-	return entry.value
+	return value
 }
 
-func (c cached[V]) current() bool {
-	for name, stamp := range c.stamps {
-		if StampOf(name) != stamp {
-			return false
-		}
-	}
-	return true
+// passingErrors can go away while the file's stamp stays as it is.
+var passingErrors = []syscall.Errno{syscall.EMFILE, syscall.ENFILE, syscall.ENOMEM, syscall.EIO, syscall.EAGAIN, syscall.ESTALE, syscall.EACCES}
+
+func mayPass(err error) bool {
+	errno, _ := errors.AsType[syscall.Errno](err)
+	return slices.Contains(passingErrors, errno)
 }

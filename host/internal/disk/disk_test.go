@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -37,6 +38,42 @@ func TestCacheNoticesAnEditThatKeepsSizeAndTime(t *testing.T) {
 		if first, again := get(), get(); first != text || again != text || loads != 1 {
 			t.Errorf("got %q and %q after %d loads, want %q after one", first, again, loads, text)
 		}
+	}
+}
+
+func TestCacheNoticesAFileInANewFolder(t *testing.T) {
+	root := t.TempDir()
+	fixture.Must(t, os.Symlink("elsewhere/deep", root+"/link"))
+	for name, written := range map[string]string{"/a/b/file": "/a/b/file", "/link/file": "/elsewhere/deep/file"} {
+		cache := NewCache[int, string](1)
+		load := func(read Reader) string {
+			data, _ := read(root + name)
+			return string(data)
+		}
+		cache.Get(0, load)
+		fixture.Write(t, root+written, "new")
+		if got := cache.Get(0, load); got != "new" {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestCacheDoesNotKeepAPassingError(t *testing.T) {
+	name := t.TempDir() + "/file"
+	fixture.Write(t, name, "text")
+	settle(name)
+	cache := NewCache[int, error](1)
+	load := func(read Reader) error {
+		_, err := read(name)
+		return err
+	}
+	var limit syscall.Rlimit
+	fixture.Must(t, syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit))
+	fixture.Must(t, syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Max: limit.Max}))
+	first := cache.Get(0, load)
+	fixture.Must(t, syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit))
+	if again := cache.Get(0, load); first == nil || again != nil {
+		t.Errorf("got %v without file descriptors, and then %v", first, again)
 	}
 }
 

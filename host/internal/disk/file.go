@@ -30,12 +30,7 @@ func ReadFile(name string, limit int64) ([]byte, error) {
 
 // readDir returns no entries, and no error, for a folder that the command could not list either.
 func readDir(name string) ([]fs.DirEntry, error) {
-	f, err := os.OpenFile(name, os.O_RDONLY|syscall.O_DIRECTORY, 0)
-	var entries []fs.DirEntry
-	if err == nil {
-		defer f.Close()
-		entries, err = f.ReadDir(-1)
-	}
+	entries, err := os.ReadDir(name)
 	if outOfReach(err) {
 		return entries, nil
 	}

@@ -85,11 +85,13 @@ func Matcher(glob string) (func(name string) bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	folded := regexp.MustCompile("(?i)" + expr)
-	hasRange := strings.Contains(glob, "[") && strings.Contains(glob, "-")
+	var folded *regexp.Regexp
+	if strings.Contains(glob, "[") && strings.Contains(glob, "-") {
+		folded = regexp.MustCompile("(?i)" + expr)
+	}
 	oneChar := strings.ContainsAny(glob, "[?")
 	return func(name string) bool {
-		return strict.MatchString(name) || hasRange && folded.MatchString(name) ||
+		return strict.MatchString(name) || folded != nil && folded.MatchString(name) ||
 			oneChar && strings.ContainsFunc(name, func(r rune) bool { return r > '~' })
 	}, nil
 }
@@ -133,7 +135,12 @@ func HasMeta(glob string) bool {
 var escaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`)
 
 // Escape returns a pattern that matches only text.
-func Escape(text string) string { return escaper.Replace(text) }
+func Escape(text string) string {
+	if !strings.ContainsAny(text, `\*?[]`) {
+		return text
+	}
+	return escaper.Replace(text)
+}
 
 // Unescape removes the backslashes that quote the next character.
 func Unescape(text string) string {

@@ -27,42 +27,47 @@ type ignoreRules struct {
 // Ignored reports whether .gitignore files name the resolved path or a folder above it.
 func Ignored(name string, isDir bool) bool {
 	rules := rulesAbove(name)
-	rules.overridden = false // git knows no other ignore files
+	rules.overridden = false // git applies the patterns, whatever search tools make of them
 	return rules.verdict(name, isDir) == gitignore.Exclude
 }
 
-func rulesAbove(name string) ignoreRules {
+// rulesAbove returns the patterns of the repository that a path lies in.
+func rulesAbove(name string) (rules ignoreRules) {
 	dir := path.Dir(name)
 	if dir == name {
-		return ignoreRules{}
+		return rules
 	}
-	has := func(file string) bool {
-		_, err := os.Lstat(Join(dir, file))
-		return err == nil
+	_, err := os.Lstat(Join(dir, ".git"))
+	if err != nil {
+		rules = rulesAbove(dir)
 	}
-	return rulesAbove(dir).enter(dir, has(".git"), has(".gitignore"), slices.ContainsFunc(overrideFiles, has))
+	return rules.enter(dir, err == nil, true, false)
 }
 
-// within drops the patterns if they name root itself: a search that is sent into an ignored folder searches it.
-func (r ignoreRules) within(root string) ignoreRules {
-	if r.verdict(root, true) == gitignore.Exclude {
-		r.overridden = true
+// searchRules returns the rules that a search of the folder root starts with.
+func searchRules(root string) ignoreRules {
+	rules := rulesAbove(root)
+	// A search that is sent into an ignored folder searches it.
+	rules.overridden = rules.overridden || rules.verdict(root, true) == gitignore.Exclude
+	for dir := root; dir != path.Dir(dir) && !rules.overridden; {
+		dir = path.Dir(dir)
+		rules.overridden = overridesIn(dir)
 	}
-	return r
+	return rules
 }
 
 func (r ignoreRules) enter(dir string, repository, ignoreFile, overrides bool) ignoreRules {
 	if repository {
 		r.patterns, r.inRepository = nil, true
 	}
-	if overrides && slices.ContainsFunc(overrideFiles, func(file string) bool { return negates(Join(dir, file)) }) {
+	if overrides && overridesIn(dir) {
 		r.overridden = true
 	}
 	if !ignoreFile || !r.inRepository {
 		return r
 	}
 	data, err := ReadFile(Join(dir, ".gitignore"), maxIgnoreFile)
-	r.overridden = r.overridden || err != nil
+	r.overridden = r.overridden || err != nil && !os.IsNotExist(err)
 	r.patterns = slices.Clip(r.patterns)
 	domain := components(dir)
 	for line := range strings.Lines(string(data)) {
@@ -75,9 +80,12 @@ func (r ignoreRules) enter(dir string, repository, ignoreFile, overrides bool) i
 	return r
 }
 
-func negates(file string) bool {
-	data, err := ReadFile(file, maxIgnoreFile)
-	return !os.IsNotExist(err) && (err != nil || strings.Contains(string(data), "!"))
+// overridesIn reports whether a folder has a file that may undo .gitignore for search tools.
+func overridesIn(dir string) bool {
+	return slices.ContainsFunc(overrideFiles, func(file string) bool {
+		data, err := ReadFile(Join(dir, file), maxIgnoreFile)
+		return !os.IsNotExist(err) && (err != nil || strings.Contains(string(data), "!"))
+	})
 }
 
 // verdict returns what the last pattern that matches says.

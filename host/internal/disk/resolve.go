@@ -48,14 +48,25 @@ func (r *Resolver) Lstat(name string) fs.FileInfo { return r.look(name).info }
 
 func (r *Resolver) look(name string) lookup {
 	l, ok := r.seen[name]
-	if !ok {
-		info, err := os.Lstat(name)
-		if l = (lookup{info, err != nil && !outOfReach(err)}); r.seen == nil {
-			r.seen = map[string]lookup{}
-		}
-		r.seen[name] = l
+	if ok || r.beneathMissing(name) {
+		return l
 	}
+	info, err := os.Lstat(name)
+	if l = (lookup{info, err != nil && !outOfReach(err)}); r.seen == nil {
+		r.seen = map[string]lookup{}
+	}
+	r.seen[name] = l
 	return l
+}
+
+// beneathMissing reports whether the nearest folder above name that was looked at is not there.
+func (r *Resolver) beneathMissing(name string) bool {
+	for end := strings.LastIndexByte(name, '/'); end > 0; end = strings.LastIndexByte(name[:end], '/') {
+		if l, ok := r.seen[name[:end]]; ok {
+			return l.info == nil && !l.failed
+		}
+	}
+	return false
 }
 
 // outOfReach reports whether the command would meet the same error. Any other says nothing of what is there.
@@ -77,17 +88,17 @@ func (r *Resolver) Resolve(name string) Place {
 			at, missing = at[:max(0, strings.LastIndexByte(at, '/'))], max(0, missing-1)
 			continue
 		}
-		next := at + "/" + part
+		next := descend(name, at, part)
 		target, isLink := r.Planned[next]
 		if !isLink && missing == 0 {
-			info := r.Lstat(next)
-			isLink = info != nil && info.Mode()&fs.ModeSymlink != 0
-			if r.look(next).failed || next == "/dev/fd" || isLink && (Within(next, "/proc") || strings.HasPrefix(next, "/dev/std")) {
+			l := r.look(next)
+			isLink = l.info != nil && l.info.Mode()&fs.ModeSymlink != 0
+			if l.failed || next == "/dev/fd" || isLink && (Within(next, "/proc") || strings.HasPrefix(next, "/dev/std")) {
 				return Place{Path: strings.TrimSuffix(next+"/"+rest, "/"), PerProcess: true}
 			}
 			if isLink {
 				target, _ = os.Readlink(next)
-			} else if info == nil {
+			} else if l.info == nil {
 				missing = 1
 			}
 		} else if !isLink {
@@ -110,6 +121,14 @@ func (r *Resolver) Resolve(name string) Place {
 	return Place{Path: at, Info: r.Lstat(at)}
 }
 
+// descend returns dir/part. That is mostly the start of name, and then need not be made anew.
+func descend(name, dir, part string) string {
+	if end := len(dir) + 1 + len(part); end <= len(name) && name[len(dir)] == '/' && name[:len(dir)] == dir && name[len(dir)+1:end] == part {
+		return name[:end]
+	}
+	return dir + "/" + part
+}
+
 // ResolveEntry is like Resolve, but does not follow a link that the path ends
 // in: it finds what rm or mv would act on.
 func (r *Resolver) ResolveEntry(name string) Place {
@@ -118,7 +137,7 @@ func (r *Resolver) ResolveEntry(name string) Place {
 		return r.Resolve(name)
 	}
 	parent := r.Resolve(dir)
-	entry := Place{Path: Join(parent.Path, base), PerProcess: parent.PerProcess}
+	entry := Place{Path: descend(name, strings.TrimSuffix(parent.Path, "/"), base), PerProcess: parent.PerProcess}
 	if parent.Info != nil {
 		entry.Info = r.Lstat(entry.Path)
 	}
@@ -147,5 +166,5 @@ func Join(dir, name string) string {
 
 // Within reports whether the clean path name is dir or lies beneath it.
 func Within(name, dir string) bool {
-	return strings.HasPrefix(name, dir) && (len(name) == len(dir) || dir == "/" || dir != "" && name[len(dir)] == '/')
+	return (len(name) == len(dir) || dir == "/" || dir != "" && len(name) > len(dir) && name[len(dir)] == '/') && strings.HasPrefix(name, dir)
 }

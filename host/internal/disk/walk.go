@@ -96,7 +96,7 @@ func (x *Index) Walk(root string, filter *pdk.Filter, visit func(Entry) (enter b
 	w := walker{Index: x, filter: filter, visit: visit, deadline: time.Now().Add(maxWalkTime), followed: map[Stamp]bool{}}
 	var ignore ignoreRules
 	if filter.SkipIgnored {
-		ignore = rulesAbove(root).within(root)
+		ignore = searchRules(root)
 	}
 	return w.walk(root, 1, ignore)
 }

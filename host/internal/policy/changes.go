@@ -151,6 +151,9 @@ func (c *changes) touches(name string) bool {
 
 // mayMakeRepository reports whether the command could turn a folder into a bare repository, or configure one.
 func (c *changes) mayMakeRepository(dir string) bool {
+	if len(c.written)+len(c.filled) == 0 {
+		return false
+	}
 	return c.obscures(nil, dir+"/HEAD", false) || c.obscures(nil, dir+"/config", false) || slices.ContainsFunc(c.written, func(name string) bool {
 		base := strings.ToLower(path.Base(name))
 		return path.Dir(name) == dir && (base == "head" || base == "config" || base == "commondir" || !pdk.Known(base) && strings.Trim(base, string(rune(newName))) == "") ||

@@ -60,10 +60,14 @@ func (j *judge) findings(step *shell.Step) []*Finding {
 	if j.declaredReadOnly(step) {
 		effects = j.asReadOnly(step)
 	}
+	a := assessment{judge: j, step: step}
 	for i := range effects {
-		if e := &effects[i]; j.holds(step, e.When) {
-			a := assessment{judge: j, step: step, effect: e}
-			a.assess()
+		if a.effect, a.findings = &effects[i], nil; !j.holds(step, a.effect.When) {
+			continue
+		}
+		if a.assess(); findings == nil {
+			findings = a.findings
+		} else {
 			findings = append(findings, a.findings...)
 		}
 	}

@@ -3,10 +3,10 @@ package policy
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"cchost/host/internal/disk"
 	"cchost/host/internal/shell"
-	"cchost/host/internal/text"
 	"cchost/pdk"
 )
 
@@ -19,6 +19,9 @@ type flow struct {
 }
 
 func (j *judge) flowOf(step *shell.Step) *flow {
+	if j.flows == nil {
+		j.flows = map[*shell.Step]*flow{}
+	}
 	if j.flows[step] == nil {
 		j.flows[step] = &flow{}
 	}
@@ -102,13 +105,17 @@ func (j *judge) flowFindings(step *shell.Step) (findings []*Finding) {
 	add := func(class Class, id string, kind pdk.Kind, phrase, hint string) {
 		findings = append(findings, &Finding{ID: id, Kind: kind, Class: class, Phrase: phrase, Hint: hint, byZone: true, byFlow: true})
 	}
-	if name, found := j.HoldsSecret(slices.Concat(step.Shown, step.Input)...); found {
+	name, found := j.HoldsSecret(step.Shown...)
+	if !found {
+		name, found = j.HoldsSecret(step.Input...)
+	}
+	if found {
 		add(Danger, "secret.variable", pdk.Secret, "can reveal "+name, `To see whether it is set, use [ -n "`+name+`" ].`)
 	}
-	for _, e := range step.Effects {
-		switch {
+	for i := range step.Effects {
+		switch e := &step.Effects[i]; {
 		case e.Kind == pdk.Send || e.Kind == pdk.Fetch:
-			if secret := j.sentSecret(step, &e); secret != "" {
+			if secret := j.sentSecret(step, e); secret != "" {
 				add(Catastrophe, "secret.send", pdk.Send, "sends "+secret+" to the network", "")
 			}
 		case e.Kind == pdk.Exec && e.When == nil && j.anyDownload():
@@ -124,7 +131,10 @@ func (j *judge) flowFindings(step *shell.Step) (findings []*Finding) {
 	return findings
 }
 
-var httpHeader = text.Regexp(`^[\w-]+: `)
+func isHTTPHeader(data string) bool {
+	name, _, found := strings.Cut(data, ": ")
+	return found && name != "" && strings.Trim(name, wordCharacters) == ""
+}
 
 // sentSecret names a secret that a step puts on the network. A token from the
 // environment in a header or an address is how services are called, and is only a danger.
@@ -137,7 +147,7 @@ func (j *judge) sentSecret(step *shell.Step, e *pdk.Effect) string {
 	if step.Args == nil { // a redirect
 		sources = step.Sources
 	}
-	body := slices.DeleteFunc(slices.Clone(e.Data), httpHeader().MatchString)
+	body := slices.DeleteFunc(slices.Clone(e.Data), isHTTPHeader)
 	sent := j.trace(slices.Concat(body, e.Paths, step.Input), sources, j.flowOf(step).reads)
 	return cmp.Or(sent.secret, sent.variable)
 }

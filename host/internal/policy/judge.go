@@ -40,7 +40,7 @@ type judge struct {
 
 // Decide judges a call. analyze interprets shell text with the given index.
 func (p *Policy) Decide(call *Call, analyze func(command string, index *disk.Index) *shell.Analysis) *Decision {
-	j := &judge{Policy: p, Call: call, mode: call.Mode, files: call.Files, rules: slices.Concat(p.rules, call.Rules), flows: map[*shell.Step]*flow{}}
+	j := &judge{Policy: p, Call: call, mode: call.Mode, files: call.Files, rules: slices.Concat(p.rules, call.Rules)}
 	if !slices.Contains(config.Modes, string(j.mode)) {
 		j.mode = Mode(cmp.Or(p.modes[string(j.mode)], string(Plan)))
 	}

@@ -20,14 +20,22 @@ type pattern struct {
 	folder bool
 	except bool
 	order  int
-	// head and tail are the fixed ends of a last part with stars. They rule out most names quickly.
-	head, tail string
+}
+
+// A starredPattern has stars in its last part. That part's first and last byte rule out most names without a look at the pattern.
+type starredPattern struct {
+	*pattern
+	first, last byte
+}
+
+func (p starredPattern) mayEndIn(name string) bool {
+	return (p.first == '*' || p.first == name[0]) && (p.last == '*' || p.last == name[len(name)-1])
 }
 
 // patterns decides by the match that ends deepest in a path, and then by the latest.
 type patterns struct {
 	byName  map[string][]*pattern
-	starred []*pattern
+	starred []starredPattern
 	all     []*pattern
 }
 
@@ -49,8 +57,7 @@ func (ps *patterns) insert(text string, except bool) {
 	}
 	ps.all = append(ps.all, p)
 	if last := p.parts[len(p.parts)-1]; strings.Contains(last, "*") {
-		p.head, p.tail = last[:strings.IndexByte(last, '*')], last[strings.LastIndexByte(last, '*')+1:]
-		ps.starred = append(ps.starred, p)
+		ps.starred = append(ps.starred, starredPattern{p, last[0], last[len(last)-1]})
 	} else {
 		if ps.byName == nil {
 			ps.byName = map[string][]*pattern{}
@@ -61,8 +68,10 @@ func (ps *patterns) insert(text string, except bool) {
 
 // fold makes names equal that a case-insensitive disk takes for the same.
 func fold(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
-		name = norm.NFC.String(strings.ToUpper(name)) // so that ſ becomes s, and both forms of é are one
+	for i := range len(name) {
+		if name[i] > unicode.MaxASCII {
+			return strings.ToLower(norm.NFC.String(strings.ToUpper(name))) // so that ſ becomes s, and both forms of é are one
+		}
 	}
 	return strings.ToLower(name)
 }
@@ -71,41 +80,61 @@ func components(name string) []string {
 	return strings.FieldsFunc(fold(name), func(r rune) bool { return r == '/' })
 }
 
-func (p *pattern) endsAt(parts []string) bool {
-	start := len(parts) - len(p.parts)
-	if start < 0 || p.anchored && start > 0 {
-		return false
-	}
-	for i, part := range slices.Backward(p.parts) {
-		if !disk.MatchStars(part, parts[start+i]) {
+// cutLast splits a path at its last slash.
+func cutLast(name string) (dir, last string) {
+	slash := strings.LastIndexByte(name, '/')
+	return name[:max(0, slash)], name[slash+1:]
+}
+
+// ends reports whether the folded, clean path ends in the pattern.
+func (p *pattern) ends(name string) bool {
+	for _, part := range slices.Backward(p.parts) {
+		var last string
+		if name, last = cutLast(name); last == "" || !disk.MatchStars(part, last) {
 			return false
 		}
 	}
-	return true
+	return !p.anchored || name == ""
+}
+
+// latest returns the last pattern that a folded, clean path ends in, or nil.
+func (ps *patterns) latest(name string, isFile bool) (best *pattern) {
+	_, last := cutLast(name)
+	if last == "" {
+		return nil
+	}
+	consider := func(p *pattern) {
+		if (p.folder || isFile) && (best == nil || p.order > best.order) && p.ends(name) {
+			best = p
+		}
+	}
+	for _, p := range ps.byName[last] {
+		consider(p)
+	}
+	for _, p := range ps.starred {
+		if p.mayEndIn(last) {
+			consider(p.pattern)
+		}
+	}
+	return best
 }
 
 // deciding returns the pattern that covers a clean path, or nil.
 func (ps *patterns) deciding(name string, isDir bool) *pattern {
-	parts := components(name)
-	for end := len(parts); end > 0; end-- {
-		var best *pattern
-		isFile := end == len(parts) && !isDir
-		for _, candidates := range [][]*pattern{ps.byName[parts[end-1]], ps.starred} {
-			for _, p := range candidates {
-				if (p.folder || isFile) && (best == nil || p.order > best.order) && p.endsAt(parts[:end]) {
-					best = p
-				}
-			}
-		}
+	if len(ps.all) == 0 {
+		return nil
+	}
+	isFile := !isDir
+	for name = fold(name); name != ""; name, _ = cutLast(name) {
+		switch p := ps.latest(name, isFile); {
+		case p == nil:
+		case !p.except:
+			return p
 		// An exception for a file's name alone does not open a folder such as .ssh, but for public keys.
-		if best != nil && best.except && !best.folder && len(best.parts) == 1 && best.parts[0] != "*.pub" {
-			continue
-		}
-		if best != nil && !best.except {
-			return best
-		} else if best != nil {
+		case p.folder || len(p.parts) > 1 || p.parts[0] == "*.pub":
 			return nil
 		}
+		isFile = false
 	}
 	return nil
 }
@@ -114,8 +143,8 @@ func (ps *patterns) match(name string, isDir bool) bool { return ps.deciding(nam
 
 // notable reports whether a file of that folded name can match.
 func (ps *patterns) notable(name string) bool {
-	return ps.byName[name] != nil || slices.ContainsFunc(ps.starred, func(p *pattern) bool {
-		return !p.except && strings.HasPrefix(name, p.head) && strings.HasSuffix(name, p.tail) && disk.MatchStars(p.parts[len(p.parts)-1], name)
+	return ps.byName[name] != nil || slices.ContainsFunc(ps.starred, func(p starredPattern) bool {
+		return p.mayEndIn(name) && !p.except && disk.MatchStars(p.parts[len(p.parts)-1], name)
 	})
 }
 

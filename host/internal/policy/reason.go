@@ -18,18 +18,19 @@ const (
 func (j *judge) conclude(d *Decision) {
 	d.Verdict, d.Class, d.Reason = Allow, Read, "It only reads."
 	var deciding *Finding
+	var decidingPart *Part
 	for _, part := range d.Parts {
 		for _, f := range part.Findings {
 			d.Class = worst(d.Class, f.Class)
 			if deciding != nil && !f.outranks(deciding, d.Checker != "") {
 				continue
 			}
-			deciding = f
+			deciding, decidingPart = f, part
 			d.Verdict, d.Rule, d.Effect, d.Checker, d.Digest = f.Verdict, f.Rule, f.ID, part.Checker, part.Digest
-			if f.Class != Read || f.Verdict != Allow {
-				d.Reason = reason(part, f)
-			}
 		}
+	}
+	if deciding != nil && (deciding.Class != Read || deciding.Verdict != Allow) {
+		d.Reason = reason(decidingPart, deciding)
 	}
 	if d.Verdict == Allow && j.Unconfined {
 		d.Verdict, d.Reason = Pass, "The call asks to leave the agent's sandbox, which cchost never allows."

@@ -68,10 +68,10 @@ func (j *judge) obeysForeignRepository(dir string) bool {
 			return true
 		}
 		if j.files.Lstat(disk.Join(dir, ".git")) != nil {
-			own, common := j.gitDirs(dir)
-			switch {
-			case j.zones.Project != "" && dir == j.files.WorkTree(j.zones.Project), j.isProjectWorktree(dir):
+			if j.zones.Project != "" && dir == j.files.WorkTree(j.zones.Project) || j.isProjectWorktree(dir) {
 				return false
+			}
+			switch own, common := j.gitDirs(dir); {
 			case j.isProjectSubmodule(dir, own):
 				return false
 			case own == "" || j.canRunCode(own, common):

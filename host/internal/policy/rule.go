@@ -73,7 +73,7 @@ func NewRule(rule config.Rule, verdict Verdict, source string, site Site) *Rule 
 }
 
 func escapeGlob(name string) string {
-	return strings.NewReplacer("{", `\{`, "}", `\}`).Replace(disk.Escape(name))
+	return strings.ReplaceAll(strings.ReplaceAll(disk.Escape(name), "{", `\{`), "}", `\}`)
 }
 
 func (r *Rule) String() string {

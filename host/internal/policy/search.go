@@ -46,7 +46,8 @@ func matchesLine(re *regexp.Regexp, contents string) bool {
 	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(contents, "\ufeff"), func(r rune) bool { return r == 0 }) {
 		for line := range strings.Lines(line) {
 			line = strings.TrimSuffix(line, "\n")
-			if re.MatchString(line) || re.MatchString(strings.TrimSuffix(line, "\r")) || re.MatchString(asLetters(line, false)) || re.MatchString(asLetters(line, true)) {
+			readings := []string{strings.TrimSuffix(line, "\r"), line, asLetters(line, false), asLetters(line, true)}
+			if slices.ContainsFunc(slices.Compact(readings), re.MatchString) {
 				return true
 			}
 		}

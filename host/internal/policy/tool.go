@@ -23,6 +23,9 @@ func (p *Policy) tool(name string) *config.Tool {
 	var found *config.Tool
 	var named, final, approval bool
 	for i, layer := range p.config.Layers {
+		if len(layer.Tools) == 0 {
+			continue
+		}
 		key := bestKey(layer.Tools, name)
 		tool, ok := layer.Tools[key]
 		approval = approval || tool.NeedsApproval()
@@ -83,7 +86,9 @@ func (j *judge) isPlanFile(name string) bool {
 
 // toolParts judges a call by the tool's metadata.
 func (j *judge) toolParts(tool *config.Tool, analyze func(string, *disk.Index) *shell.Analysis) (parts []*Part) {
-	j.Analysis = &shell.Analysis{}
+	if tool == nil || tool.Command == "" {
+		j.Analysis = &shell.Analysis{}
+	}
 	if tool == nil {
 		return []*Part{j.part(j.Tool, nil, []*Finding{{
 			ID: unknownTool, effectID: "tool." + j.Tool, Kind: pdk.Unknown, Class: Other, Phrase: "is a tool that cchost has no metadata for",
@@ -195,8 +200,10 @@ func (j *judge) toolPaths(file string) []string {
 
 func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
 
+const wordCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+
 func shellWord(s string) string {
-	if strings.Trim(s, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-") == "" {
+	if strings.Trim(s, wordCharacters+".") == "" {
 		return s
 	}
 	return "NAME"

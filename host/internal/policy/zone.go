@@ -38,12 +38,15 @@ type zones struct {
 	// No exception in a later layer can open these: the managed layer's paths, and cchost's own.
 	fixedSecret, fixedProtected patterns
 	roots                       []root
-	indexes                     *lru.Cache[string, *disk.Index]
+	// plainIndex serves calls without path rules, and indexes the others, by their rules' paths.
+	plainIndex *disk.Index
+	indexes    *lru.Cache[string, *disk.Index]
 }
 
 func newZones(c *config.Config, site Site) *zones {
 	var files disk.Resolver
 	z := &zones{Site: site, home: files.Resolve(site.Home).Path}
+	z.plainIndex = disk.NewIndex(z.notable)
 	z.indexes, _ = lru.New[string, *disk.Index](4)
 	homes := slices.Compact([]string{path.Clean(site.Home), z.home, shell.RemoteHome})
 	addRoot := func(dir string, zone zone) {
@@ -131,6 +134,9 @@ func (z *zones) index(rules []*Rule) *disk.Index {
 			named, key = append(named, rule), key+rule.Path+"\x00"
 		}
 	}
+	if named == nil {
+		return z.plainIndex
+	}
 	index, ok := z.indexes.Get(key)
 	if !ok {
 		index = disk.NewIndex(func(name string) bool {
@@ -153,10 +159,10 @@ func (j *judge) allRoots() []root {
 		}
 	}
 	// A project can set TMPDIR for hooks, so only what looks like a temp folder counts.
-	name := fold(path.Base(j.TmpDir))
-	if path.IsAbs(j.TmpDir) && !disk.Within(j.files.Resolve(j.TmpDir).Path, j.zones.Project) &&
-		slices.Contains([]string{"tmp", ".tmp", "temp", "scratch"}, name) && fold(path.Base(j.files.Resolve(j.TmpDir).Path)) == name {
-		add(j.TmpDir, scratch)
+	if name := fold(path.Base(j.TmpDir)); path.IsAbs(j.TmpDir) && slices.Contains([]string{"tmp", ".tmp", "temp", "scratch"}, name) {
+		if dir := j.files.Resolve(j.TmpDir).Path; !disk.Within(dir, j.zones.Project) && fold(path.Base(dir)) == name {
+			add(dir, scratch)
+		}
 	}
 	for _, dir := range j.AddedDirs {
 		add(dir, inProject)
@@ -166,8 +172,8 @@ func (j *judge) allRoots() []root {
 
 // rootOf returns the deepest root above a resolved path.
 func (j *judge) rootOf(name string) (best root) {
-	for _, r := range j.allRoots() {
-		if len(r.dir) >= len(best.dir) && disk.Within(name, r.dir) {
+	for _, r := range slices.Backward(j.allRoots()) { // the project is near the end, and rules out most others
+		if len(r.dir) > len(best.dir) && disk.Within(name, r.dir) {
 			best = r
 		}
 	}
@@ -210,7 +216,13 @@ func (z *zones) isProtected(name string, isDir bool) bool {
 
 // spellings returns the clean and the resolved path, if they differ.
 func spellings(name string, place disk.Place) []string {
-	return slices.Compact([]string{place.Path, path.Clean(name)})
+	if name != place.Path {
+		name = path.Clean(name)
+	}
+	if name == place.Path {
+		return []string{name}
+	}
+	return []string{place.Path, name}
 }
 
 func (j *judge) isSecret(name string, place disk.Place) bool {
