@@ -62,7 +62,7 @@ func (e *evaluation) texts(n number) []string {
 }
 
 func (e *evaluation) eval(expr syntax.ArithmExpr) number {
-	defer e.descend()()
+	defer e.descend().ascend()
 	switch x := expr.(type) {
 	case nil:
 		return number{known: true}

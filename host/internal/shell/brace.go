@@ -86,6 +86,18 @@ func plainBraces(parts []syntax.WordPart) bool {
 	return true
 }
 
+func hasAdjacentLiterals(parts []syntax.WordPart) bool {
+	previous := false
+	for _, part := range parts {
+		lit, ok := part.(*syntax.Lit)
+		if ok && (previous || lit.Value == "" && len(parts) > 1) {
+			return true
+		}
+		previous = ok
+	}
+	return false
+}
+
 func joinLiterals(parts []syntax.WordPart) []syntax.WordPart {
 	var joined []syntax.WordPart
 	text := ""

@@ -83,7 +83,7 @@ func (in *interp) withPrefix(c *syntax.CallExpr, args list, run func() outcome) 
 		// The assignments can outlast a command that changes them, a special builtin, and an empty command.
 		lasting := len(args) == 0 || slices.Contains(specialBuiltins, args[0].text) ||
 			in.parent != nil && !in.get(functionKey+args[0].text).has(nil)
-		for _, a := range c.Assigns {
+		for _, a := range slices.Backward(c.Assigns) {
 			name := a.Name.Value
 			old, now := in.lookupIn(entry, name), in.lookupIn(s, name)
 			if lasting || slices.Contains(in.differences(prefixed, s), name) {
@@ -103,7 +103,7 @@ func (in *interp) export(name string) {
 
 // dispatch runs a function, a builtin or a program.
 func (in *interp) dispatch(site syntax.Node, args list) outcome {
-	if len(args) == 0 || !pdk.Known(args[0].text) {
+	if len(in.functions) == 0 || len(args) == 0 || !pdk.Known(args[0].text) {
 		return in.builtinOrProgram(site, args)
 	}
 	definitions := in.get(functionKey + args[0].text)

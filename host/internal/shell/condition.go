@@ -44,7 +44,7 @@ func (in *interp) test(c *builtinCall) outcome {
 }
 
 func isOperator(text string) bool {
-	return slices.Contains(strings.Fields(`= == != < > -eq -ne -lt -le -gt -ge -nt -ot -ef -a -o )`), text)
+	return slices.Contains([]string{"=", "==", "!=", "<", ">", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef", "-a", "-o", ")"}, text)
 }
 
 // shownByTest returns the arguments whose value a test may give away, in its result or in an error.
@@ -73,7 +73,7 @@ func (in *interp) shownByTest(name string, args list) []string {
 
 // testExpr goes through [[ ... ]].
 func (in *interp) testExpr(site syntax.Node, expr syntax.TestExpr) {
-	defer in.descend()()
+	defer in.descend().ascend()
 	switch x := expr.(type) {
 	case *syntax.Word:
 		in.show(site, in.notPlainSecrets(in.text(x))...)

@@ -132,7 +132,7 @@ func (d *declaration) variable(name string, assign func()) {
 	if v := in.lookup(name); assign != nil {
 		assign()
 	} else if in.dialect == zsh && v.value.has(nil) { // it creates the variable
-		in.set(name, v.value.union(scalar("")))
+		in.set(name, v.value.union(emptyText))
 	}
 	if in.dialect == zsh && assign == nil && strings.Contains(d.options, "a") { // it empties a plain one
 		in.store(d.site, name, in.get(name).union(unset), true)

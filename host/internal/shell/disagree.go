@@ -6,6 +6,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// plainHashes removes each "#" on which shells agree in arithmetic.
+var plainHashes = strings.NewReplacer("$#", "", "${#", "", "10#", "")
+
 // findDisagreements looks for text that the parser and a real shell may split differently.
 func (s *script) findDisagreements() {
 	var literal []span // where a backslash before a line end is plain text
@@ -51,7 +54,7 @@ func (s *script) findDisagreements() {
 				}
 			}
 		case *syntax.ArithmExp, *syntax.ArithmCmd, *syntax.CStyleLoop:
-			if strings.Contains(strings.NewReplacer("$#", "", "${#", "", "10#", "").Replace(s.source(n)), "#") {
+			if strings.Contains(plainHashes.Replace(s.source(n)), "#") {
 				s.doubt(n, "a # in arithmetic")
 			}
 		}

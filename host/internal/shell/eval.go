@@ -18,7 +18,7 @@ func (in *interp) eval(c *builtinCall) outcome {
 	if len(args) < len(c.args) {
 		in.notPOSIX(c.site)
 	}
-	defer in.descend()()
+	defer in.descend().ascend()
 	return in.runScript(in.parse(text, true))
 }
 
@@ -55,13 +55,13 @@ func (in *interp) commandBuiltin(c *builtinCall) outcome {
 	case in.dialect == zsh && len(c.args) > 0: // there it skips builtins too
 		return in.program(c.site, c.args, in.environment())
 	}
-	defer in.descend()()
+	defer in.descend().ascend()
 	return in.builtinOrProgram(c.site, c.args)
 }
 
 func (in *interp) builtinBuiltin(c *builtinCall) outcome {
 	in.notPOSIX(c.site)
-	defer in.descend()()
+	defer in.descend().ascend()
 	return in.merge(in.done(), in.builtinOrProgram(c.site, c.args))
 }
 
@@ -80,7 +80,7 @@ func (in *interp) exec(c *builtinCall) outcome {
 	if !slices.ContainsFunc(args, func(f field) bool { return f.count != anyNumber }) {
 		c.notUnderstood("an exec that may have no command")
 	}
-	defer in.descend()()
+	defer in.descend().ascend()
 	var result outcome
 	if in.dialect == zsh { // there it runs functions and builtins too
 		result = in.dispatch(c.site, args)
@@ -97,6 +97,6 @@ func (in *interp) modifier(c *builtinCall) outcome {
 	if c.name == "repeat" && len(c.args) > 0 {
 		c.args = c.args[1:]
 	}
-	defer in.descend()()
+	defer in.descend().ascend()
 	return in.merge(in.done(), in.dispatch(c.site, c.args))
 }

@@ -54,10 +54,10 @@ func (in *interp) define(decl *syntax.FuncDecl) outcome {
 	default: // the parser takes in more than a shell does
 		in.unknown(decl.Name, "a function whose body is not in braces")
 	}
-	index := slices.IndexFunc(in.functions, func(f *function) bool { return f.decl == decl })
-	in.spend(len(in.functions) / 64)
-	if index < 0 {
+	index, known := in.functionIndex[decl]
+	if !known {
 		index, in.functions = len(in.functions), append(in.functions, &function{decl: decl, script: in.script})
+		put(&in.functionIndex, decl, index)
 	}
 	definitions := scalar(strconv.Itoa(index))
 	if in.dialect == posix || strings.Contains(name, "-") { // the name may be refused
@@ -144,7 +144,7 @@ func (in *interp) makeLocal(name string) {
 	}
 	in.frame.hidden[name] = hidden
 	// It starts unset in bash, empty in zsh, and unchanged in sh. And it may be local already.
-	fresh := unset.union(scalar(""))
+	fresh := unset.union(emptyText)
 	if in.dialect == posix || again || v.readonly {
 		fresh = fresh.union(v.value)
 	}

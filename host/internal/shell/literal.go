@@ -6,6 +6,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// escapedInQuotes are the characters that a backslash quotes inside double quotes.
+const escapedInQuotes = "$`\\\""
+
 // literal removes the backslashes of plain text, and expands its tildes.
 func (in *interp) literal(site syntax.Node, text string, at place, first, last bool) expansion {
 	if in.dialect == zsh && hasZshExpansion(text) {
@@ -22,7 +25,7 @@ func (in *interp) literal(site syntax.Node, text string, at place, first, last b
 		return quotedText(unescape(text, "$`\\"))
 	}
 	if at.quoted {
-		return quotedText(unescape(text, "$`\\\""))
+		return quotedText(unescape(text, escapedInQuotes))
 	}
 	if strings.ContainsAny(text, "~=") {
 		return in.tildes(site, text, at, first, last)

@@ -27,7 +27,7 @@ func (in *interp) nested(site syntax.Node, parent *Step, command *pdk.Command, h
 	in.inSubshell(func() outcome {
 		in.set(cwd, scalar(dir))
 		if command.Remote {
-			in.st = (&state{}).with(cwd, variable{value: scalar(dir)})
+			in.st = startIn(scalar(dir))
 		}
 		return in.branches(len(argLists), func(i int) outcome {
 			if command.Shell == "" {
@@ -43,7 +43,7 @@ func (in *interp) nested(site syntax.Node, parent *Step, command *pdk.Command, h
 // nestedShell runs shell text in a new shell, which gets only the environment of this one.
 func (in *interp) nestedShell(site syntax.Node, command *pdk.Command, args list, env []pdk.Variable) {
 	entry := in.st
-	child := (&state{}).with(cwd, variable{value: in.get(cwd)})
+	child := startIn(in.get(cwd))
 	// The new shell asks the system where it is, unless PWD is right.
 	if dir := in.dir(); pdk.Known(dir) && !in.remote {
 		child = child.with(cwd, variable{value: scalar(dir, in.Files.Resolve(dir).Path)})

@@ -53,8 +53,8 @@ var anonymous = &Origin{Label: "…"}
 
 // Origin returns what is known of a hole.
 func (a *Analysis) Origin(h pdk.Hole) *Origin {
-	if o := a.origins[h]; o != nil {
-		return o
+	if shape, i := h.Shape(), h.Index()-1; pdk.IsHole(rune(h)) && shape <= pdk.FilePath && 0 <= i && i < len(a.origins[shape]) {
+		return a.origins[shape][i]
 	}
 	return anonymous
 }
@@ -112,16 +112,26 @@ func (a *Analysis) only(text string) *Origin {
 func (in *interp) hole(key holeKey, origin Origin) (string, *Origin) {
 	h, ok := in.holes[key]
 	if !ok {
-		if in.holeCount[key.shape]++; in.holeCount[key.shape] == pdk.HolesPerShape {
+		index := len(in.origins[key.shape]) + 1
+		if index == pdk.HolesPerShape {
 			overLimit("the command has more than %d unknown values", pdk.HolesPerShape-1)
 		}
-		h = pdk.NewHole(key.shape, in.holeCount[key.shape])
 		if origin.Label == "" {
 			origin.Label = in.label(key.site)
 		}
-		in.holes[key], in.origins[h] = h, &origin
+		h = pdk.NewHole(key.shape, index)
+		in.origins[key.shape] = append(in.origins[key.shape], new(origin))
+		put(&in.holes, key, h)
 	}
-	return string(rune(h)), in.origins[h]
+	return string(rune(h)), in.Origin(h)
+}
+
+// put adds to a map that is only made when it is needed.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
 }
 
 // derive returns a hole for text that site computes from parts.

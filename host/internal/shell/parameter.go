@@ -161,7 +161,7 @@ func (in *interp) elements(p *syntax.ParamExp) (v value, all string) {
 
 func emptyIfUnset(v value) value {
 	if v.has(nil) {
-		return scalar("")
+		return emptyText
 	}
 	return nil
 }

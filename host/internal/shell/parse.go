@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -102,15 +103,23 @@ func (in *interp) parse(text string, computed bool) *script {
 	}
 	s.findDisagreements()
 	if computed {
-		in.scripts[text] = s
+		put(&in.scripts, text, s)
 	}
 	return s
 }
 
+// parsers are reused for their buffers, which are larger than most commands' trees.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // read keeps the statements before an error, since shells run them.
 func (s *script) read(language syntax.LangVariant) (err error) {
 	s.stmts = nil
-	parser := syntax.NewParser(syntax.Variant(language))
+	parser := parsers.Get().(*syntax.Parser)
+	defer func() {
+		*parser = syntax.Parser{} // nothing of one script may reach the next
+		parsers.Put(parser)
+	}()
+	syntax.Variant(language)(parser)
 	for stmt, stmtErr := range parser.StmtsSeq(depthGuard{strings.NewReader(s.text)}) {
 		// The loop runs to its end, because the parser reads heredocs late.
 		if stmtErr != nil {
@@ -163,7 +172,7 @@ func (s *script) walk(visit func(syntax.Node)) {
 				depth--
 				return true
 			}
-			if depth++; depth > 4*maxDepth {
+			if depth++; depth > 4*maxDepth+2*maxSteps { // each command of a list adds two levels
 				overLimit("the command nests too deeply")
 			}
 			visit(node)
@@ -181,8 +190,12 @@ var (
 type depthGuard struct{ text *strings.Reader }
 
 func (g depthGuard) Read(p []byte) (int, error) {
-	const maxFrames = 20 * maxDepth
-	if started := int64(g.text.Len()) < g.text.Size(); started && g.text.Len() > 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+	const (
+		maxFrames = 20 * maxDepth
+		// shallow is text too short to be worth a look at the stack.
+		shallow = 4096
+	)
+	if read := g.text.Size() - int64(g.text.Len()); read >= shallow && g.text.Len() > 0 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		return 0, errTooDeep
 	}
 	return g.text.Read(p)

@@ -11,10 +11,12 @@ import (
 	"cchost/pdk"
 )
 
+var nothingPrinted = []string{""}
+
 // prints returns what a program may write, besides the output of a command that it passes on.
 func (in *interp) prints(site syntax.Node, step *Step, o *pdk.Output, passesOutput bool) []string {
 	if in.stdout == nil || passesOutput {
-		return []string{""}
+		return nothingPrinted
 	}
 	if texts := in.plainerOutput(site, step, o); texts != nil {
 		return texts
@@ -152,7 +154,7 @@ func (in *interp) localFolder(site syntax.Node, step *Step, o *pdk.Output) []str
 // attribute ties the holes that a checker made up to the step that prints them.
 func (in *interp) attribute(site syntax.Node, step *Step, text string) string {
 	return replaceHoles(text, func(h pdk.Hole) string {
-		if in.origins[h] != nil {
+		if in.Origin(h) != anonymous {
 			return string(rune(h))
 		}
 		shape := h.Shape()

@@ -23,6 +23,12 @@ func ProgramName(command string) string {
 
 // program runs something that is not part of the shell.
 func (in *interp) program(site syntax.Node, args list, env []pdk.Variable) outcome {
+	outer := in.given
+	in.given = args
+	defer func() { in.given = outer }()
+	if len(args) > 0 && args.known() {
+		return in.invoke(site, args.texts(), env)
+	}
 	var samples [][]string
 	for _, variant := range in.cutAtNuls(site, args) {
 		more, complete := variant.samples()
@@ -30,9 +36,6 @@ func (in *interp) program(site syntax.Node, args list, env []pdk.Variable) outco
 			in.unknown(site, "so many unquoted values at once")
 		}
 	}
-	outer := in.given
-	in.given = args
-	defer func() { in.given = outer }()
 	return in.branches(len(samples), func(i int) outcome {
 		if len(samples[i]) == 0 {
 			return in.done()
@@ -69,7 +72,7 @@ func (in *interp) cutAtNuls(site syntax.Node, args list) value {
 }
 
 func (in *interp) invoke(site syntax.Node, args []string, env []pdk.Variable) outcome {
-	defer in.descend()()
+	defer in.descend().ascend()
 	in.spend(20 + len(args))
 	for parent := in.parent; parent != nil; parent = parent.Parent {
 		if slices.Equal(parent.Args, args) && slices.Equal(parent.Env, env) {
@@ -117,12 +120,12 @@ func (in *interp) invoke(site syntax.Node, args []string, env []pdk.Variable) ou
 	return in.printOutcome(reply.Prints, printed)
 }
 
+var noReply = &pdk.Reply{}
+
 // check fills in what the step's program does, and returns the reply to build on.
 func (in *interp) check(step *Step) *pdk.Reply {
 	command := step.Args[0]
 	name := ProgramName(command)
-	// Another file of a known name, or the name in other letter case, may be that program or anything else.
-	likely := strings.ToLower(path.Base(command))
 	request := pdk.Request{Program: name, Args: step.Args[1:], Env: step.Env}
 	if texts := in.stdin.texts; in.stdin.used == unused && len(texts) == 1 && !pdk.MayBeEmpty(texts[0]) {
 		request.Stdin = &texts[0]
@@ -137,16 +140,18 @@ func (in *interp) check(step *Step) *pdk.Reply {
 	default:
 		step.Effects = []pdk.Effect{{Kind: pdk.Unknown, ID: name, Phrase: "the program " + command}}
 	}
-	if answer == nil && likely != name {
-		request.Program = likely
-		answer = in.Checkers.Check(request)
+	if answer == nil {
+		// Another file of a known name, or the name in other letter case, may be that program or anything else.
+		if request.Program = strings.ToLower(path.Base(command)); request.Program != name {
+			answer = in.Checkers.Check(request)
+		}
 	}
 	if answer == nil {
-		return &pdk.Reply{}
+		return noReply
 	}
 	step.Checker, step.Digest, step.Err = answer.Checker, answer.Digest, answer.Err
 	if answer.Err != nil {
-		return &pdk.Reply{}
+		return noReply
 	}
 	if step.Effects == nil {
 		step.Effects = answer.Reply.Effects

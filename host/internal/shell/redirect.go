@@ -103,10 +103,7 @@ func (r *redirection) apply(redirect *syntax.Redirect) {
 
 func (r *redirection) open(fd string, how access) {
 	if r.descriptors[fd]&how != how {
-		if r.descriptors == nil {
-			r.descriptors = map[string]access{}
-		}
-		r.descriptors[fd] |= how
+		put(&r.descriptors, fd, r.descriptors[fd]|how)
 		r.revision++
 	}
 }

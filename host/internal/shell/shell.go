@@ -11,6 +11,8 @@ import (
 	"path"
 	"slices"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"cchost/host/internal/disk"
 	"cchost/pdk"
 )
@@ -89,7 +91,8 @@ type Analysis struct {
 	// Err says that the command is over a limit. Steps is then incomplete.
 	Err error
 
-	origins map[pdk.Hole]*Origin
+	// origins holds those of each shape's holes, from index 1 on.
+	origins [pdk.FilePath + 1][]*Origin
 	command *script
 }
 
@@ -132,10 +135,11 @@ type interp struct {
 	jumps jumps
 
 	holes     map[holeKey]pdk.Hole
-	holeCount [pdk.FilePath + 1]int
 	steps     map[stepKey]*Step
 	scripts   map[string]*script
 	functions []*function
+	// functionIndex finds a definition in functions.
+	functionIndex map[*syntax.FuncDecl]int
 	// trail lists steps as they are reached, with repeats.
 	trail []*Step
 	// receivers are the inputs of the current statement's >(...) commands.
@@ -190,13 +194,13 @@ func Analyze(command string, config Config) *Analysis {
 }
 
 func analyze(command string, config Config, createsFiles bool) (in *interp) {
+	const fewSteps = 4
 	in = &interp{
-		Config: config, Analysis: &Analysis{origins: map[pdk.Hole]*Origin{}}, st: &state{}, createsFiles: createsFiles,
-		holes: map[holeKey]pdk.Hole{}, steps: map[stepKey]*Step{}, scripts: map[string]*script{},
+		Config: config, Analysis: &Analysis{Steps: make([]*Step, 0, fewSteps)}, createsFiles: createsFiles,
+		st: startIn(scalar(config.Dir)), trail: make([]*Step, 0, fewSteps), steps: map[stepKey]*Step{},
 	}
 	defer in.stopAtLimit()
 	in.stdin = &stream{texts: []string{pdk.Any}}
-	in.set(cwd, scalar(config.Dir))
 	shell := config.Shell
 	if path.Base(shell) == "sh" {
 		shell = "" // agents replace it with bash or zsh
@@ -224,13 +228,16 @@ func (in *interp) spend(work int) {
 	}
 }
 
-func (in *interp) descend() (ascend func()) {
+// descend counts a level of nesting, as in: defer in.descend().ascend()
+func (in *interp) descend() *interp {
 	if in.depth++; in.depth > maxDepth {
 		overLimit("the command nests more than %d levels deep", maxDepth)
 	}
 	in.spend(1)
-	return func() { in.depth-- }
+	return in
 }
+
+func (in *interp) ascend() { in.depth-- }
 
 // learn sets one of the facts that hold from then on.
 func (in *interp) learn(fact *bool) {

@@ -2,6 +2,7 @@ package shell_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -61,6 +62,38 @@ func TestExactInvocations(t *testing.T) {
 		want := strings.Split(c.want, "; ")
 		if slices.Sort(got); !slices.Equal(slices.Compact(got), slices.Sorted(slices.Values(want))) {
 			t.Errorf("%s: %s\n got %q\nwant %q", c.dialect, c.script, got, want)
+		}
+	}
+}
+
+// The limit on work is fixed, so a long script only stays under it if its work grows no faster than its length.
+func TestLongScripts(t *testing.T) {
+	for _, c := range []struct{ start, line, want string }{
+		{"", "v#=#; q $v1\n", "1"},
+		{"", "export v#=#\n", "1"},
+		{"v1=1\n", "A=# B=# v1=x q\n", "1"},
+		{"", "v#=# && q &&\n", "1"},
+		{"", "v#=#; q || exit\n", "1"},
+		{"set -eu\n", "v#=#; q $v#\n", "1"},
+		{"trap q EXIT\n", "v#=#; q $v#\n", "1"},
+		{"", "f#() { local a=$1; v#=$a; }; f# #\n", "1"},
+		{"", "if q; then v#=#; else v#=x; fi\n", "1 x"},
+		{"", "for v# in x #; do q $v#; done\n", "1"},
+	} {
+		script := strings.Builder{}
+		script.WriteString(c.start)
+		for i := range 3000 {
+			script.WriteString(strings.ReplaceAll(c.line, "#", strconv.Itoa(i)))
+		}
+		a := analyze(t.TempDir(), "bash", script.String()+"p $v1")
+		var got []string
+		for _, step := range a.Steps {
+			if len(step.Args) > 0 && step.Args[0] == "p" {
+				got = append(got, step.Args[1:]...)
+			}
+		}
+		if a.Err != nil || strings.Join(got, " ") != c.want {
+			t.Errorf("%q: got %q, error %v; want %s", c.line, got, a.Err, c.want)
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 
 const defaultIFS = " \t\n"
 
+var initialIFS = scalar(defaultIFS)
+
 // RemoteHome stands for the home folder on another machine.
 const RemoteHome = "/home/~"
 
@@ -74,11 +76,11 @@ func (in *interp) initial(name string) variable {
 	}
 	switch {
 	case name == output:
-		return variable{value: scalar("")}
+		return variable{value: emptyText}
 	case !isVariable(name):
 		return variable{value: unset}
 	case name == "IFS":
-		return variable{value: scalar(defaultIFS)}
+		return variable{value: initialIFS}
 	case counters[name], name == "PIPESTATUS", name == "pipestatus" && in.dialect == zsh:
 		number := in.derive(name, pdk.Digits)
 		if counters[name] {

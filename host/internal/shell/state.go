@@ -38,25 +38,43 @@ type state struct {
 	depth  int
 	name   string
 	variable
+	// lastExport chains the earlier bindings of exported variables. Some may be hidden by later ones.
+	lastExport *state
+
+	// These only save work. index is made on demand, and covered is the last state that was joined into this one.
+	index   *index
+	covered *state
 }
+
+// blank binds nothing. It is the root of every state, and never one that a script is in.
+var blank = &state{}
+
+// startIn returns the state of a new shell.
+func startIn(dir value) *state { return blank.with(cwd, variable{value: dir}) }
 
 func (s *state) with(name string, v variable) *state {
 	if s == nil {
 		return nil
 	}
-	return &state{s, s.depth + 1, name, v}
+	last := s.latestExport()
+	for last != nil && last.name == name {
+		last = last.lastExport
+	}
+	return &state{parent: s, depth: s.depth + 1, name: name, variable: v, lastExport: last}
+}
+
+func (s *state) latestExport() *state {
+	if s.exported {
+		return s
+	}
+	return s.lastExport
 }
 
 func (in *interp) lookupIn(s *state, name string) variable {
-	start := s.depth
-	for s.parent != nil && s.name != name {
-		s = s.parent
+	if binding := s.binding(name); binding != nil {
+		return binding.variable
 	}
-	in.spend((start - s.depth) / 64)
-	if s.parent == nil {
-		return in.initial(name)
-	}
-	return s.variable
+	return in.initial(name)
 }
 
 func (in *interp) lookup(name string) variable { return in.lookupIn(in.st, name) }
@@ -71,24 +89,64 @@ func (in *interp) set(name string, v value) {
 }
 
 // dir returns the current folder. Each statement runs once for each that it may start in.
-func (in *interp) dir() string { return in.merged(cwd, in.get(cwd).texts()) }
-
-// differences returns the names that a or b bound since their common ancestor.
-func (in *interp) differences(a, b *state) []string {
-	var names []string
-	for a != b && a.depth+b.depth > 0 {
-		if a.depth < b.depth {
-			a, b = b, a
-		}
-		names, a = append(names, a.name), a.parent
+func (in *interp) dir() string {
+	dirs := in.get(cwd)
+	if dir, ok := dirs.single(); ok {
+		return dir
 	}
+	return in.merged(cwd, dirs.texts())
+}
+
+// A climb goes from two states up to their common ancestor.
+type climb struct {
+	a, b *state
+	// names are those that were bound on the way.
+	names []string
+}
+
+// step reports whether there was still a way to go.
+func (c *climb) step() bool {
+	if c.a == c.b {
+		return false
+	}
+	if c.a.depth < c.b.depth {
+		c.a, c.b = c.b, c.a
+	}
+	c.names, c.a = append(c.names, c.a.name), c.a.parent
+	return true
+}
+
+func (in *interp) distinct(names []string) []string {
 	in.spend(len(names) / 8)
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
+// differences returns the names that a or b bound since their common ancestor.
+func (in *interp) differences(a, b *state) []string {
+	c := climb{a: a, b: b}
+	for c.step() {
+	}
+	return in.distinct(c.names)
+}
+
+// uncovered returns the names in which a may not cover b. Where one state collects
+// those of a whole script, as at each "|| exit", only what is new since the last can matter.
+func (in *interp) uncovered(a, b *state) []string {
+	if a.covered == nil {
+		return in.differences(a, b)
+	}
+	direct, recent := climb{a: a, b: b}, climb{a: a.covered, b: b}
+	for direct.step() {
+		if !recent.step() {
+			return in.distinct(recent.names)
+		}
+	}
+	return in.distinct(direct.names)
+}
+
 // names returns every name that the state binds.
-func (in *interp) names() []string { return in.differences(in.st, &state{}) }
+func (in *interp) names() []string { return in.differences(in.st, blank) }
 
 func isVariable(name string) bool { return name != positionals && !strings.HasPrefix(name, " ") }
 
@@ -129,12 +187,13 @@ func (in *interp) joinWith(a, b *state, combine func(name string, a, b variable)
 		return a
 	}
 	joined := a
-	for _, name := range in.differences(a, b) {
+	for _, name := range in.uncovered(a, b) {
 		old := in.lookupIn(a, name)
 		if v := combine(name, old, in.lookupIn(b, name)); !v.equal(old) {
 			joined = joined.with(name, v)
 		}
 	}
+	joined.covered = b
 	return joined
 }
 

@@ -36,7 +36,7 @@ func (in *interp) conditional(s *state, stmts ...*syntax.Stmt) outcome {
 }
 
 func (in *interp) stmt(s *syntax.Stmt) outcome {
-	defer in.descend()()
+	defer in.descend().ascend()
 	dirs := in.get(cwd)
 	return in.branches(len(dirs), func(i int) outcome {
 		if len(dirs) > 1 {
@@ -144,15 +144,16 @@ func (in *interp) timeClause(c *syntax.TimeClause) outcome {
 }
 
 func (in *interp) binary(c *syntax.BinaryCmd) outcome {
-	switch c.Op {
-	case syntax.AndStmt:
-		left := in.stmt(c.X)
-		return in.merge(outcome{fail: left.fail}, in.conditional(left.ok, c.Y))
-	case syntax.OrStmt:
-		left := in.stmt(c.X)
-		return in.merge(outcome{ok: left.ok}, in.conditional(left.fail, c.Y))
+	if c.Op != syntax.AndStmt && c.Op != syntax.OrStmt {
+		return in.pipeline(c)
 	}
-	return in.pipeline(c)
+	in.ascend() // a long list is a deep tree, but no nesting
+	left := in.stmt(c.X)
+	in.descend()
+	if c.Op == syntax.AndStmt {
+		return in.merge(outcome{fail: left.fail}, in.conditional(left.ok, c.Y))
+	}
+	return in.merge(outcome{ok: left.ok}, in.conditional(left.fail, c.Y))
 }
 
 func (in *interp) ifClause(c *syntax.IfClause) outcome {
@@ -164,7 +165,7 @@ func (in *interp) ifClause(c *syntax.IfClause) outcome {
 	if c.Else == nil {
 		return in.merge(result, outcome{ok: condition.fail})
 	}
-	defer in.descend()()
+	defer in.descend().ascend()
 	return in.merge(result, in.from(condition.fail, func() outcome { return in.ifClause(c.Else) }))
 }
 

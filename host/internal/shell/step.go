@@ -1,8 +1,8 @@
 package shell
 
 import (
+	"hash/maphash"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -12,7 +12,37 @@ import (
 type stepKey struct {
 	site   syntax.Node
 	parent *Step
-	rest   string
+	digest uint64
+}
+
+// seed is random, so no script can be written to make two hashes collide.
+var seed = maphash.MakeSeed()
+
+// digest tells apart the steps of one site. size is how much text that took.
+func (s *Step) digest() (sum uint64, size int) {
+	type link struct {
+		before uint64
+		text   string
+	}
+	add := func(texts ...string) {
+		sum += uint64(len(texts))
+		for _, text := range texts {
+			sum, size = maphash.Comparable(seed, link{sum, text}), size+len(text)+1
+		}
+	}
+	add(s.Dir)
+	add(s.Args...)
+	add(s.Shown...)
+	for _, v := range s.Env {
+		add(v.Name, v.Value)
+	}
+	for i := range s.Effects {
+		e := &s.Effects[i]
+		add(string(e.Kind), e.ID, e.Phrase, string(e.Danger))
+		add(e.Paths...)
+		add(e.Data...)
+	}
+	return sum, size
 }
 
 // record adds a step, unless the same site has yielded the same before.
@@ -20,22 +50,16 @@ func (in *interp) record(site syntax.Node, step Step) *Step {
 	if step.Dir == "" {
 		step.Dir = in.dir()
 	}
-	parts := slices.Concat([]string{step.Dir}, step.Args, step.Shown)
-	for _, v := range step.Env {
-		parts = append(parts, v.Name, v.Value)
-	}
-	for _, e := range step.Effects {
-		parts = append(append(parts, string(e.Kind), e.ID, e.Phrase), e.Paths...)
-	}
-	key := stepKey{site, in.parent, strings.Join(parts, "\x00")}
-	in.spend(1 + len(key.rest)/32)
+	digest, size := step.digest()
+	in.spend(1 + size/32)
+	key := stepKey{site, in.parent, digest}
 	known := in.steps[key]
 	if known == nil {
 		if len(in.Steps) == maxSteps {
 			overLimit("the command has more than %d steps", maxSteps)
 		}
 		step.Text, step.Parent, step.Remote = in.script.source(site), in.parent, in.remote
-		known = &step
+		known = new(step)
 		in.steps[key], in.Steps = known, append(in.Steps, known)
 	}
 	if slices.ContainsFunc(step.Effects, mayChangeFiles) {

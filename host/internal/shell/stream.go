@@ -64,7 +64,7 @@ func (in *interp) print(texts ...string) {
 func (in *interp) capture(site any, run func() outcome) []string {
 	entry, outer, firstStep := in.st, in.stdout, len(in.trail)
 	in.stdout = &sink{garbled: in.trapsErrors} // a handler may print at any point
-	in.set(output, scalar(""))
+	in.set(output, emptyText)
 	texts := withoutMissingToolchains(in.lookupIn(in.subshell(run), output).value.texts())
 	if in.stdout.garbled {
 		texts = []string{in.printedBy(in.opaque(site, texts...), in.trail[firstStep:]...)}

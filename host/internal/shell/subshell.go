@@ -9,7 +9,7 @@ func (in *interp) subshell(run func() outcome) *state {
 	entry, outer, pending := in.st, in.context, in.jumps
 	in.jumps, in.loops, in.traps = jumps{}, 0, &traps{outer: in.traps}
 	result := run()
-	end := in.join(append(in.jumps[:], result.ok, result.fail)...)
+	end := in.join(in.join(in.jumps[:]...), result.ok, result.fail)
 	in.runTraps(end)
 	in.st, in.context, in.jumps = entry, outer, pending
 	if end == nil {

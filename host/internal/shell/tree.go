@@ -39,7 +39,13 @@ func (in *interp) treeItem(site any, dir string, listing *pdk.Output) string {
 func (in *interp) startsWithDash(tree *Tree) bool {
 	top := *tree.Filter
 	top.Depth, top.Include, top.FilesOnly = 1, nil, false
-	return !in.everyName(&Tree{tree.Dir, tree.Roots, &top}, func(name string) bool { return name[0] != '-' })
+	hasOne := func(filter pdk.Filter) bool {
+		return !in.everyName(&Tree{tree.Dir, tree.Roots, &filter}, func(name string) bool { return name[0] != '-' })
+	}
+	// Such names are rare, and ignore files slow to read.
+	unignored := top
+	unignored.SkipIgnored = false
+	return hasOne(unignored) && (!top.SkipIgnored || hasOne(top))
 }
 
 // treeLacks reports whether no path of the tree has one of the characters.

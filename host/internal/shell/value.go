@@ -31,9 +31,20 @@ type list []field
 // A value is the set of lists that something may be.
 type value []list
 
-var unset = value{nil}
+var (
+	unset     = value{nil}
+	emptyText = scalar("")
+)
 
 func scalar(texts ...string) value {
+	if len(texts) == 1 { // in one allocation
+		both := &struct {
+			value [1]list
+			list  [1]field
+		}{list: [1]field{{text: texts[0]}}}
+		both.value[0] = both.list[:]
+		return both.value[:]
+	}
 	v := make(value, 0, len(texts))
 	for _, text := range texts {
 		v = v.add(list{{text: text}})

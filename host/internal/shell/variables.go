@@ -144,18 +144,19 @@ func (in *interp) firstElements(v value) []string {
 // environment returns the variables that the script has set for the programs that it runs.
 func (in *interp) environment() []pdk.Variable {
 	var env []pdk.Variable
-	in.spend(in.st.depth / 64)
-	for s := in.st; s.parent != nil; s = s.parent {
-		if !s.exported || slices.ContainsFunc(env, func(v pdk.Variable) bool { return v.Name == s.name }) {
+	bindings := 0
+	for s := in.st.latestExport(); s != nil; s = s.lastExport {
+		if bindings++; in.st.binding(s.name) != s {
 			continue
 		}
-		v, initial := in.lookup(s.name), in.initial(s.name)
+		v, initial := s.variable, in.initial(s.name)
 		// GOPATH=$(go env GOPATH) changes nothing.
 		text, single := v.value.single()
-		if same := single && in.isToolchain(text) && in.only(text[1:]).Label == "$"+s.name; v.exported && !same && !initial.value.covers(v.value) {
+		if same := single && in.isToolchain(text) && in.only(text[1:]).Label == "$"+s.name; !same && !initial.value.covers(v.value) {
 			env = append(env, pdk.Variable{Name: s.name, Value: in.merged(s.name, in.firstElements(v.value))})
 		}
 	}
+	in.spend(bindings / 4)
 	slices.Reverse(env)
 	return env
 }

@@ -94,6 +94,11 @@ func (in *interp) product(site any, a, b expansion) expansion {
 func (in *interp) words(site syntax.Node, words []*syntax.Word) value {
 	args := value{make(list, 0, len(words))}
 	for _, w := range words {
+		if text, ok := plainText(w); ok && len(args) == 1 {
+			in.spend(1)
+			args[0] = append(args[0], field{text: text})
+			continue
+		}
 		fields := in.word(w)
 		if len(args) == 1 && len(fields) == 1 {
 			in.spend(len(fields[0]))
@@ -105,10 +110,41 @@ func (in *interp) words(site syntax.Node, words []*syntax.Word) value {
 	return args
 }
 
+// plainText returns the text of a word that no shell does anything to but remove its quotes.
+func plainText(w *syntax.Word) (text string, ok bool) {
+	const mostParts = 8 // joining is not linear
+	if len(w.Parts) == 0 || len(w.Parts) > mostParts {
+		return "", false
+	}
+	for _, part := range w.Parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			if p.Value == "" || p.Value[0] == '=' || strings.ContainsAny(p.Value, `\{~*?[$`) || strings.Contains(p.Value, ":=") {
+				return "", false
+			}
+			text += p.Value
+		case *syntax.SglQuoted:
+			if p.Dollar {
+				return "", false
+			}
+			text += p.Value
+		case *syntax.DblQuoted:
+			inner := (&syntax.Word{Parts: p.Parts}).Lit()
+			if inner == "" && len(p.Parts) > 0 || strings.Contains(inner, "$") {
+				return "", false
+			}
+			text += unescape(inner, escapedInQuotes)
+		default:
+			return "", false
+		}
+	}
+	return text, true
+}
+
 // word expands, splits and globs one word.
 func (in *interp) word(w *syntax.Word) value {
-	if text := w.Lit(); text != "" && !strings.ContainsAny(text, `\{~*?[$=`) {
-		return value{{{text: text}}}
+	if text, ok := plainText(w); ok {
+		return scalar(text)
 	}
 	variants, ok := in.braces(w)
 	if !ok {
@@ -164,9 +200,9 @@ func (in *interp) joinPieces(site any, way []piece) string {
 }
 
 func (in *interp) expand(site syntax.Node, parts []syntax.WordPart, at place) expansion {
-	defer in.descend()()
+	defer in.descend().ascend()
 	result := expansion{nil}
-	if len(parts) > 1 { // the parser sets a lone "$" apart
+	if hasAdjacentLiterals(parts) { // the parser sets a lone "$" apart
 		parts = joinLiterals(parts)
 	}
 	for i, part := range parts {
