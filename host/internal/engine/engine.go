@@ -65,10 +65,15 @@ func New(home string, checkers ...fs.FS) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
+	return With(home, set), nil
+}
+
+// With is New for checkers that are open already, and a home folder that is an absolute path.
+func With(home string, set *sandbox.Set) *Engine {
 	return &Engine{
 		Home: home, Checkers: set, ManagedDir: config.ManagedDir, MaxTime: 20 * time.Second,
 		policies: disk.NewCache[policyKey, prepared](64), sets: disk.NewCache[string, installedSet](16),
-	}, nil
+	}
 }
 
 // A Request is a call, with who makes it and where.

@@ -78,6 +78,9 @@ func (s *Set) open(a Addition, read disk.Reader, project string) opened {
 
 // program returns nil for a command that has no checker.
 func (s *Set) program(command string) *program {
+	if s.missing != nil {
+		return newProgram(pack.Program{Name: command, IDs: []string{"*"}}, s.missing, nil)
+	}
 	if open := s.granted[command]; open != nil {
 		return cmp.Or(open().programs[command], s.programs[command])
 	}

@@ -38,6 +38,8 @@ type Set struct {
 	added   []func() opened
 	granted map[string]func() opened
 	stock   *module
+	// missing, if set, fails for every command.
+	missing *Checker
 	memo    *lru.Cache[[sha256.Size]byte, *pdk.Reply]
 	*compiler
 }
@@ -91,6 +93,13 @@ func Open(cacheDir string, sources ...fs.FS) (*Set, error) {
 		}
 	}
 	return s, nil
+}
+
+// Missing stands in for checkers that cannot be had: every program fails, for that cause.
+func Missing(cause error) *Set {
+	s := &Set{compiler: &compiler{}}
+	s.missing = &Checker{Package: pack.Package{Manifest: pack.Manifest{Name: "cchost"}}, Err: cause, module: s.module("", nil, false, "")}
+	return s
 }
 
 func (s *Set) add(folder fs.FS, metered bool) error {

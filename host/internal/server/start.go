@@ -23,7 +23,6 @@ func Ask(socket, verb string) (status Status, err error) {
 }
 
 // Start makes sure that a server answers on the socket, by running command if none does.
-// The server gets no environment, folder or descriptor of the caller's.
 func Start(socket string, command ...string) (Status, error) {
 	if status, err := Ask(socket, link.Status); err == nil {
 		return status, nil
@@ -31,9 +30,7 @@ func Start(socket string, command ...string) (Status, error) {
 	if err := ownFolder(socket); err != nil {
 		return Status{}, err
 	}
-	keepDescriptors()
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", []string{}, &syscall.SysProcAttr{Setsid: true}
+	cmd := Detached(command...)
 	if err := cmd.Start(); err != nil {
 		return Status{}, err
 	}
@@ -48,6 +45,14 @@ func Start(socket string, command ...string) (Status, error) {
 		}
 	}
 	return Status{}, errors.New("the server did not start")
+}
+
+// Detached returns a command that outlives the caller, and gets no environment, folder or descriptor of the caller's.
+func Detached(command ...string) *exec.Cmd {
+	keepDescriptors()
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", []string{}, &syscall.SysProcAttr{Setsid: true}
+	return cmd
 }
 
 // keepDescriptors keeps what this process inherited from its children. Whoever
