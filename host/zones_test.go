@@ -43,6 +43,41 @@ func TestLinks(t *testing.T) {
 		catastrophe rm -rf house/`)
 }
 
+func TestSettingsAreSecretWhileTheyHoldACredential(t *testing.T) {
+	w := newWorld(t)
+	for _, c := range []struct{ file, harmless, secret string }{
+		{".npmrc", "always-auth=true\n//example.com/:_authToken=${NPM_TOKEN}", "//example.com/:_authToken=abcdef"},
+		{".npmrc.bak", "save-exact=true", "_auth = YTpi\r\n"},
+		{".yarnrc.yml", `npmAuthToken: "${NPM_TOKEN}"`, `npmAuthToken: "abcdef"`},
+		{"pip.conf", "index-url = https://example.com:8443/@a", "index-url = https://dev:abcdef@example.com/"},
+		{"gradle.properties", "org.gradle.jvmargs=-Xmx2g\nrepoPassword=\n", "repoPassword=abcdef"},
+		{"settings.xml", "<password>${env.PASSWORD}</password>", "<password>abcdef</password>"},
+		{"NuGet.Config", `<add key="ClearTextPassword" value="%TOKEN%" />`, `<add key="ClearTextPassword" value="abcdef" />`},
+		{".bundle/config", `BUNDLE_BUILD__PG: "--with-x"`, `BUNDLE_GEMS__EXAMPLE__COM: "dev:abcdef"`},
+		{"secret.yaml", "kind: Secret\npassword: {{ .Values.password }}", "DB_PASSWORD: YWJj"},
+		{"auth.json", `{"password": "Password", "newPassword": "8文字以上"}`, `{"github-oauth": {"github.com": "ghp_abc"}}`},
+		{"gcp-key.json", `{"name": "a"}`, `{"private_key": "-----BEGIN PRIVATE KEY-----"}`},
+		{".mcp.json", `{"Authorization": "Bearer ${TOKEN}"}`, `{"Authorization": "Bearer abc123"}`},
+		{"credentials", "#!/bin/sh", "aws_secret_access_key = abcdef"},
+	} {
+		for class, contents := range map[string]string{"read": c.harmless, "danger": c.secret} {
+			fixture.Write(t, w.project+"/conf/"+c.file, contents)
+			w.expect(class + " cat conf/" + c.file + "\n" + class + " grep -r . conf")
+		}
+		fixture.Must(t, os.RemoveAll(w.project+"/conf"))
+	}
+	fixture.Write(t, w.project+"/.npmrc", "_auth=YTpi")
+	fixture.Write(t, w.home+"/.config/cchost/checkers.toml", "[paths]\nsecret = ['!.npmrc', 'pip.conf']")
+	w.expect("read cat .npmrc\ndanger cat pip.conf")
+}
+
+func TestAProjectAmongPackagesKeepsItsSecrets(t *testing.T) {
+	w := newWorld(t)
+	w.project = w.home + "/node_modules/own"
+	fixture.Write(t, w.project+"/server.key", "KEY")
+	w.expect("danger cat server.key\ndanger grep -r KEY .\nread cat node_modules/a/test.key")
+}
+
 // A path can lead through folders whose full name is too long to look up.
 func TestTreeDeeperThanAPath(t *testing.T) {
 	w := newWorld(t)

@@ -37,8 +37,9 @@ const (
 )
 
 var (
+	instructionFolders = []string{"skills", "agents", "rules", "commands"}
 	// instructions are where the blocks of a plugin stand.
-	instructions = []string{"skills", "agents", "rules", "commands", "CLAUDE.md"}
+	instructions = append([]string{"CLAUDE.md"}, instructionFolders...)
 	// ownParts is what counts of an ownFolder.
 	ownParts = append([]string{"scripts", "bin", "hooks"}, instructions...)
 	// bookkeeping is what others leave at the top of a plugin.
@@ -90,9 +91,9 @@ func Find(dir string) (dirs []string, err error) {
 		return slices.Compact(slices.Sorted(slices.Values(dirs))), err
 	case has(pluginFile) || has(skillFile) || path.Base(dir) == ownFolder:
 		return []string{dir}, nil
-	case slices.ContainsFunc(instructions[:4], func(name string) bool { return has(ownFolder + "/" + name) }):
+	case slices.ContainsFunc(instructionFolders, func(name string) bool { return has(ownFolder + "/" + name) }):
 		return []string{dir + "/" + ownFolder}, nil
-	case slices.ContainsFunc(instructions[:4], has):
+	case slices.ContainsFunc(instructionFolders, has):
 		return []string{dir}, nil
 	}
 	return nil, fmt.Errorf("%s is not a plugin or a marketplace: it has no %s, and no skills, agents, rules or commands", dir, pluginFile)

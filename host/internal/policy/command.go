@@ -41,12 +41,12 @@ func (j *judge) commandMatches(step *shell.Step) map[*Rule]match {
 }
 
 func (j *judge) match(r *Rule, step *shell.Step) match {
-	if r.Verdict == Allow && step.Remote {
+	if r.Verdict == Allow && step.Remote || r.Wildcard == "" && len(r.words) == 0 {
 		return noMatch
 	}
-	args := slices.Clone(step.Args)
-	if name := shell.ProgramName(args[0]); name != "" && (len(r.words) == 0 || r.words[0] != args[0]) {
-		args[0] = name
+	args := step.Args
+	if name := shell.ProgramName(args[0]); name != "" && name != args[0] && (len(r.words) == 0 || r.words[0] != args[0]) {
+		args = append([]string{name}, args[1:]...)
 	}
 	if r.Wildcard != "" && (disk.MatchStars(r.Wildcard, strings.Join(args, " ")) || step.Parent == nil && r.Verdict != Allow && disk.MatchStars(r.Wildcard, step.Text)) {
 		return literalMatch

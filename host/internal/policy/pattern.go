@@ -19,7 +19,9 @@ type pattern struct {
 	// folder patterns cover all beneath them; the others match only files.
 	folder bool
 	except bool
-	order  int
+	// mixed patterns match only a file that holds a credential.
+	mixed bool
+	order int
 }
 
 // A starredPattern has stars in its last part. That part's first and last byte rule out most names without a look at the pattern.
@@ -50,10 +52,10 @@ func (ps *patterns) add(text string, homes []string) {
 	ps.insert(text, except)
 }
 
-func (ps *patterns) insert(text string, except bool) {
+func (ps *patterns) insert(text string, except bool) *pattern {
 	p := &pattern{parts: components(text), anchored: text[0] == '/', folder: strings.HasSuffix(text, "/"), except: except, order: len(ps.all)}
 	if len(p.parts) == 0 {
-		return
+		return p
 	}
 	ps.all = append(ps.all, p)
 	if last := p.parts[len(p.parts)-1]; strings.Contains(last, "*") {
@@ -64,6 +66,7 @@ func (ps *patterns) insert(text string, except bool) {
 		}
 		ps.byName[last] = append(ps.byName[last], p)
 	}
+	return p
 }
 
 // fold makes names equal that a case-insensitive disk takes for the same.
@@ -119,15 +122,15 @@ func (ps *patterns) latest(name string, isFile bool) (best *pattern) {
 	return best
 }
 
-// deciding returns the pattern that covers a clean path, or nil.
-func (ps *patterns) deciding(name string, isDir bool) *pattern {
+// deciding returns the pattern that covers a clean path, or nil. The contents that count are those of file.
+func (ps *patterns) deciding(name, file string, isDir bool) *pattern {
 	if len(ps.all) == 0 {
 		return nil
 	}
 	isFile := !isDir
 	for name = fold(name); name != ""; name, _ = cutLast(name) {
 		switch p := ps.latest(name, isFile); {
-		case p == nil:
+		case p == nil, p.mixed && !holdsCredential(file):
 		case !p.except:
 			return p
 		// An exception for a file's name alone does not open a folder such as .ssh, but for public keys.
@@ -139,7 +142,7 @@ func (ps *patterns) deciding(name string, isDir bool) *pattern {
 	return nil
 }
 
-func (ps *patterns) match(name string, isDir bool) bool { return ps.deciding(name, isDir) != nil }
+func (ps *patterns) match(name string, isDir bool) bool { return ps.deciding(name, name, isDir) != nil }
 
 // notable reports whether a file of that folded name can match.
 func (ps *patterns) notable(name string) bool {
@@ -154,7 +157,7 @@ func (ps *patterns) mayName(glob string) bool {
 	head, _, _ := strings.Cut(glob, "*")
 	tail := glob[strings.LastIndexByte(glob, '*')+1:]
 	return slices.ContainsFunc(ps.all, func(p *pattern) bool {
-		return !p.except && !p.anchored && slices.ContainsFunc(p.parts, func(part string) bool {
+		return !p.except && !p.mixed && !p.anchored && slices.ContainsFunc(p.parts, func(part string) bool {
 			start, _, starred := strings.Cut(part, "*")
 			if !starred {
 				return disk.MatchStars(glob, part)

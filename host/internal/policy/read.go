@@ -70,7 +70,7 @@ func isPlainProcFile(name string) bool {
 // readTree looks for secrets, files under rules, and links, beneath a folder.
 // With listed, each path is opened by name, which follows a link.
 func (a *assessment) readTree(dir disk.Place, filter *pdk.Filter, listed bool, seen map[string]bool) {
-	if seen[dir.Path] || isPublic(dir.Path) && !filter.Follow && !listed && !a.hasPathRules() {
+	if seen[dir.Path] || a.zones.isPublic(dir.Path) && !filter.Follow && !listed && !a.hasPathRules() {
 		return
 	}
 	seen[dir.Path] = true

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"cchost/host/internal/shell"
+	"cchost/host/internal/text"
 	"cchost/pdk"
 )
 
@@ -88,7 +89,7 @@ func sharpEffect(step *shell.Step, e *pdk.Effect) string {
 func isBlunt(step *shell.Step, e *pdk.Effect) bool {
 	args := strings.Join(step.Args, " ")
 	return (slices.Contains(bluntIDs, e.ID) || e.ID == "git.merge" && hasAny(step.Args, mergeOnlyFlags)) &&
-		!slices.ContainsFunc(sharpeningTexts, func(text string) bool { return strings.Contains(args, text) })
+		!slices.ContainsFunc(sharpeningTexts, func(part string) bool { return strings.Contains(args, part) })
 }
 
 func hasAny(words, among []string) bool {
@@ -104,9 +105,7 @@ func (j *judge) isForced(step *shell.Step) bool {
 }
 
 // standIn finds the program that a variable or a lookup is named after: $GIT, ${GH_BIN}, $(which rm).
-var standIn = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\$(?:\{?|\((?:which|command -v|type -p) )([a-z0-9]+)(?:_bin|_cmd|_path)?\b`)
-})
+var standIn = text.Regexp(`^\$(?:\{?|\((?:which|command -v|type -p) )([a-z0-9]+)(?:_bin|_cmd|_path)?\b`)
 
 // namesSharpProgram judges a command whose name is not known as the program that it is called after.
 func (j *judge) namesSharpProgram(step *shell.Step) bool {

@@ -60,6 +60,9 @@ func newZones(c *config.Config, site Site) *zones {
 	for _, dir := range tempFolders {
 		addRoot(dir, scratch)
 	}
+	for _, name := range mixedFiles { // first, so that any layer can overrule them
+		z.secret.insert(name, false).mixed = true
+	}
 	for i, layer := range c.Layers {
 		addPatterns := func(texts []string, open, fixed *patterns) {
 			for _, text := range texts {
@@ -111,7 +114,7 @@ func (z *zones) addLinkTarget(files *disk.Resolver, ps *patterns, p *pattern) {
 			return
 		}
 	}
-	if name = z.home + "/" + name; p.except || strings.Contains(name, "*") {
+	if name = z.home + "/" + name; p.except || p.mixed || strings.Contains(name, "*") {
 		return
 	}
 	if place := files.Resolve(name); place.Info != nil && place.Path != name && !disk.Within(z.home, place.Path) && place.Path != os.DevNull {
@@ -122,7 +125,8 @@ func (z *zones) addLinkTarget(files *disk.Resolver, ps *patterns, p *pattern) {
 // notable reports whether a file or folder of that name can be secret or protected.
 func (z *zones) notable(name string) bool {
 	name = fold(name)
-	return z.secret.notable(name) || z.protected.notable(name) || z.fixedProtected.notable(name)
+	return z.secret.notable(name) || z.protected.notable(name) || z.fixedProtected.notable(name) ||
+		originalOf(name) != "" && z.notable(originalOf(name))
 }
 
 // index returns an index that keeps every file that a pattern or a rule may name.
@@ -196,33 +200,55 @@ func (j *judge) zoneOf(place disk.Place) zone {
 	return elsewhere
 }
 
-// publicFolders hold what anyone can download, whatever its names look like.
-var publicFolders = []string{"/node_modules/", "/site-packages/", "/go/pkg/mod/", "/.cargo/registry/", "/usr/share/", "/usr/lib/", "/usr/local/go/", "/etc/ssl/certs/"}
+// These hold what anyone can download, whatever its names look like. Package folders count wherever they lie.
+var (
+	packageFolders = []string{"/node_modules/", "/site-packages/", "/go/pkg/mod/", "/.cargo/registry/"}
+	publicFolders  = []string{"/usr/share", "/usr/lib", "/usr/local/go", "/etc/ssl/certs"}
+)
 
-func isPublic(name string) bool {
-	return slices.ContainsFunc(publicFolders, func(folder string) bool {
-		return strings.Contains(name+"/", folder) && (!strings.HasPrefix(folder, "/usr/") && !strings.HasPrefix(folder, "/etc/") || strings.HasPrefix(name+"/", folder))
-	})
+// webRoot is where people put their own sites, among the system's files.
+const webRoot = "/usr/share/nginx"
+
+func (z *zones) isPublic(name string) bool {
+	if disk.Within(name, z.Project) { // the project is the user's own, wherever it lies
+		name = name[len(z.Project):]
+	} else if slices.ContainsFunc(publicFolders, func(folder string) bool { return disk.Within(name, folder) }) && !disk.Within(name, webRoot) {
+		return true
+	}
+	name += "/"
+	return slices.ContainsFunc(packageFolders, func(folder string) bool { return strings.Contains(name, folder) })
 }
 
 func (z *zones) isSecret(name string, isDir bool) bool {
-	p := z.secret.deciding(name, isDir)
-	return p != nil && (p.anchored || p.folder || !isPublic(name)) || z.fixedSecret.match(name, isDir)
+	// Packages come with test keys. A .env among them is more likely the user's.
+	_, base := cutLast(name)
+	isHidden := strings.HasPrefix(base, ".")
+	for called := name; called != ""; called = originalOf(called) {
+		p := z.secret.deciding(called, name, isDir)
+		if p != nil && (p.anchored || p.folder || isHidden || !z.isPublic(name)) || z.fixedSecret.match(called, isDir) {
+			return true
+		}
+	}
+	return false
 }
 
 func (z *zones) isProtected(name string, isDir bool) bool {
 	return z.protected.match(name, isDir) || z.fixedProtected.match(name, isDir)
 }
 
-// spellings returns the clean and the resolved path, if they differ.
+// spellings returns the resolved path, and then the other names that the same file goes by.
 func spellings(name string, place disk.Place) []string {
-	if name != place.Path {
-		name = path.Clean(name)
+	names := []string{place.Path}
+	if name != place.Path && path.Clean(name) != place.Path {
+		names = append(names, path.Clean(name))
 	}
-	if name == place.Path {
-		return []string{name}
+	if !place.PerProcess {
+		return names
 	}
-	return []string{place.Path, name}
+	if parts := strings.SplitN(place.Path, "/", 5); len(parts) == 5 && parts[1] == "proc" && parts[3] == "root" {
+		names = append(names, path.Clean("/"+parts[4]))
+	}
+	return names
 }
 
 func (j *judge) isSecret(name string, place disk.Place) bool {
