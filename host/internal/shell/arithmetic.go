@@ -230,8 +230,8 @@ func (e *evaluation) assignTo(target syntax.ArithmExpr, n number) {
 		return
 	}
 	name, entry := w.Lit(), e.st
-	// zsh makes a new variable an integer, which evaluates whatever it is given later.
-	if v := e.lookup(name); e.dialect == zsh && e.mayBeUnset(v.value).has(nil) {
+	// zsh makes a new variable or an array an integer, which evaluates whatever it is given later.
+	if v := e.lookup(name); e.dialect == zsh && (v.array || e.mayBeUnset(v.value).has(nil)) {
 		v.integer = true
 		e.st = e.st.with(name, v)
 	}

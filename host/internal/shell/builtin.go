@@ -74,6 +74,15 @@ func (c *builtinCall) notUnderstood(what string) outcome {
 	return c.in.done()
 }
 
+// mayEvaluate is notUnderstood for a builtin that can expand its arguments again, as it does a name's subscript.
+func (c *builtinCall) mayEvaluate(what string) outcome {
+	c.in.unknown(c.site, what)
+	for _, arg := range c.step.Args[1:] {
+		c.in.mayExpand(arg)
+	}
+	return c.in.done()
+}
+
 // operands returns the arguments, without a leading "--".
 func (c *builtinCall) operands() list {
 	if len(c.args) > 0 && c.args[0] == (field{text: "--"}) {

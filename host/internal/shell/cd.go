@@ -51,10 +51,14 @@ func (in *interp) previousDirs(c *builtinCall) []string {
 	return last.texts()
 }
 
+// mayLoseFolders reports whether a folder that exists now could be gone by then:
+// through an earlier step, or through any that runs at the same time.
+func (in *interp) mayLoseFolders() bool { return in.filesChanged || in.forks > 0 }
+
 func (in *interp) changeDir(c *builtinCall, targets []string, physical bool) outcome {
 	entry, from := in.st, in.dir()
 	var dirs []string
-	mayFail := in.filesChanged || in.remote
+	mayFail := in.mayLoseFolders() || in.remote
 	for _, target := range targets {
 		first := splitPath(target)[0]
 		if pdk.MayBeOption(target) || in.dialect == zsh && strings.HasPrefix(target, "+") || in.CDPath && first != "" && first != "." && first != ".." {

@@ -33,7 +33,7 @@ func (in *interp) test(c *builtinCall) outcome {
 		for _, operand := range operands {
 			named := in.dialect == zsh && syntax.ValidName(operand.text) && arg.text != "-v"
 			if named || strings.Contains(operand.text, "[") || !pdk.Within(operand.text, pdk.Digits) || in.dialect == zsh && !isPlainOperand(operand.text) && !isOperator(operand.text) {
-				return c.notUnderstood("a test that may evaluate " + in.Show(operand.text) + "; quote the values")
+				return c.mayEvaluate("a test that may evaluate " + in.Show(operand.text) + "; quote the values")
 			}
 			if operand.count != anyNumber {
 				break

@@ -21,6 +21,7 @@ func (in *interp) declClause(c *syntax.DeclClause) outcome {
 	name := c.Variant.Value
 	if builtins[name] == nil {
 		in.unknown(c, "the builtin "+name)
+		in.substitutionsIn(c)
 		return in.done()
 	}
 	step := in.record(c, Step{Args: []string{name}, Builtin: true, Effects: []pdk.Effect{{Kind: pdk.Compute, ID: name}}})
@@ -43,6 +44,7 @@ func (in *interp) declClause(c *syntax.DeclClause) outcome {
 			d.arguments(early[i][0])
 		case a.Naked && a.Index != nil:
 			d.notUnderstood("declaring an element")
+			in.substitutionsIn(a)
 		case a.Naked:
 			d.variable(a.Name.Value, nil)
 		default:
@@ -53,7 +55,9 @@ func (in *interp) declClause(c *syntax.DeclClause) outcome {
 			if a.Value != nil && strings.Contains(outlineOf(a.Value.Parts), "{") {
 				d.notUnderstood("braces in a declaration")
 			}
-			d.checkValue(a.Name.Value, a.Array == nil)
+			if a.Array == nil {
+				d.checkText(a.Name.Value, v.texts()...)
+			}
 			d.variable(a.Name.Value, func() { in.assignValue(a, v) })
 		}
 	}
@@ -76,10 +80,10 @@ func (d *declaration) arguments(args list) {
 		case len(arg.text) > 1 && arg.text[0] == '-' && pdk.Known(arg.text) && !d.named && !d.ended:
 			d.options += arg.text[1:]
 		case !syntax.ValidName(name) || arg.count != one:
-			d.in.unknown(d.site, "which variable this declares", arg.text)
+			d.in.evaluates(d.site, "which variable this declares", arg.text)
 			d.named = d.named || arg.count != anyNumber || d.name == "export"
 		case assigns:
-			d.checkValue(name, true)
+			d.checkText(name, text)
 			d.variable(name, func() { d.in.assign(d.site, name, scalar(text)) })
 		default:
 			d.variable(name, nil)
@@ -87,10 +91,10 @@ func (d *declaration) arguments(args list) {
 	}
 }
 
-// checkValue refuses text for an array, since bash then reads "(...)" in it as code.
-func (d *declaration) checkValue(name string, isText bool) {
-	if isText && (strings.ContainsAny(d.options, "aA") || d.in.lookup(name).array) {
-		d.notUnderstood("text that is declared as an array")
+// checkText refuses text for an array, since bash then reads "(...)" in it as code.
+func (d *declaration) checkText(name string, texts ...string) {
+	if strings.ContainsAny(d.options, "aA") || d.in.lookup(name).array {
+		d.in.evaluates(d.site, "text that is declared as an array", texts...)
 	}
 }
 
@@ -195,7 +199,7 @@ func (in *interp) unset(c *builtinCall) outcome {
 	}
 	for _, name := range c.args.texts() {
 		if options != "f" && !syntax.ValidName(name) {
-			return c.notUnderstood("the variable name " + name)
+			return c.mayEvaluate("the variable name " + name)
 		}
 		if options != "v" { // without an option, bash unsets a function if there is no such variable
 			in.set(functionKey+name, in.get(functionKey+name).union(unset))

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -12,7 +13,11 @@ var plainHashes = strings.NewReplacer("$#", "", "${#", "", "10#", "")
 // findDisagreements looks for text that the parser and a real shell may split differently.
 func (s *script) findDisagreements() {
 	var literal []span // where a backslash before a line end is plain text
+	var sums, substitutions enclosing
 	s.walk(func(node syntax.Node) {
+		if len(sums) > 0 && mayUnbalance(node) && sums.around(s.span(node)) != nil {
+			s.doubt(node, "what may unbalance the parentheses of arithmetic, which bash then runs as a command")
+		}
 		switch n := node.(type) {
 		case *syntax.SglQuoted:
 			literal = append(literal, s.span(n))
@@ -20,7 +25,10 @@ func (s *script) findDisagreements() {
 			if n.Dollar {
 				s.doubt(n, "a translated string")
 			}
+		case *syntax.ProcSubst:
+			substitutions.enter(s.span(n))
 		case *syntax.CmdSubst:
+			substitutions.enter(s.span(n))
 			// Shells find the closing backquote first, and parse afterwards.
 			if text := s.source(n); n.Backquotes && len(text) > 1 && (strings.ContainsAny(text[1:len(text)-1], "`\\#") || strings.Contains(text, "<<")) {
 				s.doubt(n, "backquotes around a backslash, a comment or a heredoc; use $(...)")
@@ -29,6 +37,10 @@ func (s *script) findDisagreements() {
 			}
 		case *syntax.ParamExp:
 			s.checkParameter(n)
+		case *syntax.CaseItem:
+			if len(n.Patterns) > 0 && n.Patterns[0].Lit() == "esac" { // bash's printout of a substitution lacks the "(" before it
+				s.doubt(n.Patterns[0], "the pattern esac; put it in quotes")
+			}
 		case *syntax.ArrayExpr:
 			if end := s.span(n).end; end < len(s.text) && !s.hasAt(end, " \t\n;&|)<>") {
 				s.doubtRestOfLine(n, "text directly after an array")
@@ -49,11 +61,12 @@ func (s *script) findDisagreements() {
 			}
 		case *syntax.Redirect:
 			if n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc {
-				if s.checkHeredoc(n) && n.Hdoc != nil {
+				if s.checkHeredoc(n, substitutions.around(s.span(n.Word))) && n.Hdoc != nil {
 					literal = append(literal, s.span(n.Hdoc))
 				}
 			}
 		case *syntax.ArithmExp, *syntax.ArithmCmd, *syntax.CStyleLoop:
+			sums.enter(s.span(n))
 			if strings.Contains(plainHashes.Replace(s.source(n)), "#") {
 				s.doubt(n, "a # in arithmetic")
 			}
@@ -61,6 +74,41 @@ func (s *script) findDisagreements() {
 	})
 	s.checkContinuations(literal)
 }
+
+// enclosing holds the spans of one kind of node, from the outermost in, as a walk goes through the tree.
+type enclosing []span
+
+func (e *enclosing) enter(inner span) {
+	e.around(inner)
+	*e = append(*e, inner)
+}
+
+// around returns the innermost span in which that one starts, or nil.
+func (e *enclosing) around(inner span) *span {
+	for ; len(*e) > 0; *e = (*e)[:len(*e)-1] {
+		if last := &(*e)[len(*e)-1]; last.start <= inner.start && inner.start < last.end {
+			return last
+		}
+	}
+	return nil
+}
+
+// mayUnbalance reports whether a node can have a parenthesis or a quote without a partner.
+func mayUnbalance(node syntax.Node) bool {
+	switch n := node.(type) {
+	case *syntax.CaseClause, *syntax.ExtGlob:
+		return true
+	case *syntax.Redirect:
+		return n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc
+	case *syntax.SglQuoted:
+		return n.Dollar && strings.Contains(n.Value, "'")
+	case *syntax.Word:
+		return strings.ContainsAny(escapedParentheses.Replace(outlineOf(n.Parts)), "()")
+	}
+	return false
+}
+
+var escapedParentheses = strings.NewReplacer(`\\`, "", `\(`, "", `\)`, "")
 
 // hasAt reports whether one of the characters stands at an offset.
 func (s *script) hasAt(offset int, chars string) bool {
@@ -80,6 +128,10 @@ func (s *script) checkParameter(p *syntax.ParamExp) {
 	if p.Short && p.Param != nil && p.Param.Value == "$" && s.hasAt(s.span(p).end, "{(['") {
 		s.doubt(p, "$$ before a bracket")
 	}
+	// zsh reads ${#?:x} as the length of ${?:x}, and evaluates the x.
+	if p.Param != nil && p.Param.Value == "#" && (p.Exp != nil || p.Repl != nil || p.Slice != nil) {
+		s.doubt(p, "an operator after ${#")
+	}
 	var operands []*syntax.Word
 	if p.Exp != nil {
 		operands = append(operands, p.Exp.Word)
@@ -95,6 +147,54 @@ func (s *script) checkParameter(p *syntax.ParamExp) {
 
 func hasProcessSubstitution(text string) bool {
 	return strings.Contains(text, "<(") || strings.Contains(text, ">(")
+}
+
+// changesWithoutQuotes reports whether taking the double quotes out of a word can
+// make other text or another expansion of it, as bash does in "${a:-"$"(command)}".
+func changesWithoutQuotes(parts []syntax.WordPart) bool {
+	if !slices.ContainsFunc(parts, isDoubleQuoted) {
+		return false
+	}
+	var joined []syntax.WordPart
+	for _, part := range parts {
+		if q, ok := part.(*syntax.DblQuoted); !ok {
+			joined = append(joined, part)
+		} else if joined = append(joined, q.Parts...); strings.ContainsAny(outlineOf(q.Parts), `$\'`) {
+			return true
+		}
+	}
+	for i := 1; i < len(joined); i++ {
+		p, isParameter := joined[i-1].(*syntax.ParamExp)
+		lit, isText := joined[i].(*syntax.Lit)
+		if isParameter && isText && p.Short && lit.Value != "" && (p.Param.Value == "$" || syntax.ValidName(p.Param.Value+lit.Value[:1])) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayExposeBraces reports whether a part of a quoted string may hold braces that bash expands.
+// It looks for them before all else, and takes the part's first quote for the end of the string.
+func (s *script) mayExposeBraces(part syntax.WordPart) bool {
+	risky := "{"
+	switch p := part.(type) {
+	case *syntax.ParamExp:
+	case *syntax.CmdSubst:
+		if risky = "{'"; !p.Backquotes {
+			return false
+		}
+	default:
+		return false
+	}
+	text := s.source(part)
+	return strings.Contains(text, `"`) && strings.ContainsAny(harmlessBraces.Replace(text), risky)
+}
+
+var harmlessBraces = strings.NewReplacer("${", "", `"{}"`, "")
+
+func isDoubleQuoted(part syntax.WordPart) bool {
+	_, ok := part.(*syntax.DblQuoted)
+	return ok
 }
 
 // checkContinuations doubts a line continuation inside a token, where it can join an operator.
@@ -113,54 +213,4 @@ func (s *script) checkContinuations(literal []span) {
 			return
 		}
 	}
-}
-
-// heredocDelimiter returns "" for a delimiter of a form that is not understood.
-func heredocDelimiter(source string) (delimiter string, quoted bool) {
-	delimiter = strings.TrimPrefix(source, `\`)
-	if last := len(source) - 1; last > 0 && source[0] == source[last] && strings.IndexByte(`'"`, source[0]) >= 0 {
-		delimiter = source[1:last]
-	}
-	if strings.ContainsAny(delimiter, "'\"\\$`()\n\t") {
-		return "", false
-	}
-	return delimiter, delimiter != source
-}
-
-// checkHeredoc makes sure that the body is the lines that a shell would take.
-func (s *script) checkHeredoc(r *syntax.Redirect) (quoted bool) {
-	delimiter, quoted := heredocDelimiter(s.source(r.Word))
-	if delimiter == "" {
-		s.doubt(r, "this heredoc delimiter")
-		return false
-	}
-	afterWord := min(int(r.Word.End().Offset()), len(s.text))
-	header, rest, _ := strings.Cut(s.text[afterWord:], "\n")
-	start := afterWord + len(header) + 1
-	end := start
-	for line := range strings.Lines(rest) {
-		content := strings.TrimSuffix(line, "\n")
-		if r.Op == syntax.DashHdoc {
-			content = strings.TrimLeft(content, "\t")
-		}
-		if content == delimiter {
-			break
-		}
-		// Inside $(...), bash also ends the body at "EOF)".
-		if strings.HasPrefix(content, delimiter) && strings.Contains(content, ")") || !quoted && strings.HasSuffix(content, `\`) {
-			s.doubt(r, "where this heredoc ends")
-			return quoted
-		}
-		end += len(line)
-	}
-	parsed := span{start, start}
-	if r.Hdoc != nil {
-		parsed = s.span(r.Hdoc)
-	}
-	// The parser's span may take in the delimiter's line, and no more.
-	closing, _, _ := strings.Cut(s.text[min(end, len(s.text)):], "\n")
-	if parsed.start != start || parsed.end < end || parsed.end > end+len(closing) {
-		s.doubt(r, "where this heredoc starts and ends")
-	}
-	return quoted
 }

@@ -62,7 +62,7 @@ func (in *interp) commandBuiltin(c *builtinCall) outcome {
 func (in *interp) builtinBuiltin(c *builtinCall) outcome {
 	in.notPOSIX(c.site)
 	defer in.descend().ascend()
-	return in.merge(in.done(), in.builtinOrProgram(c.site, c.args))
+	return in.merge(in.done(), in.builtinOrProgram(c.site, c.operands()))
 }
 
 func (in *interp) exec(c *builtinCall) outcome {

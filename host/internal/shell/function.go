@@ -39,6 +39,9 @@ var reservedWords = set("always case coproc do done elif else end esac fi for fo
 func (in *interp) define(decl *syntax.FuncDecl) outcome {
 	if decl.Name == nil || decl.Body == nil {
 		in.unknown(decl, "this function definition")
+		if decl.Body != nil { // zsh runs one that has no name at once
+			in.conditional(nil, decl.Body)
+		}
 		return in.done()
 	}
 	name := decl.Name.Value

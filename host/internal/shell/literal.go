@@ -69,11 +69,12 @@ func (in *interp) unquoted(text string, at place) []piece {
 		if !escaped {
 			return way
 		}
-		if after == "" { // at the very end, bash keeps it and zsh drops it
+		if after == "" { // at the very end, bash keeps it and zsh leaves empty text
+			last := piece{quoted: true}
 			if in.dialect != zsh {
-				way = append(way, piece{field: field{text: `\`}, quoted: true})
+				last.text = `\`
 			}
-			return way
+			return append(way, last)
 		}
 		size := len(string([]rune(after[:min(4, len(after))])[0]))
 		way, text = append(way, piece{field: field{text: after[:size]}, quoted: true}), after[size:]

@@ -32,6 +32,7 @@ func isListExpansion(part syntax.WordPart) bool {
 func (in *interp) parameter(p *syntax.ParamExp, at place) expansion {
 	if p.Param == nil || p.Flags != nil || p.NestedParam != nil || p.Width || p.IsSet || len(p.Modifiers) > 0 {
 		in.unknown(p, "this expansion")
+		in.substitutionsIn(p)
 		return pieces(piece{splits: true}, in.opaque(p))
 	}
 	name := p.Param.Value
@@ -51,9 +52,11 @@ func (in *interp) parameter(p *syntax.ParamExp, at place) expansion {
 		v = in.keysOf(p, v)
 	case in.mirrorsArguments(name):
 		in.unknown(p, "what $"+name+" holds", in.get(positionals).texts()...)
+		in.substitutionsIn(p)
 		v = scalar(in.opaque(p))
 	case indirect:
-		in.unknown(p, "an indirect expansion", in.indirect(v)...)
+		in.evaluates(p, "an indirect expansion", slices.Concat(v.texts(), in.indirect(v))...)
+		in.substitutionsIn(p)
 		v = scalar(in.opaque(p))
 	case p.Length:
 		v, all = scalar(in.derive(p, pdk.Digits, in.notPlainSecrets(v.texts())...)), ""

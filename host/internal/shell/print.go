@@ -46,11 +46,11 @@ func (in *interp) printf(c *builtinCall) outcome {
 	switch {
 	case len(args) == len(c.args) && strings.HasPrefix(format, "-") && hasValues,
 		hasValues && (!plain || !pdk.Within(format, pdk.Digits) || args[0].count != one):
-		return c.notUnderstood("this format of printf")
+		return c.mayEvaluate("this format of printf")
 	case in.dialect == zsh && hasValues && reshapesFormat(format):
 		return c.notUnderstood("an escape that changes this format of printf in zsh")
 	case in.dialect == zsh && !numbersAreNumbers(verbs, values):
-		return c.notUnderstood("a value for printf that zsh would evaluate")
+		return c.mayEvaluate("a value for printf that zsh would evaluate")
 	}
 	texts := in.formatted(c, format, values)
 	if target == "" {

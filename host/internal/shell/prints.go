@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -130,7 +131,9 @@ func (in *interp) localFolder(site syntax.Node, step *Step, o *pdk.Output) []str
 			return nil
 		}
 		created := []string{joinDir(folder, name) + "\n"}
-		if full := joinDir(step.Dir, folder); !pdk.Known(full) || unix.Access(full, unix.W_OK|unix.X_OK) != nil || !in.Files.Resolve(full).IsDir() {
+		full := joinDir(step.Dir, folder)
+		lasts := !in.mayLoseFolders() || path.Clean(full) == "/tmp" || path.Clean(full) == path.Clean(in.TmpDir)
+		if !lasts || !pdk.Known(full) || unix.Access(full, unix.W_OK|unix.X_OK) != nil || !in.Files.Resolve(full).IsDir() {
 			return append(created, "")
 		}
 		return created

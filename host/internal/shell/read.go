@@ -47,7 +47,7 @@ func (in *interp) read(c *builtinCall) outcome {
 	o, names, ok := in.readOptions(c)
 	if !ok {
 		in.consume(usedBytes)
-		return c.notUnderstood("this use of read")
+		return c.mayEvaluate("this use of read")
 	}
 	separators, known := in.ifs()
 	if len(names) == 0 {

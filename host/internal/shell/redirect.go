@@ -145,8 +145,13 @@ func isNetwork(path string) bool {
 	return strings.HasPrefix(path, "/dev/tcp/") || strings.HasPrefix(path, "/dev/udp/")
 }
 
+func (r *redirection) mayBeNetwork(target string) bool {
+	paths, _ := r.enumerate(target)
+	return slices.ContainsFunc(paths, isNetwork)
+}
+
 func (r *redirection) access(redirect *syntax.Redirect, target string, e pdk.Effect) *Step {
-	if isNetwork(target) {
+	if isNetwork(target) || !pdk.Known(target) && r.mayBeNetwork(target) {
 		e = pdk.Effect{Kind: pdk.Send, ID: "shell.network", Data: []string{target}, Phrase: "opens a network connection"}
 	}
 	return r.record(redirect, Step{Shown: []string{target}, Effects: []pdk.Effect{e}})
@@ -246,38 +251,4 @@ func (r *redirection) duplicate(redirect *syntax.Redirect, fd string) {
 	default:
 		r.open(fd, forWriting)
 	}
-}
-
-func (r *redirection) heredoc(redirect *syntax.Redirect) []string {
-	if redirect.Hdoc == nil {
-		return []string{""}
-	}
-	parts := redirect.Hdoc.Parts
-	if redirect.Op == syntax.DashHdoc {
-		parts = withoutLeadingTabs(parts)
-	}
-	if _, quoted := heredocDelimiter(r.script.source(redirect.Word)); quoted {
-		return []string{(&syntax.Word{Parts: parts}).Lit()}
-	}
-	var texts []string
-	for _, way := range r.expand(redirect, parts, place{quoted: true, heredoc: true}) {
-		texts = addText(texts, r.joinPieces(redirect, way))
-	}
-	return texts
-}
-
-func withoutLeadingTabs(parts []syntax.WordPart) []syntax.WordPart {
-	parts = slices.Clone(parts)
-	for i, part := range parts {
-		if lit, ok := part.(*syntax.Lit); ok {
-			lines := strings.SplitAfter(lit.Value, "\n")
-			for j := range lines {
-				if i == 0 || j > 0 {
-					lines[j] = strings.TrimLeft(lines[j], "\t")
-				}
-			}
-			parts[i] = &syntax.Lit{Value: strings.Join(lines, "")}
-		}
-	}
-	return parts
 }

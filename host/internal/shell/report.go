@@ -36,7 +36,7 @@ func (in *interp) wait(c *builtinCall) outcome {
 func (in *interp) compgen(c *builtinCall) outcome {
 	_, ok := c.options("abcekv")
 	if !ok || in.dialect != bash || slices.ContainsFunc(c.args.texts(), func(word string) bool { return !syntax.ValidName(word) }) {
-		return c.notUnderstood("this use of compgen")
+		return c.mayEvaluate("this use of compgen")
 	}
 	return c.printsAnything()
 }

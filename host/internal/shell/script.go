@@ -55,12 +55,32 @@ func (in *interp) mayRun(code string) {
 	})
 }
 
+// substitutionsIn judges the commands inside syntax that is not understood.
+func (in *interp) substitutionsIn(node syntax.Node) {
+	syntax.Walk(node, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.CmdSubst:
+			in.substitute(n)
+		case *syntax.ProcSubst:
+			in.processSubstitution(n)
+		default:
+			return true
+		}
+		return false
+	})
+}
+
 // evaluates records that a shell may expand the texts once more, which is not understood.
 func (in *interp) evaluates(site syntax.Node, what string, texts ...string) {
 	in.unknown(site, what, texts...)
 	for _, text := range texts {
-		if strings.Contains(text, "$(") || strings.Contains(text, "`") {
-			in.mayRun(`: "` + text + `"`)
-		}
+		in.mayExpand(text)
+	}
+}
+
+// mayExpand judges the commands that would run if a shell expanded the text.
+func (in *interp) mayExpand(text string) {
+	if strings.Contains(text, "$(") || strings.Contains(text, "`") {
+		in.mayRun(`: "` + text + `"`)
 	}
 }

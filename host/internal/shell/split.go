@@ -45,6 +45,27 @@ func (in *interp) fields(w *syntax.Word, way []piece) value {
 	return result
 }
 
+// mayStopSplitting reports whether a word has a "$" that may expand nothing, after another
+// part. bash then forgets that anything before it was expanded, and does not split the word.
+func mayStopSplitting(w *syntax.Word) bool {
+	return len(w.Parts) > 1 && slices.ContainsFunc(w.Parts[1:], func(part syntax.WordPart) bool {
+		if p, ok := part.(*syntax.ParamExp); ok {
+			return p.Short && p.Param.Value == "!"
+		}
+		lit, ok := part.(*syntax.Lit)
+		return ok && strings.Contains(lit.Value, "$")
+	})
+}
+
+// hasSeparator reports whether splitting may make a difference to a piece.
+func (in *interp) hasSeparator(p piece) bool {
+	if !p.splits {
+		return false
+	}
+	chars, known := in.ifs()
+	return !known || p.starts || p.count != one || strings.ContainsAny(p.text, chars) || !in.lacks(p.text, chars)
+}
+
 // mayGlob reports whether a piece can hold a wildcard.
 func (in *interp) mayGlob(p piece) bool {
 	return p.globs && (strings.ContainsAny(p.text, "*?[") || !in.lacks(p.text, "*?["))

@@ -132,8 +132,9 @@ func (in *interp) timeClause(c *syntax.TimeClause) outcome {
 	if c.Stmt == nil {
 		return in.done()
 	}
-	// In these places the word is not the keyword, and runs a program even if there is a function of its name.
-	if in.timed || in.stdin.pipe && len(in.functions) > 0 {
+	// In these places the word is not the keyword, and runs a program even if the next is a function or an assignment.
+	call, _ := c.Stmt.Cmd.(*syntax.CallExpr)
+	if in.timed || in.stdin.pipe && (len(in.functions) > 0 || call != nil && len(call.Assigns) > 0) {
 		in.unknown(c, "time inside a pipeline or another time")
 	}
 	entry := in.done() // the command may run in a subshell

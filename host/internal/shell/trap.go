@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/pdk"
 )
 
 // traps holds the handlers of one shell. They are judged when it ends, from
@@ -60,6 +62,9 @@ func onlyReports(action *script) bool {
 func (in *interp) trap(c *builtinCall) outcome {
 	args := c.operands()
 	if len(args) < 2 || !args.exact() || strings.HasPrefix(args[0].text, "-") && args[0].text != "-" {
+		if len(args) > 1 && pdk.Known(args[0].text) && !isOptionLike(args[0].text) {
+			in.mayRun(args[0].text)
+		}
 		return c.notUnderstood("this use of trap")
 	}
 	h := handler{site: c.site, setIn: in.script, onlyAtExit: true}

@@ -51,9 +51,18 @@ func (in *interp) store(site syntax.Node, name string, v value, array bool) {
 		v, array = in.pooled(name, v), true
 	}
 	changed.value, changed.array = in.bounded(name, v), array
-	changed.exported = changed.exported || obeyed[name] ||
-		slices.ContainsFunc(obeyedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	changed.exported = changed.exported || in.mayReachPrograms(name, v)
 	in.st = in.st.with(name, changed)
+}
+
+// mayReachPrograms reports whether an assignment matters if the user's environment
+// exports the name: programs obey it, or could print a secret under a name that hides it.
+func (in *interp) mayReachPrograms(name string, v value) bool {
+	if obeyed[name] || slices.ContainsFunc(obeyedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+		return true
+	}
+	_, secret := in.HoldsSecret(v.texts()...)
+	return secret && !pdk.SecretName(name)
 }
 
 // isInteger reports whether evaluating text leaves it as it is.

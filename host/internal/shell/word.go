@@ -161,6 +161,9 @@ func (in *interp) word(w *syntax.Word) value {
 			if in.dialect == zsh && mayMakeSequence(variant, way) {
 				in.unknown(w, "braces around text that zsh may take for a sequence")
 			}
+			if in.dialect != zsh && mayStopSplitting(variant) && slices.ContainsFunc(way, in.hasSeparator) {
+				in.unknown(w, "whether bash splits a word that has a lone $ or $!; put it in double quotes")
+			}
 			fields = fields.union(in.fields(w, way))
 		}
 		result = in.extend(w, result, in.bounded(w, fields))
@@ -201,6 +204,9 @@ func (in *interp) joinPieces(site any, way []piece) string {
 
 func (in *interp) expand(site syntax.Node, parts []syntax.WordPart, at place) expansion {
 	defer in.descend().ascend()
+	if at.quoted && in.dialect != zsh && changesWithoutQuotes(parts) {
+		in.evaluates(site, "quotes inside quotes, which bash removes before it expands", strings.ReplaceAll(in.script.source(site), `"`, ""))
+	}
 	result := expansion{nil}
 	if hasAdjacentLiterals(parts) { // the parser sets a lone "$" apart
 		parts = joinLiterals(parts)
@@ -262,6 +268,10 @@ func (in *interp) part(part syntax.WordPart, at place) expansion {
 func (in *interp) doubleQuoted(q *syntax.DblQuoted, at place) expansion {
 	if len(q.Parts) == 0 {
 		return quotedText("")
+	}
+	in.spend(len(in.script.source(q)) / 64)
+	if in.dialect != zsh && slices.ContainsFunc(q.Parts, in.script.mayExposeBraces) {
+		in.unknown(q, "braces between nested quotes, which bash may expand")
 	}
 	inner := in.expand(q, q.Parts, place{quoted: true})
 	// Next to an empty "$@", shells differ on whether empty text makes a field.
