@@ -103,7 +103,7 @@ func (j *judge) holdsWork(dir disk.Place, zone zone) bool {
 	if j.files.Lstat(dir.Path+"/.git") != nil && zone != elsewhere {
 		return true
 	}
-	inTemp := zone == scratch && !slices.Contains(j.allRoots(), root{dir.Path, scratch}) && !j.beneath(dir).work
+	inTemp := zone == scratch && !j.isTempFolder(dir.Path) && !j.beneath(dir).work
 	return !inTemp && !j.isRegenerated(dir.Path) && !disk.Ignored(dir.Path, true) && !isEmptyDir(dir.Path)
 }
 

@@ -36,9 +36,10 @@ func (p starredPattern) mayEndIn(name string) bool {
 
 // patterns decides by the match that ends deepest in a path, and then by the latest.
 type patterns struct {
-	byName  map[string][]*pattern
-	starred []starredPattern
-	all     []*pattern
+	all []*pattern
+	// By their last part: those without stars, and the others, which are few for a folder.
+	byName                       map[string][]*pattern
+	starredFiles, starredFolders []starredPattern
 }
 
 func (ps *patterns) add(text string, homes []string) {
@@ -58,9 +59,13 @@ func (ps *patterns) insert(text string, except bool) *pattern {
 		return p
 	}
 	ps.all = append(ps.all, p)
-	if last := p.parts[len(p.parts)-1]; strings.Contains(last, "*") {
-		ps.starred = append(ps.starred, starredPattern{p, last[0], last[len(last)-1]})
-	} else {
+	last := p.parts[len(p.parts)-1]
+	switch starred := (starredPattern{p, last[0], last[len(last)-1]}); {
+	case strings.Contains(last, "*") && p.folder:
+		ps.starredFolders = append(ps.starredFolders, starred)
+	case strings.Contains(last, "*"):
+		ps.starredFiles = append(ps.starredFiles, starred)
+	default:
 		if ps.byName == nil {
 			ps.byName = map[string][]*pattern{}
 		}
@@ -114,9 +119,15 @@ func (ps *patterns) latest(name string, isFile bool) (best *pattern) {
 	for _, p := range ps.byName[last] {
 		consider(p)
 	}
-	for _, p := range ps.starred {
-		if p.mayEndIn(last) {
-			consider(p.pattern)
+	starred := [][]starredPattern{ps.starredFolders, nil}
+	if isFile {
+		starred[1] = ps.starredFiles
+	}
+	for _, list := range starred {
+		for _, p := range list {
+			if p.mayEndIn(last) {
+				consider(p.pattern)
+			}
 		}
 	}
 	return best
@@ -144,11 +155,12 @@ func (ps *patterns) deciding(name, file string, isDir bool) *pattern {
 
 func (ps *patterns) match(name string, isDir bool) bool { return ps.deciding(name, name, isDir) != nil }
 
-// notable reports whether a file of that folded name can match.
-func (ps *patterns) notable(name string) bool {
-	return ps.byName[name] != nil || slices.ContainsFunc(ps.starred, func(p starredPattern) bool {
+// notable reports whether a file or folder of that folded name can match.
+func (ps *patterns) notable(name string, isDir bool) bool {
+	fits := func(p starredPattern) bool {
 		return p.mayEndIn(name) && !p.except && disk.MatchStars(p.parts[len(p.parts)-1], name)
-	})
+	}
+	return ps.byName[name] != nil || slices.ContainsFunc(ps.starredFolders, fits) || !isDir && slices.ContainsFunc(ps.starredFiles, fits)
 }
 
 // mayName reports whether a name with stars for its unknown parts can be a part of a pattern.

@@ -5,6 +5,7 @@
 //
 //   - judge.go and tool.go turn it into steps, each with effects.
 //   - effect.go makes findings of an effect. target.go says what its paths can be, and zone.go where they lie.
+//   - pattern.go and credential.go tell which of them are secret or protected.
 //   - read.go, write.go, transfer.go, delete.go and run.go give the class for one path.
 //   - changes.go and flow.go add what steps do to each other.
 //   - rule.go and command.go find the rules for a finding, and verdict.go gives its verdict.

@@ -67,5 +67,5 @@ func (j *judge) reached(root string, filter *pdk.Filter, matters func(name strin
 
 // mayMatter saves testing the whole path of most folders.
 func (j *judge) mayMatter(name string) bool {
-	return j.zones.notable(name) || j.hasPathRules()
+	return j.zones.notable(name, true) || j.hasPathRules()
 }

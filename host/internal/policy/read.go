@@ -25,12 +25,7 @@ func (a *assessment) read(t target) {
 		return
 	}
 	place := a.files.Resolve(t.name)
-	tree := t.tree
-	if own := a.effect.Tree; own != nil && (tree == nil || !tree.FilesOnly) {
-		if tree = own; t.tree != nil { // a search through each folder of a listing
-			tree = &pdk.Filter{Follow: true}
-		}
-	}
+	tree := t.reach(a.effect.Tree)
 	a.flowOf(a.step).reads = append(a.flowOf(a.step).reads, place.Path)
 	if a.changes.obscures(a.step, place.Path, tree != nil) {
 		a.note(Other, "shell.unknown", "reads "+a.show(place.Path)+", which the same command fills with unknown files").blind = true

@@ -30,7 +30,7 @@ type Rule struct {
 	// written is set on the copy that asks because the rule may apply: it is the rule's real verdict.
 	written Verdict
 	words   []string
-	// globs are the absolute forms of Path.
+	// globs are the absolute forms of Path, folded unless the rule allows.
 	globs []string
 }
 
@@ -68,7 +68,11 @@ func NewRule(rule config.Rule, verdict Verdict, source string, site Site) *Rule 
 	if verdict == Allow && disk.Within(base, site.Project) {
 		leads = files.Resolve(site.Project).Path + base[len(site.Project):]
 	}
-	r.globs = slices.Compact([]string{name, path.Join(escapeGlob(leads), rest)})
+	leads = path.Join(escapeGlob(leads), rest)
+	if verdict != Allow { // some disks ignore letter case
+		name, leads = fold(name), fold(leads)
+	}
+	r.globs = slices.Compact([]string{name, leads})
 	return r
 }
 
@@ -108,10 +112,10 @@ func (r *Rule) matchesPath(name string, changes bool) bool {
 	if r.globs == nil || r.Access == "read" && changes || r.Access == "write" && !changes {
 		return false
 	}
+	if r.Verdict != Allow {
+		name = fold(name)
+	}
 	return slices.ContainsFunc(r.globs, func(glob string) bool {
-		if r.Verdict != Allow { // some disks ignore letter case
-			glob, name = fold(glob), fold(name)
-		}
 		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(strings.TrimSuffix(glob, "/")+"/**", name)
 	})
 }
@@ -120,7 +124,7 @@ func (r *Rule) matchesPath(name string, changes bool) bool {
 func (r *Rule) mayName(name string) bool {
 	return slices.ContainsFunc(r.globs, func(glob string) bool {
 		last := path.Base(glob)
-		return last != "**" && (strings.Count(last, "{") != strings.Count(last, "}") || doublestar.MatchUnvalidated(fold(last), fold(name)))
+		return last != "**" && (strings.Count(last, "{") != strings.Count(last, "}") || doublestar.MatchUnvalidated(last, fold(name)))
 	})
 }
 

@@ -34,8 +34,9 @@ func (j *judge) isFresh(name string) bool {
 
 // respellsRoot reports whether a path in a temp folder is the project's, or the home folder's, on a disk that ignores case.
 func (j *judge) respellsRoot(name, tempFolder string) bool {
+	name = fold(name)
 	return slices.ContainsFunc(j.allRoots(), func(r root) bool {
-		return len(r.dir) > len(tempFolder) && r.zone != scratch && disk.Within(fold(name), fold(r.dir))
+		return len(r.dir) > len(tempFolder) && r.zone != scratch && disk.Within(name, r.folded)
 	})
 }
 
@@ -56,7 +57,8 @@ func (j *judge) beneath(dir disk.Place) (c scratchContents) {
 	if !dir.IsDir() {
 		return c
 	}
-	if slices.ContainsFunc(j.allRoots(), func(r root) bool { return r.zone != scratch && disk.Within(fold(r.dir), fold(dir.Path)) }) {
+	folded := fold(dir.Path)
+	if slices.ContainsFunc(j.allRoots(), func(r root) bool { return r.zone != scratch && disk.Within(r.folded, folded) }) {
 		return scratchContents{work: true, foreign: true}
 	}
 	if dir.Info.Mode()&fs.ModeSticky != 0 { // a folder that all users share
@@ -84,6 +86,11 @@ func (j *judge) beneath(dir disk.Place) (c scratchContents) {
 
 // onlyScratch reports whether a change to any file beneath a scratch folder stays in scratch.
 func (j *judge) onlyScratch(dir disk.Place) bool { return j.beneath(dir) == scratchContents{} }
+
+// isTempFolder reports whether a resolved path is a temp folder itself.
+func (j *judge) isTempFolder(name string) bool {
+	return slices.Contains(j.allRoots(), newRoot(name, scratch))
+}
 
 // inTemp reports whether a resolved path lies in a temp folder, whoever owns it.
 func (j *judge) inTemp(name string) bool { return j.rootOf(name).zone == scratch }

@@ -32,6 +32,17 @@ type target struct {
 	public, pipe bool
 }
 
+// reach returns what an effect with its own filter, which may be nil, gets to beneath the target.
+func (t target) reach(own *pdk.Filter) *pdk.Filter {
+	switch {
+	case own == nil || t.tree != nil && t.tree.FilesOnly:
+		return t.tree
+	case t.tree != nil: // it goes through each folder of a listing
+		return &pdk.Filter{Follow: true}
+	}
+	return own
+}
+
 // targets returns all that a path can be, as seen from dir.
 func (j *judge) targets(dir, name string) []target {
 	if name == "" {

@@ -47,10 +47,8 @@ func (a *assessment) write(t target) {
 	a.flowOf(a.step).writes = append(a.flowOf(a.step).writes, place.Path)
 	shown, names := a.show(place.Path), spellings(t.name, place)
 	tree := t.tree
-	if a.effect.Tree != nil && (tree == nil || !tree.FilesOnly) && len(a.effect.From) == 0 {
-		if tree = a.effect.Tree; t.tree != nil {
-			tree = &pdk.Filter{Follow: true}
-		}
+	if len(a.effect.From) == 0 {
+		tree = t.reach(a.effect.Tree)
 	}
 	verb := "edits "
 	if place.Info == nil {
@@ -86,7 +84,7 @@ func (a *assessment) write(t target) {
 		a.note(Edit, "", verb+shown, names...)
 	}
 	if tree != nil && place.IsDir() {
-		a.changeTree(place, tree, t.tree != nil && a.effect.Kind == pdk.Write)
+		a.changeTree(place, tree, t.tree != nil)
 	}
 }
 

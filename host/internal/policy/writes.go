@@ -99,7 +99,7 @@ func (j *judge) outlives() bool {
 
 // isAnyScratchFile reports whether a pattern says no more than that its files lie in a temp folder.
 func (j *judge) isAnyScratchFile(pattern string) bool {
-	return slices.Contains(j.allRoots(), root{strings.TrimRight(pattern, "/*"), scratch})
+	return j.isTempFolder(strings.TrimRight(pattern, "/*"))
 }
 
 // written returns where a write ends up. A target has a tree if files beneath it may be written too.

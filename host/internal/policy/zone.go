@@ -27,7 +27,11 @@ const (
 type root struct {
 	dir  string
 	zone zone
+	// folded is dir, for comparing with other spellings.
+	folded string
 }
+
+func newRoot(dir string, zone zone) root { return root{dir, zone, fold(dir)} }
 
 // zones is what the configuration says about paths.
 type zones struct {
@@ -46,7 +50,7 @@ type zones struct {
 func newZones(c *config.Config, site Site) *zones {
 	var files disk.Resolver
 	z := &zones{Site: site, home: files.Resolve(site.Home).Path}
-	z.plainIndex = disk.NewIndex(z.notable)
+	z.plainIndex = disk.NewIndex(func(name string) bool { return z.notable(name, false) })
 	z.indexes, _ = lru.New[string, *disk.Index](4)
 	homes := slices.Compact([]string{path.Clean(site.Home), z.home, shell.RemoteHome})
 	addRoot := func(dir string, zone zone) {
@@ -54,7 +58,7 @@ func newZones(c *config.Config, site Site) *zones {
 			dir = z.home + "/" + rest
 		}
 		if dir = files.Resolve(dir).Path; !disk.Within(z.home, dir) || zone == scratch {
-			z.roots = append(z.roots, root{dir, zone})
+			z.roots = append(z.roots, newRoot(dir, zone))
 		}
 	}
 	for _, dir := range tempFolders {
@@ -100,8 +104,8 @@ func newZones(c *config.Config, site Site) *zones {
 		z.fixedProtected.insert(own+"/", false)
 		z.fixedProtected.insert(files.Resolve(own).Path+"/", false)
 	}
-	if z.roots = append(z.roots, root{z.home, elsewhere}); site.Project != "" {
-		z.roots = append(z.roots, root{site.Project, inProject})
+	if z.roots = append(z.roots, newRoot(z.home, elsewhere)); site.Project != "" {
+		z.roots = append(z.roots, newRoot(site.Project, inProject))
 	}
 	return z
 }
@@ -123,10 +127,10 @@ func (z *zones) addLinkTarget(files *disk.Resolver, ps *patterns, p *pattern) {
 }
 
 // notable reports whether a file or folder of that name can be secret or protected.
-func (z *zones) notable(name string) bool {
+func (z *zones) notable(name string, isDir bool) bool {
 	name = fold(name)
-	return z.secret.notable(name) || z.protected.notable(name) || z.fixedProtected.notable(name) ||
-		originalOf(name) != "" && z.notable(originalOf(name))
+	return z.secret.notable(name, isDir) || z.protected.notable(name, isDir) || z.fixedProtected.notable(name, isDir) ||
+		originalOf(name) != "" && z.notable(originalOf(name), isDir)
 }
 
 // index returns an index that keeps every file that a pattern or a rule may name.
@@ -144,7 +148,7 @@ func (z *zones) index(rules []*Rule) *disk.Index {
 	index, ok := z.indexes.Get(key)
 	if !ok {
 		index = disk.NewIndex(func(name string) bool {
-			return z.notable(name) || slices.ContainsFunc(named, func(r *Rule) bool { return r.mayName(name) })
+			return z.notable(name, false) || slices.ContainsFunc(named, func(r *Rule) bool { return r.mayName(name) })
 		})
 		z.indexes.Add(key, index)
 	}
@@ -159,7 +163,7 @@ func (j *judge) allRoots() []root {
 	j.roots = slices.Clip(j.zones.roots)
 	add := func(dir string, zone zone) {
 		if dir = j.files.Resolve(dir).Path; !disk.Within(j.zones.home, dir) {
-			j.roots = append(j.roots, root{dir, zone})
+			j.roots = append(j.roots, newRoot(dir, zone))
 		}
 	}
 	// A project can set TMPDIR for hooks, so only what looks like a temp folder counts.
