@@ -69,7 +69,7 @@ func isProgram(step *shell.Step, name string) bool {
 func sharpEffect(step *shell.Step, e *pdk.Effect) string {
 	words := strings.FieldsFunc(e.ID, func(r rune) bool { return r == '.' || r == '-' })
 	switch {
-	case e.Kind == pdk.Unknown && strings.Contains(pdk.Prefix(e.Phrase), "subcommand"):
+	case e.Kind == pdk.Unknown && (strings.Contains(pdk.Prefix(e.Phrase), "subcommand") || strings.HasPrefix(e.Phrase, "the SQL statement")):
 		return anySubcommand
 	case isBlunt(step, e):
 	case e.Kind == pdk.Delete:
@@ -126,12 +126,15 @@ func (j *judge) namesSharpProgram(step *shell.Step) bool {
 var sharpCommand = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		start   = `(?:^|[;&|({=` + "`" + `"']|\b(?:then|do|else|xargs|sudo|exec) )[ \t]*(?:\S*/)?`
-		program = `(?:rm|dd|chmod|chown|kill|pkill|killall|shutdown|mkfs)(?:["']|$|[ \t]+[^= \t])`
+		program = `(?:rm|unlink|shred|trash|dd|chmod|chown|chattr|kill|pkill|killall|shutdown|mkfs|git-push|git-commit)(?:["']|$|[ \t]+[^= \t])`
 		gap     = `[\s"',]+`
 		options = `(?:` + gap + `(?:-[Cc]` + gap + `|-)\S+)*`
 		git     = `git(?:` + options + gap + `(?:push|commit|reset|revert|clean)|` + gap + `[^;&|)\]]*[\s"'](?:-f|--force\S*))(?:[\s"';)]|$)`
+		// What Python, JavaScript and Ruby call the same things.
+		function = `\b(?:rmtree|os\.(?:remove|removedirs|killpg)|FileUtils\.(?:rm|remove)\w*|File\.delete)\b|` +
+			`(?:\.(?:rm|rmdir|unlink|chmod|chown|kill)|\b(?:rm|rmdir|unlink|chmod|chown)Sync)\(`
 	)
-	return regexp.MustCompile(`(?m)` + start + `(?:` + program + `|` + git + `)`)
+	return regexp.MustCompile(`(?m)` + start + `(?:` + program + `|` + git + `)|` + function)
 })
 
 // opaqueTexts returns the text that a step may run, and that the analysis could not follow.
@@ -149,7 +152,7 @@ func (j *judge) opaqueTexts(step *shell.Step) (texts []string) {
 			texts = append(texts, j.codeOf(step, &e)...)
 		}
 		if isOpaque(e) && len(step.Args) > 1 && (e.Kind == pdk.Exec || step.Checker == "") { // it may be a wrapper
-			texts = append(texts, strings.Join(withoutProse(step.Args[1:]), "\n"))
+			texts = append(texts, strings.Join(withoutProse(step.Args), "\n"))
 		}
 	}
 	return texts
