@@ -92,8 +92,8 @@ func (s *Session) candidates() (candidates []*Suggestion, err error) {
 	propose := func(calls []*call, changes ...Change) {
 		// A rule for an effect lifts a danger that has the very same id.
 		if !slices.ContainsFunc(changes, func(c Change) bool { return c.Kind == AllowEffect && s.dangers[c.Subject] }) {
-			id := sha256.Sum256(fmt.Append(nil, changes))
-			candidates = append(candidates, &Suggestion{ID: fmt.Sprintf("%x", id[:4]), Involved: sum(calls).Calls, changes: changes, calls: calls})
+			id, most := sha256.Sum256(fmt.Append(nil, changes)), sum(calls)
+			candidates = append(candidates, &Suggestion{ID: fmt.Sprintf("%x", id[:4]), Gain: most, Involved: most.Calls, changes: changes, calls: calls})
 		}
 	}
 	for change := range s.blocks {
@@ -135,12 +135,17 @@ func (s *Session) involved(changes ...Change) (calls []*call) {
 	return slices.Compact(calls)
 }
 
+// rank puts the better first. Until a candidate is measured, its gain is the most that it could be.
+func rank(a, b *Suggestion) int {
+	return cmp.Or(b.Gain.Calls-a.Gain.Calls, b.Gain.Prompts-a.Gain.Prompts, len(a.changes)-len(b.changes), cmp.Compare(a.ID, b.ID))
+}
+
 // best measures candidates until none of the rest could be among the best.
 func (s *Session) best(candidates []*Suggestion, limit int) ([]*Suggestion, error) {
-	slices.SortFunc(candidates, func(a, b *Suggestion) int { return cmp.Or(b.Involved-a.Involved, cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(candidates, rank)
 	best := []*Suggestion{}
 	for _, c := range candidates {
-		if len(best) == limit && c.Involved <= best[limit-1].Gain.Calls {
+		if len(best) == limit && rank(c, best[limit-1]) > 0 {
 			break
 		}
 		if err := s.measure(c); err != nil {
@@ -148,9 +153,7 @@ func (s *Session) best(candidates []*Suggestion, limit int) ([]*Suggestion, erro
 		}
 		if c.Gain.Calls > 0 {
 			best = append(best, c)
-			slices.SortStableFunc(best, func(a, b *Suggestion) int {
-				return cmp.Or(b.Gain.Calls-a.Gain.Calls, b.Gain.Prompts-a.Gain.Prompts, len(a.changes)-len(b.changes))
-			})
+			slices.SortFunc(best, rank)
 			best = best[:min(len(best), limit)]
 		}
 	}
@@ -158,6 +161,7 @@ func (s *Session) best(candidates []*Suggestion, limit int) ([]*Suggestion, erro
 }
 
 func (s *Session) measure(c *Suggestion) error {
+	c.Gain = Gain{}
 	alone := map[*call]bool{}
 	for _, change := range c.changes {
 		c.Changes = append(c.Changes, Step{change, change.Command(), change.Caution()})

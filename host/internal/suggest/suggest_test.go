@@ -104,6 +104,22 @@ func TestAdvice(t *testing.T) {
 	}
 }
 
+// Of two changes that clear as many calls, the one with recorded prompts is better, although the other concerns more.
+func TestLimitKeepsTheBest(t *testing.T) {
+	s := New(newSetup(t))
+	s.judge(s.Engine, []string{"git push", "git push && python3 -c 1", "cat ~/other/plan.txt"}, func(r replay.Result) {
+		if strings.HasPrefix(r.Subject(), "cat") {
+			r.Outcome = history.Approved
+		}
+		s.Add(r)
+	})
+	advice, err := s.Advise(1)
+	fixture.Must(t, err)
+	if best := advice.Suggestions[0]; best.Gain != (Gain{Calls: 1, Prompts: 1}) {
+		t.Errorf("got %+v", best)
+	}
+}
+
 // The checkers' cases hold every danger and every way to run code that they know of. All the
 // rules that their harmless cases lead to must together lift none of these.
 func TestNoRuleLiftsDangerOrCode(t *testing.T) {
