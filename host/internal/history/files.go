@@ -1,7 +1,9 @@
 package history
 
 import (
+	"bufio"
 	"cmp"
+	"compress/gzip"
 	"io"
 	"io/fs"
 	"os"
@@ -11,8 +13,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
+
 	"cchost/host/internal/agents"
 	"cchost/host/internal/agents/claude"
+	"cchost/host/internal/agents/codex"
 	"cchost/host/internal/link"
 )
 
@@ -37,9 +42,29 @@ func (f File) open() (io.ReadCloser, error) {
 	return os.Open(f.Name)
 }
 
+// unpacked undoes zstd, with which Codex compresses old transcripts, and gzip.
+func unpacked(in io.Reader) (io.ReadCloser, error) {
+	const zstdMark, gzipMark = "\x28\xb5\x2f\xfd", "\x1f\x8b"
+	const maxWindow = 128 << 20 // as the program zstd has it
+	marked := bufio.NewReader(in)
+	switch start, err := marked.Peek(len(zstdMark)); {
+	case err != nil && err != io.EOF:
+		return nil, err
+	case string(start) == zstdMark:
+		decoder, err := zstd.NewReader(marked, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	case strings.HasPrefix(string(start), gzipMark):
+		return gzip.NewReader(marked)
+	}
+	return io.NopCloser(marked), nil
+}
+
 // Folders returns where each agent keeps its transcripts.
 func Folders(env link.Env) map[string][]string {
-	codexHome := cmp.Or(env.CodexHome, path.Join(env.Home, ".codex"))
+	codexHome := codex.Setup.Dir(env)
 	return map[string][]string{
 		agents.Claude: {path.Join(claude.ConfigDir(env), "projects")},
 		agents.Codex:  {path.Join(codexHome, "sessions"), path.Join(codexHome, "archived_sessions")},

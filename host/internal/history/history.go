@@ -129,7 +129,12 @@ var (
 // read tells a file's form by its start.
 func (r *Reader) read(in io.Reader) error {
 	const sniffed, byteOrderMark = 4 << 10, "\ufeff"
-	r.lines.reset(in)
+	plain, err := unpacked(in)
+	if err != nil {
+		return err
+	}
+	defer plain.Close()
+	r.lines.reset(plain)
 	start, err := r.lines.in.Peek(sniffed)
 	if err != nil && err != io.EOF {
 		return err
@@ -141,8 +146,6 @@ func (r *Reader) read(in io.Reader) error {
 	switch {
 	case bytes.HasPrefix(start, []byte("\xff\xfe")), bytes.HasPrefix(start, []byte("\xfe\xff")):
 		return errors.New("it is UTF-16; save it as UTF-8")
-	case bytes.HasPrefix(start, []byte("\x28\xb5\x2f\xfd")), bytes.HasPrefix(start, []byte("\x1f\x8b")):
-		return errors.New("it is compressed; unpack it into `cchost replay -`")
 	case jsonArray().Match(start):
 		return r.readArray()
 	case isTranscript(r.file), jsonLine().Match(start):

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
 	"pgregory.net/rapid"
 
 	"cchost/host/internal/fixture"
@@ -90,7 +92,7 @@ func result(id, content, more string) string {
 	return fmt.Sprintf(`{"type":"user","sessionId":"s","message":{"content":[{"type":"tool_result","is_error":true,"content":%q,"tool_use_id":%q}]}%s}`+"\n", content, id, more)
 }
 
-func codex(name, arguments string) string {
+func codexUse(name, arguments string) string {
 	return fmt.Sprintf(`{"type":"response_item","payload":{"type":"function_call","name":%q,"arguments":%q}}`+"\n", name, arguments)
 }
 
@@ -98,6 +100,12 @@ func TestRows(t *testing.T) {
 	const clean = "damaged 0, unknown 0, oversized 0, repeated 0"
 	const approved = `,"permissionDecision":{"decision":"accept","source":"user_temporary"}`
 	long := strings.Repeat("é\t\"", 2*maxRow/5)
+	encoder, _ := zstd.NewWriter(nil)
+	zstdText := string(encoder.EncodeAll([]byte(use("1", "a", "")), nil))
+	var gzipped strings.Builder
+	zipper := gzip.NewWriter(&gzipped)
+	_, _ = io.WriteString(zipper, "\ufeffls\n")
+	fixture.Must(t, zipper.Close())
 	for name, c := range map[string]struct {
 		reader     *Reader
 		text, want string
@@ -140,9 +148,9 @@ claude default blocked /p Bash "e"
 			`claude default - /p Bash "new"` + "\n" + clean,
 		},
 		"older Codex": {
-			nil, `{"type":"session_meta","payload":{"cwd":"/p"}}` + "\n" + codex("shell", `{"command":["bash","-lc","a | b"],"workdir":"/q"}`) +
-				codex("shell", `{"command":["echo","a; b"]}`) + codex("shell_command", `{"command":"c"}`) + codex("shell", `{"command":["apply_patch","x"]}`) +
-				codex("mcp__db__get", `{}`) + codex("shell", `{"comm`) + `{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec"}}`,
+			nil, `{"type":"session_meta","payload":{"cwd":"/p"}}` + "\n" + codexUse("shell", `{"command":["bash","-lc","a | b"],"workdir":"/q"}`) +
+				codexUse("shell", `{"command":["echo","a; b"]}`) + codexUse("shell_command", `{"command":"c"}`) + codexUse("shell", `{"command":["apply_patch","x"]}`) +
+				codexUse("mcp__db__get", `{}`) + codexUse("shell", `{"comm`) + `{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec"}}`,
 			`codex default - /q Bash "a | b"
 codex default - /p Bash "echo 'a; b'"
 codex default - /p Bash "c"
@@ -154,7 +162,10 @@ damaged 1, unknown 1, oversized 0, repeated 0`,
 			nil, `{"format":1,"agent":"codex","agent_mode":"plan","cwd":"/p","tool":"Bash","input":{"command":"a"}}` + "\n" + `{"format":2,"cwd":"/p","tool":"Bash","input":{}}`,
 			`codex plan - /p Bash "a"` + "\ndamaged 0, unknown 1, oversized 0, repeated 0",
 		},
-		"UTF-16": {nil, "\xff\xfel\x00s\x00", clean + "file: it is UTF-16; save it as UTF-8"},
+		"zstd":         {nil, zstdText, `claude default - /p Bash "a"` + "\n" + clean},
+		"gzip":         {nil, gzipped.String(), `claude default - /here Bash "ls"` + "\n" + clean},
+		"half of zstd": {nil, zstdText[:len(zstdText)/2], clean + "file: unexpected EOF"},
+		"UTF-16":       {nil, "\xff\xfel\x00s\x00", clean + "file: it is UTF-16; save it as UTF-8"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
