@@ -48,7 +48,7 @@ func New(dir, language, program string) error {
 	switch {
 	case !known:
 		return fmt.Errorf("there is no language %q; use one of %s", language, strings.Join(Languages(), ", "))
-	case !pack.ValidName(name) || !pack.ValidName(strings.NewReplacer("_", "-").Replace(strings.ToLower(program))):
+	case !pack.ValidName(name) || !pack.ValidName(strings.ReplaceAll(strings.ToLower(program), "_", "-")):
 		return errors.New("a checker's name must be lower-case letters, digits and dashes, and its program a plain word")
 	}
 	if shell.IsBuiltin(program) {

@@ -22,8 +22,7 @@ import (
 
 const stateFormat = 1
 
-// stateFile says what is installed. Replacing it is the one step that makes an install or removal happen.
-// StateFile lists the installed checkers.
+// StateFile says what is installed. Replacing it is the one step that makes an install or removal happen.
 func StateFile(dataDir string) string { return path.Join(dataDir, "installed.json") }
 
 // State is what the user has installed and removed.
