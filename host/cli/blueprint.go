@@ -174,10 +174,10 @@ func (p *place) reportBlocks(name string, asJSON bool) error {
 	}
 	say("%s in %s:", count(len(blocks), "block"), count(len(candidates), "plugin"))
 	for _, o := range outcomeLabels {
-		say("%6d  %s", counts[o.Outcome], bold.Render(o.label))
+		say("%6d  %s", counts[o.Outcome], bold.Styled(o.label))
 		for _, block := range blocks {
 			if block.Outcome == o.Outcome && block.Reason != "" {
-				say("        %s  %s", block.Source, faint.Render(text.Printable(block.Reason)))
+				say("        %s  %s", block.Source, faint.Styled(text.Printable(block.Reason)))
 			}
 		}
 	}

@@ -61,7 +61,7 @@ func (p *place) listTrusted(asJSON bool) error {
 		if plugin.Follow {
 			state = "Follows its marketplace."
 		}
-		say("%s", bold.Render(text.Printable(strings.TrimSpace(plugin.Name+" "+plugin.Version))))
+		say("%s", bold.Styled(text.Printable(strings.TrimSpace(plugin.Name+" "+plugin.Version))))
 		row("folder", plugin.Dir)
 		row("state", cmp.Or(plugin.Problem, state))
 	}

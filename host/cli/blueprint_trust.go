@@ -168,7 +168,7 @@ func (p *place) lastTrusted(c candidate, trusted []blueprint.Trust) blueprint.Sn
 
 // showPlugin prints all that the trust would let run, or only what is new since an earlier one.
 func (p *place) showPlugin(c candidate, earlier blueprint.Snapshot) {
-	say("%s, in %s", bold.Render(text.Printable(strings.TrimSpace(c.trust.Name+" "+c.trust.Version))), text.Printable(c.plugin.Dir))
+	say("%s, in %s", bold.Styled(text.Printable(strings.TrimSpace(c.trust.Name+" "+c.trust.Version))), text.Printable(c.plugin.Dir))
 	if changes := earlier.Changes(c.plugin); earlier.Files != nil {
 		say("Since it was trusted, %s changed. Only the blocks that are new are shown.", count(len(changes), "file"))
 		for _, change := range changes {
@@ -184,7 +184,7 @@ func (p *place) showPlugin(c candidate, earlier blueprint.Snapshot) {
 		if r.Outcome == engine.Gated {
 			note = "would still ask, though its other statements may run on their own: " + r.Reason
 		}
-		say("\n%s  %s", bold.Render(text.Printable(r.Source())), faint.Render(text.Printable(note)))
+		say("\n%s  %s", bold.Styled(text.Printable(r.Source())), faint.Styled(text.Printable(note)))
 		for line := range strings.Lines(r.Text) {
 			say("    %s", text.Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))
 		}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/term"
+
 	"cchost/host/internal/config"
 	"cchost/host/internal/disk"
 	"cchost/host/internal/store"
@@ -42,8 +44,7 @@ func anyID(string) string { return "" }
 
 // showProgress keeps one line up to date on a terminal, and prints only the first anywhere else.
 func showProgress() func(done, total int64) {
-	info, err := os.Stderr.Stat()
-	terminal := err == nil && info.Mode()&os.ModeCharDevice != 0
+	terminal := term.IsTerminal(os.Stderr.Fd())
 	return func(done, total int64) {
 		size := "a package of unknown size"
 		if total >= 0 {

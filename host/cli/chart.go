@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"cchost/host/internal/text"
@@ -19,7 +18,7 @@ func fit(s string, width int) string {
 type bar struct {
 	label string
 	value int
-	style lipgloss.Style
+	style ansi.Style
 }
 
 // chart draws each value as a share of whole. In a narrow window the bars give way first.
@@ -27,16 +26,15 @@ func chart(whole int, bars ...bar) {
 	const maxLabel, shareWidth, minBar = 28, len(" 100%"), 6
 	labelWidth, valueWidth := 0, len(number(whole))
 	for _, b := range bars {
-		labelWidth, valueWidth = max(labelWidth, lipgloss.Width(fit(b.label, maxLabel))), max(valueWidth, len(number(b.value)))
+		labelWidth, valueWidth = max(labelWidth, ansi.StringWidth(fit(b.label, maxLabel))), max(valueWidth, len(number(b.value)))
 	}
 	labelWidth = min(labelWidth, lineWidth()-valueWidth-shareWidth-4)
 	room := min(40, lineWidth()-labelWidth-valueWidth-shareWidth-6)
 	for _, b := range bars {
-		label := fit(b.label, labelWidth)
-		line := fmt.Sprintf("  %s%s  %*s %3.0f%%", label, strings.Repeat(" ", max(0, labelWidth-lipgloss.Width(label))),
+		line := fmt.Sprintf("  %s  %*s %3.0f%%", padded(fit(b.label, labelWidth), labelWidth),
 			valueWidth, number(b.value), 100*float64(b.value)/float64(max(1, whole)))
 		if b.value > 0 && room >= minBar {
-			line += "  " + b.style.Render(blocks(8*room*b.value/max(whole, b.value)))
+			line += "  " + b.style.Styled(blocks(8*room*b.value/max(whole, b.value)))
 		}
 		say("%s", line)
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"strings"
 
-	"charm.land/lipgloss/v2"
 	"charm.land/lipgloss/v2/tree"
 	"github.com/spf13/cobra"
 
@@ -45,25 +44,7 @@ func checkCommand() *cobra.Command {
 	return cmd
 }
 
-var (
-	faint   = lipgloss.NewStyle().Faint(true)
-	colours = map[policy.Verdict]lipgloss.Style{
-		policy.Allow: lipgloss.NewStyle().Bold(true).Foreground(lipgloss.Green),
-		policy.Pass:  lipgloss.NewStyle().Bold(true).Foreground(lipgloss.Blue),
-		policy.Ask:   lipgloss.NewStyle().Bold(true).Foreground(lipgloss.Yellow),
-		policy.Deny:  lipgloss.NewStyle().Bold(true).Foreground(lipgloss.Red),
-	}
-)
-
-// badges keeps what badge has made, since a style takes long to apply.
-var badges = map[policy.Verdict]string{}
-
-func badge(v policy.Verdict) string {
-	if badges[v] == "" {
-		badges[v] = colours[v].Width(5).Render(text.Line(string(v), 5))
-	}
-	return badges[v]
-}
+func badge(v policy.Verdict) string { return colours[v].Styled(padded(text.Line(string(v), 5), 5)) }
 
 // explain prints a decision as a tree. It may come from the log, so nothing in it is trusted.
 func explain(d *policy.Decision) {
@@ -75,7 +56,7 @@ func explain(d *policy.Decision) {
 		}
 		title := badge(part.Verdict) + " " + text.Printable(part.Text)
 		if part.Checker != "" {
-			title += "  " + faint.Render(text.Printable(part.Checker))
+			title += "  " + faint.Styled(text.Printable(part.Checker))
 		}
 		branch := tree.Root(title)
 		for _, f := range part.Findings {
@@ -86,7 +67,7 @@ func explain(d *policy.Decision) {
 			if f.Rule != "" {
 				note += ", " + f.Rule
 			}
-			branch.Child(text.Printable(f.Phrase) + "  " + faint.Render(text.Printable("("+note+")")))
+			branch.Child(text.Printable(f.Phrase) + "  " + faint.Styled(text.Printable("("+note+")")))
 		}
 		parents = parents[:min(max(0, part.Depth)+1, len(parents))]
 		parents[len(parents)-1].Child(branch)

@@ -136,7 +136,7 @@ func (p *place) test(b build) (*author.Report, error) {
 
 func printReport(b build, report *author.Report) {
 	for _, problem := range report.Problems {
-		say("%s %s", bold.Render(text.Printable(problem.Where)+":"), text.Line(problem.Command, 300))
+		say("%s %s", bold.Styled(text.Printable(problem.Where)+":"), text.Line(problem.Command, 300))
 		row("want", problem.Want)
 		row("got", problem.Got)
 		if problem.Decision != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
+	"cchost/host/internal/agents"
 	"cchost/host/internal/config"
 	"cchost/host/internal/engine"
 	"cchost/host/internal/link"
@@ -39,12 +40,11 @@ func Command() *cobra.Command {
 		Version:       versionDetails(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		PersistentPreRun: func(cmd *cobra.Command, args []string) {
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
 			running = cmd.CommandPath()
 			if cmd.Name() == cobra.ShellCompRequestCmd {
 				addCompletions(cmd.Root())
 			}
-			findCheckers(args)
 		},
 	}
 	group := func(title string, commands ...*cobra.Command) {
@@ -62,7 +62,7 @@ func Command() *cobra.Command {
 		ruleCommand("deny", "Refuse calls that match a rule"),
 		blueprintCommand())
 	group("Checkers", listCommand(), searchCommand(), infoCommand(), installCommand(), updateCommand(), removeCommand(), checkerCommand())
-	root.AddCommand(hookCommand(), serverCommand(), versionCommand())
+	root.AddCommand(hookCommand(), serverCommand(), versionCommand(), rebuildCommand())
 	root.SetHelpFunc(printHelp)
 	root.SetHelpCommand(helpCommand())
 	return root
@@ -93,10 +93,13 @@ func Main() int {
 type place struct {
 	env         link.Env
 	engine      *engine.Engine
+	agents      *agents.Agents
 	binDir, dir string
 	// project is "" in the home folder.
 	project string
 	dirs    config.Dirs
+	// missing says why the engine has no checkers.
+	missing error
 }
 
 func here() (*place, error) {
@@ -111,6 +114,7 @@ func here() (*place, error) {
 	if p.dir, err = os.Getwd(); err != nil {
 		p.dir = "/"
 	}
+	p.agents = agents.New(p.engine, p.binDir)
 	p.findProject()
 	return p, nil
 }

@@ -42,7 +42,6 @@ type diagnosis struct {
 
 type checkup struct {
 	*place
-	agents   *agents.Agents
 	findings []diagnosis
 }
 
@@ -67,7 +66,6 @@ func doctorCommand() *cobra.Command {
 				c.noteError("installation", err.Error(), "Set HOME, and run `cchost init`.")
 				return c.report(asJSON)
 			}
-			c.agents = agents.New(c.engine, c.binDir)
 			c.checkers() // first, so that the hook finds them compiled
 			c.configuration()
 			c.plugins()
@@ -164,7 +162,7 @@ func (c *checkup) configuration() {
 			}
 		}
 	}
-	for _, layer := range config.Load(disk.ReadSettings, c.dirs, c.project, func(string) string { return "" }).Layers {
+	for _, layer := range config.Load(disk.ReadSettings, c.dirs, c.project, anyID).Layers {
 		loosening := len(layer.Allow) + len(layer.Programs) + len(layer.Modes) + len(layer.Plan.Ask) + len(layer.Paths.Project) + len(layer.Paths.System)
 		if !layer.Loosens && loosening > 0 && c.project != "" && disk.Within(c.project, path.Dir(layer.Name)) {
 			c.note(check, statusWarning, layer.Name+" is not trusted as it now stands, so only what it restricts counts.", "Read it, and run `cchost trust --config` in its folder.")
@@ -221,7 +219,7 @@ func (c *checkup) print() {
 	width := cmp.Or(outputWidth(), math.MaxInt) // in a pipe, a finding stays one line
 	colourOf := map[string]policy.Verdict{statusOK: policy.Allow, statusWarning: policy.Ask, statusProblem: policy.Deny}
 	for _, d := range c.findings {
-		status := colours[colourOf[d.Status]].Width(len(statusProblem)).Render(d.Status)
-		hangWithin(width, status+" ", strings.TrimSuffix(bold.Render(d.Check)+": "+text.Printable(d.Message)+"\n"+text.Printable(d.Remedy), "\n"))
+		status := colours[colourOf[d.Status]].Styled(padded(d.Status, len(statusProblem)))
+		hangWithin(width, status+" ", strings.TrimSuffix(bold.Styled(d.Check)+": "+text.Printable(d.Message)+"\n"+text.Printable(d.Remedy), "\n"))
 	}
 }

@@ -70,7 +70,7 @@ func printHelp(cmd *cobra.Command, _ []string) {
 	}
 }
 
-func heading(title string) { say("\n%s", bold.Render(title+":")) }
+func heading(title string) { say("\n%s", bold.Styled(title+":")) }
 
 func synopsis(cmd *cobra.Command) string {
 	if cmd.HasAvailableSubCommands() {

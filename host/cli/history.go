@@ -34,7 +34,7 @@ func (f *historyFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.log, "log", false, "read cchost's audit log instead of transcripts")
 	flags.StringVar(&f.agent, "agent", "", "only the calls of this `agent`, such as claude or codex")
-	flags.StringVar(&f.since, "since", "", "only calls since this `time`: 12h, 30d or 2027-01-31")
+	flags.StringVar(&f.since, "since", "", sinceUsage)
 	flags.StringVar(&f.mode, "mode", "", "judge every call in this `mode`, instead of the recorded one")
 }
 
@@ -52,9 +52,13 @@ func (p *place) past(f historyFlags, args []string) (h *past, err error) {
 	if err := config.Load(disk.ReadSettings, p.dirs, "", p.engine.CheckID).Err; err != nil {
 		return nil, err
 	}
-	h = &past{Reader: history.Reader{Dir: p.dir}, agent: strings.TrimSuffix(strings.ToLower(f.agent), "-code"), looked: args}
-	if names := agents.Names(); h.agent != "" && !slices.Contains(names, h.agent) {
-		return nil, fmt.Errorf("there is no agent %q; use one of %s", f.agent, strings.Join(names, ", "))
+	h = &past{Reader: history.Reader{Dir: p.dir}, agent: strings.ToLower(f.agent), looked: args}
+	if h.agent != "" && h.agent != agents.Cursor { // which has no setup, and yet has calls in the log
+		setup, err := agents.SetupOf(f.agent)
+		if err != nil {
+			return nil, err
+		}
+		h.agent = setup.Name
 	}
 	if at := slices.IndexFunc(config.Modes, func(mode string) bool { return strings.EqualFold(mode, f.mode) }); at >= 0 {
 		h.Mode = policy.Mode(config.Modes[at])
@@ -85,6 +89,8 @@ func (p *place) past(f historyFlags, args []string) (h *past, err error) {
 	}
 	return h, nil
 }
+
+const sinceUsage = "only calls since this `time`: 12h, 30d or 2027-01-31"
 
 func parseSince(since string) (time.Time, error) {
 	if since == "" {

@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"cchost/host/internal/agents"
 	"cchost/host/internal/link"
 )
 
@@ -18,14 +17,14 @@ func hookCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if viaServer {
+			if viaServer && p.missing == nil {
 				if status, err := p.startServer(); err == nil {
 					if reply, err := link.Exchange(status.Socket, link.Hook, p.env, payload); err == nil {
 						reply.Exit()
 					}
 				}
 			}
-			reply, _ := agents.New(p.engine, p.binDir).Hook(p.env, payload) // an engine logs its first call at once
+			reply, _ := p.agents.Hook(p.env, payload) // an engine logs its first call at once
 			reply.Exit()
 			return nil
 		}),

@@ -188,7 +188,7 @@ func (i *installer) tellTaken(p *pack.Package) error {
 }
 
 func describe(plan *store.Plan) {
-	say("%s %s  %s", bold.Render(plan.Name), plan.Version, plan.Summary)
+	say("%s %s  %s", bold.Styled(plan.Name), plan.Version, plan.Summary)
 	row("publisher", store.DescribePublisher(plan.Publisher))
 	row("digest", plan.Digest)
 	row("programs", strings.Join(slices.Sorted(maps.Keys(plan.Programs)), " "))

@@ -102,7 +102,7 @@ func (l *listing) title() {
 	} else if l.Installed {
 		status = " (bundled)"
 	}
-	say("%s %s%s  %s", bold.Render(text.Printable(l.Name)), text.Printable(l.Version), faint.Render(status), text.Line(l.Summary, 200))
+	say("%s %s%s  %s", bold.Styled(text.Printable(l.Name)), text.Printable(l.Version), faint.Styled(status), text.Line(l.Summary, 200))
 }
 
 func (l *listing) details() {
@@ -130,9 +130,11 @@ func printListings(all []*listing, asJSON bool, print func(*listing)) error {
 	if asJSON {
 		return printJSON(append([]*listing{}, all...))
 	}
-	for _, l := range all {
-		print(l)
-	}
+	atOnce(func() {
+		for _, l := range all {
+			print(l)
+		}
+	})
 	return nil
 }
 

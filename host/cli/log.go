@@ -23,13 +23,13 @@ import (
 type logFilter struct {
 	verdicts                     []string
 	session, tool, mode, contain string
-	since                        time.Duration
+	since                        time.Time
 }
 
 func (f *logFilter) keeps(e *audit.Entry) bool {
 	return (len(f.verdicts) == 0 || slices.Contains(f.verdicts, string(e.Verdict))) &&
 		strings.HasPrefix(e.Session, f.session) && (f.tool == "" || strings.EqualFold(f.tool, e.Tool)) &&
-		(f.mode == "" || strings.EqualFold(f.mode, string(e.AgentMode))) && (f.since == 0 || time.Since(e.Time) <= f.since) &&
+		(f.mode == "" || strings.EqualFold(f.mode, string(e.AgentMode))) && !e.Time.Before(f.since) &&
 		(f.contain == "" || strings.Contains(subjectOf(e), f.contain))
 }
 
@@ -37,6 +37,7 @@ func logCommand() *cobra.Command {
 	var filter logFilter
 	var follow, asJSON bool
 	var limit int
+	var since string
 	cmd := &cobra.Command{
 		Use:     "log [ID]",
 		Short:   "Show the audit log, or explain one entry",
@@ -47,6 +48,10 @@ func logCommand() *cobra.Command {
 				if filter.verdicts[i] = strings.ToLower(verdict); !slices.Contains([]string{"allow", "pass", "ask", "deny"}, filter.verdicts[i]) {
 					return fmt.Errorf("there is no verdict %q; use allow, pass, ask or deny", verdict)
 				}
+			}
+			var err error
+			if filter.since, err = parseSince(since); err != nil {
+				return err
 			}
 			env := link.Getenv()
 			binDir, err := link.BinDir()
@@ -76,9 +81,11 @@ func logCommand() *cobra.Command {
 			if len(args) == 1 {
 				return explainEntry(args[0], entries, asJSON)
 			}
-			for _, e := range entries {
-				printEntry(e, asJSON)
-			}
+			atOnce(func() {
+				for _, e := range entries {
+					printEntry(e, asJSON)
+				}
+			})
 			if !follow {
 				return nil
 			}
@@ -95,7 +102,7 @@ func logCommand() *cobra.Command {
 	flags.StringVar(&filter.tool, "tool", "", "only this `tool`")
 	flags.StringVar(&filter.mode, "mode", "", "only this `mode`")
 	flags.StringVar(&filter.contain, "grep", "", "only calls whose input has this `text`")
-	flags.DurationVar(&filter.since, "since", 0, "only the last `duration`, such as 90m")
+	flags.StringVar(&since, "since", "", sinceUsage)
 	flags.IntVarP(&limit, "limit", "n", 50, "only the last `n` entries; 0 for all")
 	flags.BoolVarP(&follow, "follow", "f", false, "keep printing new entries")
 	flags.BoolVar(&asJSON, "json", false, "print JSON lines")
@@ -111,9 +118,9 @@ func printEntry(e *audit.Entry, asJSON bool) {
 	}
 	subject := text.Line(subjectOf(e), 160)
 	if e.Session == agents.ProbeSession {
-		subject = faint.Render("(a test by cchost doctor)") + " " + subject
+		subject = faint.Styled("(a test by cchost doctor)") + " " + subject
 	}
-	say("%s %s %s %s", faint.Render(text.Line(e.ID, 10)+" "+e.Time.Local().Format(time.DateTime)), badge(e.Verdict), text.Line(e.Tool, 40), subject)
+	say("%s %s %s %s", faint.Styled(text.Line(e.ID, 10)+" "+e.Time.Local().Format(time.DateTime)), badge(e.Verdict), text.Line(e.Tool, 40), subject)
 }
 
 func explainEntry(id string, entries []*audit.Entry, asJSON bool) error {
@@ -141,7 +148,7 @@ func explainEntry(id string, entries []*audit.Entry, asJSON bool) error {
 		{"took", (time.Duration(e.Micros) * time.Microsecond).String()},
 	} {
 		if row[1] != "" {
-			say("%s %s", faint.Width(8).Render(row[0]), text.Printable(row[1]))
+			say("%s %s", faint.Styled(padded(row[0], 8)), text.Printable(row[1]))
 		}
 	}
 	say("")

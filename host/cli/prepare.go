@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"os"
 	"path"
 
 	"cchost/host/internal/bundle"
@@ -20,36 +19,33 @@ var errNotBuilt = errors.New("the checkers of this version are not built yet: ru
 // localBundle is where the checkers are, if this program does not embed them. That is so after `go install`.
 var localBundle *bundle.Local
 
-// findCheckers runs before every command.
-func findCheckers(args []string) {
-	if bundled.Prebuilt || bundle.IsCurrent(bundled.Checkers()) {
-		return
+// newEngine returns an engine with the checkers of this program's version.
+func newEngine(home string) (*engine.Engine, error) {
+	if !bundled.Prebuilt && localBundle == nil && !bundle.IsCurrent(bundled.Checkers()) {
+		localBundle = new(bundle.LocalIn(config.DirsOf(home, "").Data))
+		bundled.Replace(localBundle.Checkers())
 	}
-	home := os.Getenv("HOME")
-	if running == "cchost server run" { // which has no environment
-		home = args[1]
-	}
-	local := bundle.LocalIn(config.DirsOf(home, "").Data)
-	localBundle = &local
-	bundled.Replace(local.Checkers())
+	return engine.New(home, bundled.Checkers())
 }
 
 // openEngine gives the command an engine. Where the checkers are still to be built, that depends on the command.
-// The hook never builds them: a project can choose its environment, and so its compiler.
 func (p *place) openEngine() (err error) {
-	p.engine, err = engine.New(p.env.Home, bundled.Checkers())
+	p.engine, err = newEngine(p.env.Home)
 	if bundled.Prebuilt || localBundle == nil || err == nil || !path.IsAbs(p.env.Home) {
 		return err
 	}
 	switch running {
-	case "cchost init", "cchost log", "cchost server status", "cchost server stop":
-		// These only ask the engine for folders. Undoing init must not need Go.
-		p.engine = &engine.Engine{Home: p.env.Home, ManagedDir: config.ManagedDir}
-		return nil
 	case "cchost replay", "cchost suggest": // which come before init
 		return p.buildCheckers()
+	case "cchost hook":
+		p.missing = startRebuild(p.env.Home)
+	case "cchost init", "cchost server status", "cchost server stop": // undoing init must not need Go
+		p.missing = errNotBuilt
+	default:
+		return errNotBuilt
 	}
-	return errNotBuilt
+	p.engine = engine.With(p.env.Home, sandbox.Missing(p.missing))
+	return nil
 }
 
 // buildCheckers builds or repairs the checkers that this program does not embed.
@@ -68,13 +64,16 @@ func (p *place) buildCheckers() error {
 	if built {
 		_, _ = server.Ask(p.socket(), link.Stop) // if there is one, it may have read damaged files
 	}
-	p.engine, err = engine.New(p.env.Home, bundled.Checkers())
+	p.engine, err = newEngine(p.env.Home)
 	return err
 }
 
 func (p *place) prepareCheckers() error {
 	if err := p.buildCheckers(); err != nil {
 		return err
+	}
+	if !bundled.Prebuilt {
+		noteToolchain(p.dirs.Data)
 	}
 	say("Compiling the checkers…")
 	set, _ := p.engine.Installed("") // a damaged record must not keep the hook from being registered

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"os"
@@ -13,10 +14,25 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
+	"cchost/host/internal/policy"
 	"cchost/host/internal/text"
 )
 
-var bold = lipgloss.NewStyle().Bold(true)
+// These are not lipgloss's styles, which lay text out too, and take many times as long.
+var (
+	bold, faint = ansi.Style{}.Bold(), ansi.Style{}.Faint()
+	colours     = map[policy.Verdict]ansi.Style{
+		policy.Allow: ansi.Style{}.Bold().ForegroundColor(ansi.Green),
+		policy.Pass:  ansi.Style{}.Bold().ForegroundColor(ansi.Blue),
+		policy.Ask:   ansi.Style{}.Bold().ForegroundColor(ansi.Yellow),
+		policy.Deny:  ansi.Style{}.Bold().ForegroundColor(ansi.Red),
+	}
+)
+
+// padded fills up a text to that many columns.
+func padded(s string, width int) string {
+	return s + strings.Repeat(" ", max(0, width-ansi.StringWidth(s)))
+}
 
 // windowWidth returns 0 for a file that is not a terminal.
 func windowWidth(file *os.File) int {
@@ -38,6 +54,15 @@ var lineWidth = sync.OnceValue(func() int {
 // say prints a line, in colour only where the output can show it.
 func say(format string, args ...any) {
 	_, _ = lipgloss.Println(fitLines(fmt.Sprintf(format, args...), outputWidth()))
+}
+
+// atOnce writes all that print says in one piece.
+func atOnce(print func()) {
+	buffered := bufio.NewWriterSize(os.Stdout, 16<<10)
+	lipgloss.Writer.Forward = buffered
+	print()
+	lipgloss.Writer.Forward = os.Stdout
+	_ = buffered.Flush()
 }
 
 // note prints a line on standard error, which leaves standard output to the data.
@@ -67,7 +92,7 @@ var continueBranches = strings.NewReplacer("├", "│", "└", " ", "─", " ")
 func hang(prefix, body string) { hangWithin(lineWidth(), prefix, body) }
 
 func hangWithin(width int, prefix, body string) {
-	indent := strings.Repeat(" ", lipgloss.Width(prefix))
+	indent := strings.Repeat(" ", ansi.StringWidth(prefix))
 	for line := range strings.SplitSeq(body, "\n") {
 		_, _ = lipgloss.Println(wrap(prefix, line, indent, width))
 		prefix = indent
@@ -78,7 +103,7 @@ func hangWithin(width int, prefix, body string) {
 func wrap(prefix, line, indent string, width int) string {
 	var wrapped strings.Builder
 	wrapped.WriteString(prefix)
-	column, gap, first := lipgloss.Width(prefix), "", true
+	column, gap, first := ansi.StringWidth(prefix), "", true
 	for word := range strings.SplitSeq(line, " ") {
 		if word != "" {
 			size := ansi.StringWidth(word)
@@ -99,7 +124,7 @@ func wrap(prefix, line, indent string, width int) string {
 func row(label, value string) {
 	const labelWidth = 11
 	if value != "" {
-		hang("  "+faint.Width(labelWidth).Render(label), text.Printable(value))
+		hang("  "+faint.Styled(padded(label, labelWidth)), text.Printable(value))
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"cchost/host/internal/agents"
-	"cchost/host/internal/engine"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 )
@@ -15,7 +14,7 @@ import (
 var queries = map[string]func(p *place, args []string) (any, error){
 	"check": func(p *place, args []string) (any, error) {
 		call := agents.Call{Mode: policy.Mode(args[0]), Dir: p.dir, Tool: "Bash", Input: map[string]any{"command": args[1]}}
-		return agents.New(p.engine, p.binDir).Decide(p.env, call), nil
+		return p.agents.Decide(p.env, call), nil
 	},
 	"list": func(p *place, _ []string) (any, error) { return p.local() },
 }
@@ -40,12 +39,12 @@ func query[T any](name string, args ...string) (answer T, err error) {
 }
 
 // answerQuery is the server's side of [query].
-func answerQuery(e *engine.Engine, binDir string, env link.Env, request []byte) link.Reply {
+func answerQuery(p *place, request []byte) link.Reply {
 	words := strings.Split(string(request), "\x00")
-	p := &place{env: env, engine: e, binDir: binDir, dir: words[1]}
-	if p.dir == "" {
-		return link.Refusal("no folder")
+	if len(words) < 2 || words[1] == "" || queries[words[0]] == nil { // another version may ask, during an upgrade
+		return link.Refusal("the query is not known, or has no folder")
 	}
+	p.dir = words[1]
 	p.findProject()
 	result, err := queries[words[0]](p, words[2:])
 	if err != nil {

@@ -148,7 +148,7 @@ func (r *replayReport) print(h *past) {
 	if len(by) > 1 {
 		span += " (" + strings.Join(by, ", ") + ")"
 	}
-	hang("", fmt.Sprintf("Replayed %s from %s%s. Nothing was run. %s", bold.Render(count(r.Calls, "call")), count(h.Stats.Files, "file"), span, h.skipped()))
+	hang("", fmt.Sprintf("Replayed %s from %s%s. Nothing was run. %s", bold.Styled(count(r.Calls, "call")), count(h.Stats.Files, "file"), span, h.skipped()))
 	printTotals(&r.Report)
 	if r.Other != nil {
 		r.Other.print()
@@ -214,11 +214,11 @@ func printDangers(d replay.Dangers) {
 	hang("  ", summary+".")
 	groups := d.By.Sorted()
 	for _, g := range groups[:min(len(groups), maxGroupsShown)] {
-		say("  %s %s", colours[policy.Deny].Render(fit(g.Name, lineWidth()-12)), faint.Render("×"+number(g.Calls)))
+		say("  %s %s", colours[policy.Deny].Styled(fit(g.Name, lineWidth()-12)), faint.Styled("×"+number(g.Calls)))
 		printExamples(g.Examples[:1], true)
 	}
 	if more := len(groups) - maxGroupsShown; more > 0 {
-		hang("  ", faint.Render("and "+count(more, "more kind")+"; --json has them all"))
+		hang("  ", faint.Styled("and "+count(more, "more kind")+"; --json has them all"))
 	}
 }
 
@@ -226,7 +226,7 @@ func printExamples(examples []replay.Example, withReason bool) {
 	for _, e := range examples {
 		say("    %s", fit(callText(e.Tool, e.Subject), lineWidth()-4))
 		if withReason {
-			hang("    ", faint.Render(text.Line(e.Reason, 300)))
+			hang("    ", faint.Styled(text.Line(e.Reason, 300)))
 		}
 	}
 }
@@ -248,7 +248,7 @@ func printGroups(title string, groups replay.Groups, whole int, colour policy.Ve
 
 func (c *comparison) print() {
 	say("")
-	hang("", bold.Render("With "+text.Printable(c.File)+" in place of your own checkers.toml"))
+	hang("", bold.Styled("With "+text.Printable(c.File)+" in place of your own checkers.toml"))
 	printTotals(&c.Report)
 	heading("Verdicts that change")
 	groups := c.Changes.Sorted()
@@ -256,10 +256,10 @@ func (c *comparison) print() {
 		say("  None.")
 	}
 	for _, g := range groups {
-		say("  %s %s", bold.Render(g.Name), faint.Render("×"+number(g.Calls)))
+		say("  %s %s", bold.Styled(g.Name), faint.Styled("×"+number(g.Calls)))
 		printExamples(g.Examples, false)
 	}
 	if c.Lifted > 0 {
-		hang("  ", colours[policy.Deny].Render("It lifts the danger of "+count(c.Lifted, "call")+"."))
+		hang("  ", colours[policy.Deny].Styled("It lifts the danger of "+count(c.Lifted, "call")+"."))
 	}
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"cchost/host/internal/agents"
-	"cchost/host/internal/bundled"
-	"cchost/host/internal/engine"
 	"cchost/host/internal/link"
 	"cchost/host/internal/server"
 	"cchost/host/internal/text"
@@ -86,7 +84,7 @@ func serverCommand() *cobra.Command {
 }
 
 func serve(socket, home string) error {
-	e, err := engine.New(home, bundled.Checkers())
+	e, err := newEngine(home)
 	self, selfErr := os.Executable()
 	binDir, dirErr := link.BinDir()
 	if err := errors.Join(err, selfErr, dirErr); err != nil {
@@ -97,6 +95,8 @@ func serve(socket, home string) error {
 	debug.SetGCPercent(50)          // a resident process should stay small
 	all := agents.New(e, binDir)
 	s := server.Server{Socket: socket, Program: self, Idle: server.IdleTime, Hook: all.Hook, Client: binDir + "/cchost-hook", Rehearse: all.Rehearse}
-	s.Query = func(env link.Env, request []byte) link.Reply { return answerQuery(e, binDir, env, request) }
+	s.Query = func(env link.Env, request []byte) link.Reply {
+		return answerQuery(&place{env: env, engine: e, agents: all, binDir: binDir}, request)
+	}
 	return s.Serve()
 }

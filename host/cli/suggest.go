@@ -176,7 +176,7 @@ func gainText(g suggest.Gain) string {
 
 func (s *suggester) print(a *suggest.Advice) {
 	if a.Open.Calls > a.Open.Prompts {
-		hang("", faint.Render("A “prompt” is recorded as one. A “call” has no such record: the agent may have let it run."))
+		hang("", faint.Styled("A “prompt” is recorded as one. A “call” has no such record: the agent may have let it run."))
 	}
 	if a.LeftOut > 0 {
 		hang("", "There was no room to try "+number(a.LeftOut)+" of them. Narrow the history with --since.")
@@ -193,13 +193,13 @@ func (s *suggester) print(a *suggest.Advice) {
 		} else if suggestion.Involved > suggestion.Gain.Calls {
 			title += ", of the " + number(suggestion.Involved) + " that it concerns"
 		}
-		hang(prefix, bold.Render(title)+"  "+faint.Render("id "+suggestion.ID))
+		hang(prefix, bold.Styled(title)+"  "+faint.Styled("id "+suggestion.ID))
 		var cautions []string
 		for _, step := range suggestion.Changes {
-			say("    %s", colours[policy.Allow].Render(text.Printable(step.Command))) // whole, so that it can be copied
+			say("    %s", colours[policy.Allow].Styled(text.Printable(step.Command))) // whole, so that it can be copied
 			cautions = append(cautions, step.Caution)
 		}
-		hang("    ", faint.Render(strings.Join(slices.Compact(cautions), " ")))
+		hang("    ", faint.Styled(strings.Join(slices.Compact(cautions), " ")))
 		s.printCleared(suggestion)
 	}
 	if len(a.Suggestions) > 1 {
@@ -211,7 +211,7 @@ func (s *suggester) print(a *suggest.Advice) {
 		hang("  ", "Write one, with `"+a.Unknown[0].Changes[0].Command+"`. It clears only the uses that read.")
 	}
 	for _, suggestion := range a.Unknown {
-		hang("  ", bold.Render(suggestion.Changes[0].Subject)+": at most "+gainText(suggestion.Gain))
+		hang("  ", bold.Styled(suggestion.Changes[0].Subject)+": at most "+gainText(suggestion.Gain))
 		s.printCleared(suggestion)
 	}
 }
@@ -220,10 +220,10 @@ func (s *suggester) printCleared(suggestion *suggest.Suggestion) {
 	const maxShown = 3
 	for i, c := range suggestion.Clears {
 		if i == maxShown && !s.all {
-			hang("      ", faint.Render("and "+number(len(suggestion.Clears)-i)+" more; --calls lists them"))
+			hang("      ", faint.Styled("and "+number(len(suggestion.Clears)-i)+" more; --calls lists them"))
 			break
 		}
 		times := fmt.Sprintf("%6s ", number(c.Times)+"×")
-		say("  %s%s", faint.Render(times), fit(callText(c.Tool, c.Subject), lineWidth()-len(times)-1))
+		say("  %s%s", faint.Styled(times), fit(callText(c.Tool, c.Subject), lineWidth()-len(times)-1))
 	}
 }

@@ -25,11 +25,11 @@ func version() string {
 }
 
 func versionDetails() string {
-	details := runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH
-	if version() == unknownVersion {
+	name, details := version(), runtime.Version()+" "+runtime.GOOS+"/"+runtime.GOARCH
+	if name == unknownVersion {
 		details = "built without version information, " + details
 	}
-	return version() + " (" + details + ")"
+	return name + " (" + details + ")"
 }
 
 func versionCommand() *cobra.Command {
