@@ -44,17 +44,26 @@ func wantVerdict(ts *testscript.TestScript, _ bool, args []string) {
 // writeModule is the script command "module FILE REPLY [fragile]". The module always gives that
 // reply, with the last digit of its count of calls for "#". A fragile one traps on input over 32 KiB.
 func writeModule(ts *testscript.TestScript, _ bool, args []string) {
+	onLargeInput := ""
+	if slices.Contains(args[2:], "fragile") {
+		onLargeInput = trap
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(module(args[1], onLargeInput)), 0o644))
+}
+
+// Instructions for a module.
+const trap, loopForEver = "\x00", "\x03\x40\x0c\x00\x0b"
+
+// module returns WebAssembly that gives that reply, and first runs some instructions if its input is over 32 KiB.
+func module(reply, onLargeInput string) string {
 	const alloc, storeByte, outputSet, inputLength = "\x10\x00", "\x10\x01", "\x10\x02", "\x10\x03"
 	const getBlock, setBlock, getCalls, setCalls = "\x20\x00", "\x21\x00", "\x23\x00", "\x24\x00"
 	number := func(n int) string { return string([]byte{byte(n) | 0x80, byte(n >> 7)}) }
 	i32, i64 := func(n int) string { return "\x41" + number(n) }, func(n int) string { return "\x42" + number(n) }
 	sized := func(data string) string { return string(binary.AppendUvarint(nil, uint64(len(data)))) + data }
 
-	reply := args[1]
 	code := "\x01\x01\x7e" + getCalls + i32(1) + "\x6a" + setCalls + i64(len(reply)) + alloc + setBlock
-	if slices.Contains(args[2:], "fragile") {
-		code += inputLength + "\x42\x80\x80\x02\x56\x04\x40\x00\x0b"
-	}
+	code += inputLength + "\x42\x80\x80\x02\x56\x04\x40" + onLargeInput + "\x0b"
 	for i, char := range []byte(reply) {
 		value := i32(int(char))
 		if char == '#' {
@@ -69,7 +78,6 @@ func writeModule(ts *testscript.TestScript, _ bool, args []string) {
 		imports += sized("extism:host/env") + sized(name) + string([]byte{0, byte(i)})
 	}
 	const types = "\x05" + "\x60\x01\x7e\x01\x7e" + "\x60\x02\x7e\x7f\x00" + "\x60\x02\x7e\x7e\x00" + "\x60\x00\x01\x7e" + "\x60\x00\x01\x7f"
-	wasm := "\x00asm\x01\x00\x00\x00" + "\x01" + sized(types) + "\x02" + sized(imports) + "\x03" + sized("\x01\x04") +
+	return "\x00asm\x01\x00\x00\x00" + "\x01" + sized(types) + "\x02" + sized(imports) + "\x03" + sized("\x01\x04") +
 		"\x06" + sized("\x01\x7f\x01\x41\x00\x0b") + "\x07" + sized("\x01\x05check\x00\x04") + "\x0a" + sized("\x01"+sized(code))
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(wasm), 0o644))
 }

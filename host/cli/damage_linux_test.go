@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -18,8 +19,6 @@ func withOwnCache(t *testing.T) *user {
 	u := newUser(t)
 	fixture.Must(t, os.Remove(u.home+"/.cache/cchost"))
 	u.want("allow", "git status")
-	u.stopServer()
-	u.awaitProcesses(0)
 	return u
 }
 
@@ -42,6 +41,8 @@ func TestDamagedCache(t *testing.T) {
 		{"/data", flip(func(size int) int { return size / 2 })},
 		{"", func(data []byte) []byte { return data[:len(data)/2] }},
 	} {
+		u.stopServer()
+		u.awaitProcesses(0)
 		damaged := 0
 		fixture.Must(t, filepath.WalkDir(u.home+"/.cache/cchost", func(name string, _ fs.DirEntry, _ error) error {
 			if data, _ := os.ReadFile(name); len(data) > 2000 && strings.Contains(name, c.files) {
@@ -50,11 +51,29 @@ func TestDamagedCache(t *testing.T) {
 			}
 			return nil
 		}))
-		if r := u.run("cchost hook", u.payload("git status")); damaged == 0 || !strings.Contains(r.stdout, `"allow"`) {
+		if r := u.run("cchost-hook", u.payload("git status")); damaged == 0 || !strings.Contains(r.stdout, `"allow"`) {
 			t.Errorf("with %d damaged %s files: %+v", damaged, c.files, r)
 		}
+		u.want("ask", "git push --force")
 	}
-	u.healthy(0)
+	u.healthy(11)
+}
+
+func TestDamagedModule(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.authorModule("acme", "")
+	u.does("cchost install --yes ../acme", 0, "Installed")
+	u.want("allow", "acme status")
+	fixture.Shell(t, u.home, "truncate -s -100 ~/.local/share/cchost/packages/*.zip")
+	for range 2 { // under the server that has loaded it, and under a new one
+		u.want("ask", "acme status")
+		u.answers()
+		u.stopServer()
+	}
+	u.does("cchost install ../acme", 0, "Repaired")
+	u.want("allow", "acme status")
+	u.healthy(8)
 }
 
 func TestDamagedState(t *testing.T) {
@@ -75,14 +94,57 @@ func TestDamagedState(t *testing.T) {
 
 // limited runs the hook, and so any server that it starts, under a limit of the shell's.
 func (u *user) limited(limit, stdin string) result {
-	fixture.Write(u.t, u.home+"/limited", "#!/bin/sh\nulimit "+limit+" && exec "+u.bin+"/cchost-hook\n")
-	fixture.Must(u.t, os.Chmod(u.home+"/limited", 0o700))
+	fixture.Shell(u.t, u.home, `printf '#!/bin/sh\nulimit `+limit+` && exec `+u.bin+`/cchost-hook\n' > ~/cchost-hook && chmod +x ~/cchost-hook`)
 	wrapped := *u
 	wrapped.bin = u.home
-	return wrapped.run("limited", stdin)
+	return wrapped.run("cchost-hook", stdin)
 }
 
 func TestFullDisk(t *testing.T) {
+	t.Parallel()
+	if !inNamespace(t) {
+		return
+	}
+	small := scratch + "/small"
+	fixture.Must(t, os.Mkdir(small, 0o700))
+	fixture.Must(t, syscall.Mount("tmpfs", small, "tmpfs", 0, "size=1m,nr_inodes=500"))
+	defer func() { fixture.Must(t, syscall.Unmount(small, syscall.MNT_DETACH)) }()
+	u := &user{t: t, home: small + "/home", bin: binDir, runtimeDir: &small}
+	fixture.Fill(t, u.home)
+	defer u.stopServer()
+	warned := func() {
+		t.Helper()
+		u.answers()
+		if r := u.run("cchost-hook", u.payload("ls")); !strings.Contains(gjson.Get(r.stdout, "systemMessage").Str, "no space left on device") {
+			t.Errorf("nobody is told that nothing is logged: %+v", r)
+		}
+	}
+	const fill, free = "! cat /dev/zero > ~/full", "rm ~/full"
+
+	// With no room for one more file, there is not even a socket.
+	fixture.Shell(t, u.home, "mkdir ~/empty && ! touch ~/empty/{1..500}")
+	warned()
+	u.awaitProcesses(0)
+
+	// With no room for one more byte, a server starts, and cannot keep what it compiles.
+	fixture.Shell(t, u.home, "rm -r ~/empty ~/.cache/cchost && "+fill)
+	warned()
+	fixture.Shell(t, u.home, free)
+	u.answers()
+	u.server() // which waits for the log
+
+	// The log's last page has room for a few entries, and then for part of one.
+	fixture.Shell(t, u.home, fill)
+	for range os.Getpagesize() / 1000 {
+		u.answers()
+	}
+	warned()
+	fixture.Shell(t, u.home, free)
+	u.healthy(2)
+}
+
+// TestFilesCannotGrow is the nearest to a full disk that needs no namespace.
+func TestFilesCannotGrow(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	fixture.Must(t, os.Remove(u.home+"/.cache/cchost"))
@@ -109,16 +171,16 @@ func TestInputPastTheLimits(t *testing.T) {
 		strings.Repeat("echo $(", 10_000) + strings.Repeat(")", 10_000): "nests",
 		strings.Repeat("( ", 100_000):                                   "nests",
 		strings.Repeat("true; ", 20_000):                                "steps",
-		"cat {1..999999999}":                                            "",
-		"cat " + strings.Repeat("{a,b}", 60):                            "",
-		"cat /*/*/*/*/*/*/*/*":                                          "",
+		"cat {1..999999999}":                                            "any path",
+		"cat " + strings.Repeat("{a,b}", 60):                            "any path",
+		"cat /*/*/*/*/*/*/*/*":                                          "any path",
 		"f() { f; }; f":                                                 "calls itself",
-		`a=x; for i in {1..64}; do a=$a$a; done; cat "$a"`:              "",
-		`x='eval "$x"'; eval "$x"`:                                      "",
+		`a=x; for i in {1..64}; do a=$a$a; done; cat "$a"`:              "too complex",
+		`x='eval "$x"'; eval "$x"`:                                      "nests",
 	} {
 		r := u.limited(caps, u.payload(command))
 		verdict := u.run("cchost log last --json", "").stdout
-		if r.status != 0 || gjson.Get(verdict, "verdict").Str == "allow" || !strings.Contains(gjson.Get(verdict, "reason").Str, cause) {
+		if r.status != 0 || strings.Contains(r.stdout, `"allow"`) || gjson.Get(verdict, "verdict").Str == "allow" || !strings.Contains(gjson.Get(verdict, "reason").Str, cause) {
 			t.Errorf("%.40s: %+v\n%s", command, r, gjson.Get(verdict, "reason"))
 		}
 	}

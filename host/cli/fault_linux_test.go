@@ -3,20 +3,28 @@ package cli_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/tidwall/gjson"
 
 	"cchost/host/internal/fixture"
+	"cchost/host/internal/link"
+	"cchost/host/internal/server"
 )
+
+// After each fault here, in damage_linux_test.go and in upgrade_linux_test.go, five things must hold. [user.run] checks that the hook
+// answers in time, [user.answers] that no allow is wrong, and [user.healthy] the next call, the processes and the log.
 
 // answers checks that the hook gives the right verdicts. It makes two calls.
 func (u *user) answers() {
@@ -25,12 +33,14 @@ func (u *user) answers() {
 	u.want("ask", "cat .env")
 }
 
-// processes returns the servers of this user.
+// processes returns those of this user: servers, which are told the home folder, and all that have it in their environment.
 func (u *user) processes() (found []string) {
-	all, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-	for _, name := range all {
-		if line, _ := os.ReadFile(name); bytes.HasSuffix(line, []byte("\x00"+u.home+"\x00")) {
-			found = append(found, name)
+	all, _ := filepath.Glob("/proc/[0-9]*")
+	for _, dir := range all {
+		line, _ := os.ReadFile(dir + "/cmdline")
+		env, _ := os.ReadFile(dir + "/environ")
+		if bytes.HasSuffix(line, []byte("\x00"+u.home+"\x00")) || bytes.Contains(env, []byte("HOME="+u.home+"\x00")) {
+			found = append(found, strings.ReplaceAll(string(line), "\x00", " "))
 		}
 	}
 	return found
@@ -40,10 +50,12 @@ func (u *user) awaitProcesses(n int) {
 	u.t.Helper()
 	for deadline := time.Now().Add(time.Minute); len(u.processes()) != n; time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			u.t.Fatalf("want %d servers, got %v", n, u.processes())
+			u.t.Fatalf("want %d processes, got %q", n, u.processes())
 		}
 	}
 }
+
+const logFile = "/.local/state/cchost/audit.jsonl"
 
 // healthy checks that one server answers, that the log is whole and has at least so many entries, and that nothing is left behind.
 func (u *user) healthy(entries int) {
@@ -56,7 +68,7 @@ func (u *user) healthy(entries int) {
 	}
 	u.stopServer()
 	u.awaitProcesses(0)
-	log, _ := os.ReadFile(u.home + "/.local/state/cchost/audit.jsonl")
+	log, _ := os.ReadFile(u.home + logFile)
 	for line := range bytes.Lines(log) {
 		if !json.Valid(line) {
 			u.t.Errorf("the log has the line %q", line)
@@ -96,65 +108,83 @@ func TestHooksRaceToStartTheServer(t *testing.T) {
 
 func TestServerFailsMidCall(t *testing.T) {
 	t.Parallel()
-	for how, upset := range map[string]func(u *user, pid int){
-		"killed":   func(_ *user, pid int) { _ = syscall.Kill(pid, syscall.SIGKILL) },
-		"frozen":   func(*user, int) {},
-		"upgraded": func(u *user, pid int) { u.install("cchost"); _ = syscall.Kill(pid, syscall.SIGCONT) },
+	signal := func(s syscall.Signal) func(server.Status) {
+		return func(status server.Status) { _ = syscall.Kill(status.PID, s) }
+	}
+	for how, upset := range map[string]func(server.Status){
+		"killed":     signal(syscall.SIGKILL),
+		"terminated": signal(syscall.SIGTERM),
+		"frozen":     signal(syscall.SIGSTOP),
+		"stopped":    func(status server.Status) { _, _ = server.Ask(status.Socket, link.Stop) },
 	} {
 		t.Run(how, func(t *testing.T) {
 			t.Parallel()
-			u := installed(t)
-			pid, _ := u.server()
-			fixture.Must(t, syscall.Kill(pid, syscall.SIGSTOP))
-			t.Cleanup(func() { _ = syscall.Kill(pid, syscall.SIGCONT) })
-			var call sync.WaitGroup
-			call.Go(u.answers)
-			time.Sleep(300 * time.Millisecond) // most likely the call is waiting by then
-			upset(u, pid)
-			call.Wait()
-			if after, _ := u.server(); after == pid {
+			u := newUser(t)
+			status, finish := u.holdCall()
+			t.Cleanup(func() { signal(syscall.SIGCONT)(status) })
+			upset(status)
+			finish()
+			u.answers()
+			if after, _ := u.server(); after == status.PID {
 				t.Error("the server is still in use")
 			}
-			_ = syscall.Kill(pid, syscall.SIGCONT) // it must then end by itself
-			u.healthy(4)
+			signal(syscall.SIGCONT)(status) // it must then end by itself
+			u.healthy(3)
 		})
 	}
 }
 
-func TestServerIsStoppedAndUpgradedUnderLoad(t *testing.T) {
+// holdCall starts a server, and returns once that is in the middle of a call, which finish lets go on.
+// A server logs its first call before the reply, so it waits while the log is locked.
+func (u *user) holdCall() (status server.Status, finish func()) {
+	fixture.Write(u.t, u.home+logFile, "")
+	lock := flock.New(u.home + logFile)
+	fixture.Must(u.t, lock.Lock())
+	socket := u.socket()
+	var call sync.WaitGroup
+	call.Go(func() { u.want("ask", "cat .env") })
+	await(u.t, "the call", func() bool {
+		status, _ = server.Ask(socket, link.Status)
+		return status.Calls > 0
+	})
+	return status, func() {
+		fixture.Must(u.t, lock.Close())
+		call.Wait()
+	}
+}
+
+func TestSlowCheckerHoldsUpNoOtherSession(t *testing.T) {
 	t.Parallel()
-	const sessions, rounds = 3, 15
-	u := installed(t)
-	var all sync.WaitGroup
-	for range sessions {
-		all.Go(func() {
-			for range rounds {
-				u.answers()
+	u := newUser(t)
+	u.authorModule("slow", loopForEver)
+	u.does("cchost install --yes ../slow", 0, "Installed")
+	u.want("allow", "slow start; ls")
+	socket := u.socket()
+	// On a busy machine the others may be late by themselves, so they get a few chances.
+	for attempt, overtaken := 1, false; !overtaken; attempt++ {
+		if attempt > 5 {
+			t.Fatal("the other sessions wait for the slow one")
+		}
+		_, before := u.server()
+		var slow sync.WaitGroup
+		var ended atomic.Bool
+		slow.Go(func() {
+			r := u.run("cchost-hook", payload("acceptEdits", u.home+"/project", "slow "+strings.Repeat("x", 40<<10)))
+			if ended.Store(true); !strings.Contains(r.stdout, `"ask"`) || !strings.Contains(r.stdout, "slow failed") {
+				t.Errorf("the slow call: %+v", r)
 			}
 		})
+		await(t, "the slow call", func() bool {
+			status, _ := server.Ask(socket, link.Status)
+			return int(status.Calls) > before
+		})
+		u.answers()
+		u.want("allow", fmt.Sprint("slow small", attempt)) // the same checker, and no memoised reply
+		overtaken = !ended.Load()
+		slow.Wait()
 	}
-	for range 2 {
-		u.stopServer()
-		fixture.Shell(t, u.home, "cp ~/bin/cchost ~/bin/new && mv ~/bin/new ~/bin/cchost")
-	}
-	all.Wait()
-	u.healthy(2 * sessions * rounds)
-}
-
-func TestTwoInstallsSideBySide(t *testing.T) {
-	t.Parallel()
-	one := installed(t)
-	other := *one
-	other.bin = binDir
-	var all sync.WaitGroup
-	for range 5 {
-		all.Go(one.answers)
-		all.Go(other.answers)
-	}
-	all.Wait()
-	one.awaitProcesses(2)
-	other.stopServer()
-	one.healthy(20)
+	u.want("allow", "slow again")
+	u.healthy(6)
 }
 
 func TestStaleSocket(t *testing.T) {
@@ -228,22 +258,41 @@ func openToAll(t *testing.T) *user {
 func TestReadOnlyHome(t *testing.T) {
 	t.Parallel()
 	u := openToAll(t)
+	mend := "chmod -R u+w ~"
 	if os.Geteuid() == 0 {
-		u.as = nobody
+		u.as, mend = nobody, mend+" && chown 65534 ~"
 	}
 	fixture.Shell(t, u.home, "rm ~/.cache/cchost && chmod -R a-w ~")
 	u.answers()
 	if r := u.run("cchost-hook", u.payload("ls")); !strings.Contains(gjson.Get(r.stdout, "systemMessage").Str, "audit log") {
 		t.Errorf("nobody is told that nothing is logged: %+v", r)
 	}
-	u.stopServer()
-	u.awaitProcesses(0)
+	fixture.Shell(t, u.home, mend)
+	u.healthy(0)
+}
+
+// inNamespace runs the test again, as root of a user namespace that has mounts of its own. It returns true there.
+func inNamespace(t *testing.T, flags ...string) bool {
+	if os.Getenv(programsVariable) != "" {
+		return true
+	}
+	unshare, flags := fixture.Need(t, "unshare"), append(flags, "--map-root-user", "--mount")
+	if output, err := exec.Command(unshare, append(flags, "true")...).CombinedOutput(); err != nil {
+		fixture.Skip(t, fmt.Sprintf("needs `unshare %s`: %s", strings.Join(flags, " "), bytes.TrimSpace(output)))
+	}
+	(&user{t: t, bin: binDir}).warm()
+	cmd := exec.Command(unshare, append(flags, os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")...)
+	cmd.Env = append(os.Environ(), programsVariable+"="+binDir)
+	if output, err := cmd.CombinedOutput(); err != nil || !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
+		t.Errorf("%v\n%s", err, output)
+	}
+	return false
 }
 
 func TestAnotherUsersSocket(t *testing.T) {
 	t.Parallel()
-	if os.Geteuid() != 0 {
-		t.Skip("only root can act as another user")
+	if os.Geteuid() != 0 && !inNamespace(t, "--map-auto") { // which gives an ordinary user further ids
+		return
 	}
 	u := openToAll(t)
 	squatter := *u

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"cchost/host/internal/agents/adapter"
 	"cchost/host/internal/fixture"
 	"cchost/host/internal/link"
 )
@@ -24,6 +26,7 @@ type user struct {
 	// runtimeDir is XDG_RUNTIME_DIR, by default one that all tests share. as, if set, is the user id that runs the programs.
 	runtimeDir *string
 	as         *syscall.Credential
+	moreEnv    []string
 }
 
 func newUser(t *testing.T) *user {
@@ -46,7 +49,7 @@ func (u *user) warm() {
 }
 
 func (u *user) env() []string {
-	return append(fixture.Env(u.home), "XDG_RUNTIME_DIR="+*cmp.Or(u.runtimeDir, &scratch))
+	return slices.Concat(fixture.Env(u.home), []string{"XDG_RUNTIME_DIR=" + *cmp.Or(u.runtimeDir, &scratch)}, u.moreEnv)
 }
 
 type result struct {
@@ -65,9 +68,16 @@ func (u *user) run(line, stdin string) result {
 	var stdout, stderr strings.Builder
 	cmd := u.command(line)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	if err := cmd.Start(); err != nil {
 		return result{-1, "", err.Error()}
 	}
+	if line == adapter.HookProgram {
+		defer time.AfterFunc(adapter.Timeout*time.Second, func() {
+			u.t.Error("the agent has given up on the hook")
+			_ = cmd.Process.Kill()
+		}).Stop()
+	}
+	_ = cmd.Wait()
 	return result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
 }
 
@@ -94,9 +104,20 @@ func (u *user) server() (pid, calls int) {
 func (u *user) stopServer() { u.run("cchost server stop", "") }
 
 // install gives the user a copy of a program, as make install does.
-func (u *user) install(program string) {
+func (u *user) install(program string) { u.installFrom(binDir, program) }
+
+func (u *user) installFrom(dir, program string) {
 	u.bin = u.home + "/bin"
-	fixture.Shell(u.t, u.home, "mkdir -p ~/bin && cp "+binDir+"/"+program+" ~/bin/new && mv ~/bin/new ~/bin/"+program)
+	fixture.Shell(u.t, u.home, "mkdir -p ~/bin && cp "+dir+"/"+program+" ~/bin/new && mv ~/bin/new ~/bin/"+program)
+}
+
+func await(t interface{ Fatalf(string, ...any) }, what string, ready func() bool) {
+	// The first pauses are short, for what has to be caught in the act.
+	for start := time.Now(); !ready(); time.Sleep(200*time.Microsecond + time.Since(start)/100) {
+		if time.Since(start) > time.Minute {
+			t.Fatalf("%s never came", what)
+		}
+	}
 }
 
 func TestHookAgreesWithAndWithoutServer(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -25,6 +24,14 @@ func (u *user) author(version string) {
 	for name, text := range checkerFiles("acme", version, "acme") {
 		fixture.Write(u.t, u.home+"/acme/"+name, text)
 	}
+}
+
+// authorModule builds a checker with code in ~/NAME, for which every use of the program NAME is a read.
+func (u *user) authorModule(name, onLargeInput string) {
+	fixture.Write(u.t, u.home+"/"+name+"/checker.toml",
+		fmt.Sprintf("format = 1\nname = %q\nversion = '1.0.0'\nsummary = 'Made up'\nprograms = [%[1]q]\n[module]\nfile = 'it.wasm'\n", name))
+	fixture.Write(u.t, u.home+"/"+name+"/it.wasm", module(`{"abi":1,"effects":[{"kind":"query","id":"`+name+`","danger":"none"}]}`, onLargeInput))
+	u.does("cchost checker build ../"+name, 0, "Built")
 }
 
 // does runs a command, which must have that status and print that text.
@@ -54,14 +61,6 @@ func startRegistry(t *testing.T, moreConfig string) string {
 		return err == nil && conn.Close() == nil
 	})
 	return address
-}
-
-func await(t *testing.T, what string, ready func() bool) {
-	for deadline := time.Now().Add(time.Minute); !ready(); time.Sleep(200 * time.Microsecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("%s never came", what)
-		}
-	}
 }
 
 // retag copies a manifest to another tag, as whoever runs the registry could.

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -19,6 +18,9 @@ import (
 
 // scratch holds the programs and the sockets, whose paths must be short.
 var scratch, binDir string
+
+// programsVariable gives binDir to a test that is run again in a process of its own.
+const programsVariable = "CCHOST_TEST_PROGRAMS"
 
 func TestMain(m *testing.M) {
 	var err error
@@ -29,6 +31,10 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(scratch)
+	if binDir = os.Getenv(programsVariable); binDir != "" {
+		m.Run()
+		return
+	}
 	binDir = scratch + "/bin"
 	if output, err := exec.Command("go", "build", "-tags=prebuilt", "-trimpath", "-ldflags=-s -w", "-o", binDir+"/", "cchost/cmd/...").CombinedOutput(); err != nil {
 		panic(string(output))
@@ -88,11 +94,7 @@ func TestScripts(t *testing.T) {
 			},
 			// await FILE TEXT waits for a background command.
 			"await": func(ts *testscript.TestScript, _ bool, args []string) {
-				for deadline := time.Now().Add(time.Minute); !strings.Contains(ts.ReadFile(args[0]), args[1]); time.Sleep(10 * time.Millisecond) {
-					if time.Now().After(deadline) {
-						ts.Fatalf("%s never came", args[1])
-					}
-				}
+				await(ts, args[1], func() bool { return strings.Contains(ts.ReadFile(args[0]), args[1]) })
 			},
 		},
 	})
