@@ -11,6 +11,8 @@ PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # OUT is where the programs go.
 OUT = bin
 GO_FLAGS := -trimpath -buildvcs=false
+# The hook's //go:debug lines, and one that they do not accept: Go's runtime otherwise records a stack for a memory profile at each start.
+HOOK_GODEBUG := $(shell sed -n 's|^//go:debug \(.*\)|\1,|p' cmd/cchost-hook/main.go | tr -d '\n')profstackdepth=0
 
 # Folders are listed too, so that a removed file is noticed.
 CHECKER_SOURCES := go.mod go.sum sources.go $(shell find checkers pdk host/internal/bundle host/internal/tune host/internal/wasm \( -name cases -o -name rust -o -name assemblyscript \) -prune -o ! -name '*_test.go' -print)
@@ -19,7 +21,7 @@ CHECKER_SOURCES := go.mod go.sum sources.go $(shell find checkers pdk host/inter
 
 build: bundle
 	CGO_ENABLED=0 go build $(GO_FLAGS) -tags=prebuilt -ldflags='-s -w -X cchost/host/cli.stampedVersion=$(VERSION)' -o "$(OUT)/" ./cmd/cchost
-	CGO_ENABLED=0 go build $(GO_FLAGS) -ldflags='-s -w' -o "$(OUT)/" ./cmd/cchost-hook
+	CGO_ENABLED=0 go build $(GO_FLAGS) -ldflags='-s -w -X runtime.godebugDefault=$(HOOK_GODEBUG)' -o "$(OUT)/" ./cmd/cchost-hook
 
 bundle: $(DIST)/.built
 

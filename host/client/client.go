@@ -2,9 +2,10 @@
 package client
 
 import (
+	"slices"
 	"strconv"
-	"strings"
 	"syscall"
+	_ "unsafe" // for go:linkname
 
 	"cchost/host/internal/link"
 )
@@ -14,8 +15,18 @@ const (
 	maxComplaint    = 1 << 20
 )
 
-// buffer holds the usual request and its reply, which is quicker than growing the heap.
-var buffer [64 << 10]byte
+// These are quicker here than on the heap, or on a stack that would have to grow.
+var (
+	env     link.Env
+	address link.Address
+	// buffer holds the usual request and its reply.
+	buffer [64 << 10]byte
+)
+
+// environ is what package syscall gets its copy from. Asking that would build a map, which takes 0.05 ms in a new process.
+//
+//go:linkname environ syscall.runtime_envs
+func environ() []string
 
 // Main runs the hook, and does not return.
 func Main() {
@@ -31,10 +42,10 @@ func answer() (link.Reply, error) {
 	if err != nil {
 		return link.Reply{}, err
 	}
-	env := link.Getenv()
+	env.Pick(environ())
 	// The server wakes up while the payload is read.
-	server, noServer := link.Dial(link.SocketPath(env, binDir), link.Hook)
-	header := link.AppendHeader(buffer[:0], link.Hook, env)
+	server, noServer := address.Dial(&env, binDir)
+	header := link.AppendHeader(buffer[:0], link.Hook, &env)
 	request, err := link.AppendPayload(header)
 	if err != nil {
 		return link.Reply{}, err
@@ -74,7 +85,6 @@ func delegate(program string, payload []byte) (link.Reply, error) {
 	if err == link.ErrTimeout {
 		return link.Refusal("the check took more than " + strconv.Itoa(delegateSeconds) + " seconds"), nil
 	}
-	complaint, _, _ := strings.Cut(string(output), "\n") // after a crash the rest is a stack trace
 	var status syscall.WaitStatus
 	for err = syscall.EINTR; err == syscall.EINTR; {
 		_, err = syscall.Wait4(pid, &status, 0, nil)
@@ -82,12 +92,21 @@ func delegate(program string, payload []byte) (link.Reply, error) {
 	if err != nil || status.ExitStatus() == 0 {
 		return link.Reply{}, err
 	}
-	if cause, refused := strings.CutPrefix(complaint, "cchost: "); refused {
-		return link.Refusal(cause), nil
+	return refusal(status, output), nil
+}
+
+// refusal passes on why cchost has failed. After a crash, all but the first line is a stack trace.
+func refusal(status syscall.WaitStatus, output []byte) link.Reply {
+	complaint := string(output[:slices.Index(append(output, '\n'), '\n')])
+	if rest := min(len(link.Signature), len(complaint)); complaint[:rest] == link.Signature {
+		return link.Refusal(complaint[rest:])
 	}
 	ending := "exit status " + strconv.Itoa(status.ExitStatus())
 	if status.Signaled() {
 		ending = "signal: " + status.Signal().String()
 	}
-	return link.Refusal(strings.TrimSuffix("the check ended with "+ending+": "+complaint, ": ")), nil
+	if complaint != "" {
+		ending += ": " + complaint
+	}
+	return link.Refusal("the check ended with " + ending)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"syscall"
+	"unsafe"
 )
 
 // ErrTimeout says that a server is there, and does not answer.
@@ -11,19 +12,34 @@ var ErrTimeout = errors.New("the server does not answer")
 
 // Exchange sends a request and returns the reply.
 func Exchange(socket, verb string, env Env, payload []byte) (Reply, error) {
-	server, err := Dial(socket, verb)
+	server, err := dial(&syscall.SockaddrUnix{Name: socket}, verb)
 	if err != nil {
 		return Reply{}, err
 	}
 	defer syscall.Close(int(server))
-	return server.Exchange(append(AppendHeader(nil, verb, env), payload...), syscall.Read)
+	return server.Exchange(append(AppendHeader(nil, verb, &env), payload...), syscall.Read)
 }
 
 // A Conn is a connection to a server of this user's.
 type Conn int
 
-// Dial connects, with as much patience as the verb needs.
-func Dial(socket, verb string) (Conn, error) {
+// An Address has room for a socket's.
+type Address struct {
+	syscall.SockaddrUnix
+	name [108]byte
+}
+
+// Dial connects for a hook call to the socket that [SocketPath] names.
+func (a *Address) Dial(env *Env, binDir string) (Conn, error) {
+	a.Name = view(env.appendSocketPath(a.name[:0], binDir))
+	return dial(&a.SockaddrUnix, Hook)
+}
+
+// view is string(data) for bytes that no longer change.
+func view(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
+// dial connects, with as much patience as the verb needs.
+func dial(socket *syscall.SockaddrUnix, verb string) (Conn, error) {
 	fd, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
 	if err != nil {
 		return 0, err
@@ -34,8 +50,8 @@ func Dial(socket, verb string) (Conn, error) {
 	} else { // it may have to compile a checker
 		SetPatience(fd, 8)
 	}
-	if err = syscall.Connect(fd, &syscall.SockaddrUnix{Name: socket}); err == nil && !PeerIsSelf(fd) {
-		err = errors.New("another user listens on " + socket)
+	if err = syscall.Connect(fd, socket); err == nil && !PeerIsSelf(fd) {
+		err = errors.New("another user listens on " + socket.Name)
 	}
 	if err != nil {
 		_ = syscall.Close(fd)
@@ -50,7 +66,7 @@ func SetPatience(fd int, seconds int64) {
 	_ = syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_SNDTIMEO, &patience)
 }
 
-// Exchange sends a whole request, and gets the reply with read.
+// Exchange sends a whole request, and gets the reply with read. The reply takes the room behind the request.
 func (c Conn) Exchange(request []byte, read func(fd int, buffer []byte) (int, error)) (Reply, error) {
 	if err := WriteAll(int(c), request); err != nil {
 		return Reply{}, failure(err)
@@ -67,7 +83,7 @@ func (c Conn) Exchange(request []byte, read func(fd int, buffer []byte) (int, er
 		}
 		reply = reply[:len(reply)+max(0, n)]
 	}
-	return Reply{reply[0], string(reply[1 : len(reply)-1])}, nil
+	return Reply{reply[0], view(reply[1 : len(reply)-1])}, nil
 }
 
 // WriteAll writes to a descriptor.

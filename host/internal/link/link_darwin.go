@@ -22,6 +22,8 @@ func executable() (string, error) {
 	return filepath.EvalSymlinks(self)
 }
 
+func mayWriteIn(dir []byte) bool { return unix.Access(string(dir), writeAndEnter) == nil }
+
 // ReadAlone reads in a program with nothing else to do.
 func ReadAlone(fd int, buffer []byte) (int, error) { return unix.Read(fd, buffer) }
 

@@ -11,12 +11,17 @@ func PeerIsSelf(fd int) bool {
 	return err == nil && int(peer.Uid) == syscall.Geteuid()
 }
 
-func executable() (string, error) {
-	for buffer := make([]byte, 256); ; buffer = make([]byte, 4*len(buffer)) {
-		if n, err := syscall.Readlink("/proc/self/exe", buffer); n < len(buffer) {
-			return string(buffer[:max(0, n)]), err
-		}
-	}
+// self is read once, before the file can be replaced.
+var (
+	self                [syscall.PathMax]byte
+	selfLength, errSelf = syscall.Readlink("/proc/self/exe", self[:])
+)
+
+func executable() (string, error) { return view(self[:max(0, selfLength)]), errSelf }
+
+func mayWriteIn(dir []byte) bool {
+	_, _, errno := syscall.Syscall(syscall.SYS_FACCESSAT, 0, uintptr(unsafe.Pointer(&append(dir, 0)[0])), writeAndEnter) // the path is absolute
+	return errno == 0
 }
 
 // ReadAlone is [syscall.Read] for a program with nothing else to do. The scheduler
