@@ -13,30 +13,46 @@ const maxDoubts = 3
 
 // Check runs a request through the program's spec and handler. Guests call it
 // by themselves; it is exported for tests.
-func Check(req *Request, spec Spec) Reply { return checkWith(handlers[req.Program], req, spec) }
+func Check(req *Request, spec Spec) Reply {
+	readings := read(req, spec)
+	reply := judged(readings, handlers[req.Program])
+	reply.Readings = parsed(readings)
+	return reply
+}
 
-// checkWith takes nil for the spec's word alone.
-func checkWith(handler Handler, req *Request, spec Spec) Reply {
+// read returns each way in which some implementation of the program reads the arguments.
+func read(req *Request, spec Spec) []*Call {
 	root := spec("")
 	first := parser{Call: &Call{Request: req, verb: root}, spec: spec, rest: req.Args, rules: root.Rules}
 	first.parse()
-	readings := []*Call{first.Call}
-	if first.permuted && first.verb.Syntax.Order == Either {
-		second := parser{Call: &Call{Request: req, verb: root}, spec: spec, rest: req.Args, rules: root.Rules, optionsFirst: true}
-		second.parse()
-		readings = append(readings, second.Call)
+	if !first.permuted || first.verb.Syntax.Order != Either {
+		return []*Call{first.Call}
 	}
+	second := parser{Call: &Call{Request: req, verb: root}, spec: spec, rest: req.Args, rules: root.Rules, optionsFirst: true}
+	second.parse()
+	return []*Call{first.Call, second.Call}
+}
 
-	reply := Reply{ABI: ABI}
-	for i, c := range readings {
+func parsed(readings []*Call) (all []Parsed) {
+	for _, c := range readings {
+		all = append(all, c.Parsed)
+	}
+	return all
+}
+
+// judged takes no handler for the spec's word alone.
+func judged(readings []*Call, handler Handler) Reply {
+	first, reply := readings[0], Reply{ABI: ABI}
+	for _, c := range readings {
 		c.judge(handler)
-		if i == 0 {
-			reply.Dir = c.Dir
-		} else if c.Dir != reply.Dir {
+		if c == first {
+			reply.Dir, reply.Effects = c.Dir, slices.Clip(c.Effects)
+		} else {
+			reply.Effects = append(reply.Effects, c.Effects...)
+		}
+		if c.Dir != reply.Dir {
 			c.NotUnderstood("which folder it works in")
 		}
-		reply.Readings = append(reply.Readings, c.Parsed)
-		reply.Effects = append(reply.Effects, c.Effects...)
 		for _, what := range c.doubts[:min(maxDoubts, len(c.doubts))] {
 			reply.Effects = append(reply.Effects, Effect{Kind: Unknown, ID: c.ID(), Phrase: what})
 		}

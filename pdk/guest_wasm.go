@@ -4,6 +4,8 @@ import (
 	"errors"
 	"runtime"
 	"runtime/debug"
+
+	"github.com/mailru/easyjson/buffer"
 )
 
 // specs caches compiled verbs, by Request.Spec and then by path.
@@ -11,8 +13,10 @@ var specs = map[string]map[string]*VerbSpec{}
 
 var calls int
 
-// By default each instance would let 4 MB of garbage pile up.
-func init() { debug.SetGCPercent(50) }
+func init() {
+	debug.SetGCPercent(50)                                                          // by default each instance would let 4 MB of garbage pile up
+	buffer.Init(buffer.PoolConfig{StartSize: 512, PooledSize: 1024, MaxSize: 32768}) // the usual reply then needs one piece
+}
 
 //go:wasmexport check
 func check() int32 { return serve(false) }
@@ -34,11 +38,11 @@ func serve(specAlone bool) int32 {
 		return fail(errors.New("the request is of another ABI version"))
 	}
 	var reply Reply
-	if specAlone {
-		reply = checkWith(nil, &req, configuredSpec(req.Spec))
+	if readings := read(&req, configuredSpec(req.Spec)); specAlone {
+		reply = judged(readings, nil)
+		reply.Readings = parsed(readings)
 	} else {
-		reply = Check(&req, configuredSpec(req.Spec))
-		reply.Readings = nil
+		reply = judged(readings, handlers[req.Program])
 	}
 	output(Marshal(reply))
 	return 0

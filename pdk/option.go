@@ -1,6 +1,7 @@
 package pdk
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -25,32 +26,77 @@ func parseOption(entry string, spec *FlagSpec) *option {
 // OptionNames returns the spellings in one entry of a flag list.
 func OptionNames(entry string) []string { return parseOption(entry, nil).names }
 
+// maxRemembered bounds the names that a verb keeps the answer for, since any text can be asked about.
+const maxRemembered = 1000
+
+// option returns nil for a name that the verb does not list. A verb may list
+// hundreds, of which few are ever used, so each is looked for when it first is.
 func (v *VerbSpec) option(name string) *option {
-	if v.options == nil {
-		v.options = map[string]*option{}
-		v.index(v.Flags, nil)
-		for i := range v.Special {
-			v.index(v.Special[i].Flags, &v.Special[i])
+	o, remembered := v.options[name]
+	if remembered {
+		return o
+	}
+	for list, spec := range v.lists {
+		if o = findOption(list, name, spec); o != nil {
+			break
 		}
 	}
-	return v.options[name]
+	if v.options == nil {
+		v.options = map[string]*option{}
+	}
+	if len(v.options) < maxRemembered && len(name) < 100 {
+		v.options[strings.Clone(name)] = o
+	}
+	return o
 }
 
-func (v *VerbSpec) index(list string, spec *FlagSpec) {
-	for entry := range strings.FieldsSeq(list) {
-		o := parseOption(entry, spec)
-		for _, name := range o.names {
-			v.options[name] = o
+// lists yields the flag lists, those that do something first.
+func (v *VerbSpec) lists(yield func(string, *FlagSpec) bool) {
+	for i := len(v.Special) - 1; i >= 0; i-- {
+		if !yield(v.Special[i].Flags, &v.Special[i]) {
+			return
+		}
+	}
+	yield(v.Flags, nil)
+}
+
+func findOption(list, name string, spec *FlagSpec) *option {
+	for entry := range entriesWith(list, name) {
+		if o := parseOption(entry, spec); slices.Contains(o.names, name) {
+			return o
+		}
+	}
+	return nil
+}
+
+// entriesWith yields the entries of a flag list that have a spelling which starts with prefix.
+func entriesWith(list, prefix string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := 0; at < len(list); at++ {
+			skipped := strings.Index(list[at:], prefix)
+			if skipped < 0 {
+				return
+			}
+			if at += skipped; at > 0 && list[at-1] != ' ' && list[at-1] != '|' {
+				continue
+			}
+			start := strings.LastIndexByte(list[:at], ' ') + 1
+			entry, _, _ := strings.Cut(list[start:], " ")
+			if at = start + len(entry); !yield(entry) {
+				return
+			}
 		}
 	}
 }
 
 // abbreviated returns the only option that name is a prefix of, if there is one.
-func (v *VerbSpec) abbreviated(name string) *option {
-	var found *option
-	for full, o := range v.options {
-		if strings.HasPrefix(full, name) {
-			if found != nil && found != o {
+func (v *VerbSpec) abbreviated(name string) (found *option) {
+	for list, spec := range v.lists {
+		for entry := range entriesWith(list, name) {
+			o := parseOption(entry, spec)
+			if !slices.ContainsFunc(o.names, func(full string) bool { return strings.HasPrefix(full, name) }) {
+				continue
+			} else if found != nil {
 				return nil
 			}
 			found = o
