@@ -111,7 +111,7 @@ func (s *Set) pruneCache() {
 	for _, c := range s.Checkers() {
 		_ = os.Chtimes(c.module.cachedIn(), time.Now(), time.Now())
 	}
-	for _, pattern := range []string{modulesFolder + "/*", "modules-1", "wazero-*"} {
+	for _, pattern := range []string{modulesFolder + "/*", "wazero-*"} {
 		names, _ := filepath.Glob(disk.Escape(s.cacheDir) + "/" + pattern)
 		for _, name := range names {
 			if info, err := os.Lstat(name); err == nil && time.Since(info.ModTime()) > keptUnused {

@@ -38,7 +38,7 @@ func TestInstalledModulesCacheIsMended(t *testing.T) {
 		}
 	}
 
-	kept := map[string]bool{"modules-1": false, "wazero-v1": false, modulesFolder + "/unused": false, "other": true}
+	kept := map[string]bool{"wazero-v1": false, modulesFolder + "/unused": false, "other": true}
 	for name := range kept {
 		fixture.Write(t, dir+"/"+name+"/file", "")
 		fixture.Must(t, os.Chtimes(dir+"/"+name, time.Time{}, time.Now().Add(-2*keptUnused)))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"cchost/host/internal/text"
 	"cchost/pdk"
@@ -17,8 +18,6 @@ const maxPhrase = 200
 
 // shortSpec is how much of their digests tells the bundled specs apart.
 const shortSpec = 12
-
-var validID = text.Regexp(`^[^.\s\pC]+(\.[^\s\pC]+)?$`)
 
 // Check asks the program's checker what an invocation would do. The checker is
 // nil if the program has none. The reply is shared, and must not be changed.
@@ -151,10 +150,16 @@ func decode(output []byte, reply *pdk.Reply, program string) error {
 	for i := range reply.Effects {
 		e := &reply.Effects[i]
 		// Rules match on ids, so a checker may use only its program's own.
-		if e.ID != program && !strings.HasPrefix(e.ID, program+".") || len(e.ID) > maxPhrase || !validID().MatchString(e.ID) {
+		if e.ID != program && !strings.HasPrefix(e.ID, program+".") || !validID(e.ID) {
 			return fmt.Errorf("its reply has the id %q, which is not one of %s", e.ID, program)
 		}
 		e.Phrase, e.Hint = text.Line(e.Phrase, maxPhrase), text.Line(e.Hint, maxPhrase)
 	}
 	return nil
+}
+
+func validID(id string) bool {
+	first, rest, dotted := strings.Cut(id, ".")
+	return len(id) <= maxPhrase && first != "" && (!dotted || rest != "") &&
+		!strings.ContainsFunc(id, func(r rune) bool { return r == ' ' || unicode.Is(unicode.C, r) })
 }

@@ -10,12 +10,12 @@ import (
 	"cchost/host/internal/wasm"
 )
 
-// fuel is how many loop passes one call may make: about two seconds' worth.
+// fuel is how many loop passes and recursive calls one call may make: about two seconds' worth.
 const fuel = 200_000_000
 
 var errMalformed = errors.New("tuning: the module is cut off, or has an instruction that is not known")
 
-// Module also makes a module count its loop passes, and trap when a call has used up its
+// Module also makes a module count them, and trap when a call has used up its
 // fuel. wazero's own deadline leaves the guest at every pass, which makes it several times slower.
 func Module(module []byte) ([]byte, error) {
 	t := tuner{exported: map[uint64]bool{}}
@@ -105,13 +105,16 @@ func (t *tuner) code(r *wasm.Reader) ([]byte, error) {
 	}
 	get, set := encode(opGlobalGet, t.gauge), encode(opGlobalSet, t.gauge)
 	burn := slices.Concat(get, constant(1), encode(opSub), set, get, instruction{opIsZero, opIf, noResult, opUnreachable, opEnd})
-	section := binary.AppendUvarint(nil, uint64(len(bodies)))
+	section, recurses := binary.AppendUvarint(nil, uint64(len(bodies))), recursive(bodies, t.imports)
 	for i, b := range bodies {
 		out := b.locals
 		if b.function != nil {
 			b.code = b.function.rewritten(b.lastLocal, func(callee uint64) bool { return steady[callee] })
 		} else if t.exported[t.imports+uint64(i)] {
 			out = slices.Concat(out, constant(fuel), set)
+		}
+		if recurses[i] {
+			out = slices.Concat(out, burn)
 		}
 		for _, in := range b.code {
 			if out = append(out, in...); in.op() == opLoop {

@@ -74,5 +74,10 @@ func TestTunedModule(t *testing.T) {
 		if _, err := spin.Call(t.Context(), 0); err == nil || !strings.Contains(err.Error(), "unreachable") {
 			t.Errorf("an endless loop ended with %v", err)
 		}
+		for indirectly := range uint64(2) {
+			if _, err := start(t, tuned).ExportedFunction("fork").Call(t.Context(), indirectly); err == nil || !strings.Contains(err.Error(), "unreachable") {
+				t.Errorf("endless recursion ended with %v", err)
+			}
+		}
 	})
 }

@@ -22,6 +22,34 @@ func spin(passes uint32) {
 	}
 }
 
+// fork recurses with no loop, directly or through a variable.
+//
+//go:wasmexport fork
+func fork(indirectly uint32) {
+	if indirectly == 0 {
+		left(60)
+	} else {
+		var both func(int)
+		both = func(n int) {
+			if sum++; n > 0 {
+				both(n - 1)
+				both(n - 1)
+			}
+		}
+		both(60)
+	}
+}
+
+func left(n int) {
+	if sum++; n > 0 {
+		right(n - 1)
+		right(n - 1)
+	}
+}
+
+//go:noinline
+func right(n int) { left(n) }
+
 type tree struct {
 	left, right *tree
 	value       float64
