@@ -77,12 +77,17 @@ func entriesWith(list, prefix string) iter.Seq[string] {
 			if skipped < 0 {
 				return
 			}
-			if at += skipped; at > 0 && list[at-1] != ' ' && list[at-1] != '|' {
+			if at += skipped; at > 0 && list[at-1] > ' ' && list[at-1] != '|' {
 				continue
 			}
-			start := strings.LastIndexByte(list[:at], ' ') + 1
-			entry, _, _ := strings.Cut(list[start:], " ")
-			if at = start + len(entry); !yield(entry) {
+			start, end := at, at
+			for start > 0 && list[start-1] > ' ' {
+				start--
+			}
+			for end < len(list) && list[end] > ' ' {
+				end++
+			}
+			if at = end; !yield(list[start:end]) {
 				return
 			}
 		}
