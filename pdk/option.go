@@ -72,7 +72,7 @@ func findOption(list, name string, spec *FlagSpec) *option {
 // entriesWith yields the entries of a flag list that have a spelling which starts with prefix.
 func entriesWith(list, prefix string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for at := 0; at < len(list); at++ {
+		for at := 0; at < len(list) && prefix != ""; at++ {
 			skipped := strings.Index(list[at:], prefix)
 			if skipped < 0 {
 				return
