@@ -93,12 +93,12 @@ func topics(route []string) []string {
 }
 
 func getEffect(c *pdk.Call, route []string) pdk.Effect {
-	subject := route[:min(subjectDepth, len(route))]
+	subject, about := route[:min(subjectDepth, len(route))], topics(route)
 	vague := func(segment string) bool { return !pdk.Within(segment, pdk.RefName) || strings.Contains(segment, "%") }
 	switch {
-	case slices.Contains(topics(route), "secret-scanning"):
+	case slices.Contains(about, "secret-scanning"):
 		return pdk.Effect{Kind: pdk.Secret, ID: c.ID("secret-scanning"), Danger: pdk.High, Phrase: "prints the secrets that GitHub found in a repository"}
-	case slices.Contains(topics(route), "hooks") || slices.Contains(topics(route), "hook"):
+	case slices.Contains(about, "hooks") || slices.Contains(about, "hook"):
 		return pdk.Effect{Kind: pdk.Inspect, ID: c.ID("hooks"), Phrase: "shows the addresses of webhooks, which may hold credentials"}
 	case slices.ContainsFunc(subject, vague) || slices.Contains(route, ".."):
 		return pdk.Effect{Kind: pdk.Inspect, ID: c.ID("get"), Phrase: "asks for an endpoint that could hold credentials"}
@@ -113,10 +113,9 @@ var tokenEndpoints = []string{"access_tokens", "registration-token", "remove-tok
 var keyEndpoints = []string{"keys", "gpg_keys", "ssh_signing_keys"}
 
 func changeEffect(c *pdk.Call, method string, route []string) pdk.Effect {
-	sets := func(key string) bool {
-		return slices.ContainsFunc(fields(c), func(f field) bool { return f.key == key })
-	}
-	forced := slices.ContainsFunc(fields(c), func(f field) bool { return f.key == "force" && f.value != "false" })
+	given := fields(c)
+	sets := func(key string) bool { return slices.ContainsFunc(given, func(f field) bool { return f.key == key }) }
+	forced := slices.ContainsFunc(given, func(f field) bool { return f.key == "force" && f.value != "false" })
 	isRepository := len(route) == subjectDepth-1 && route[0] == "repos"
 	switch {
 	case method == "DELETE":

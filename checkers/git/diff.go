@@ -57,7 +57,7 @@ func ifExists(side string) *pdk.Condition {
 }
 
 func mayLeaveFolder(name string) bool {
-	return strings.HasPrefix(name, "/") || slices.Contains(strings.Split(name, "/"), "..") || !pdk.Within(name, pdk.RefName)
+	return strings.HasPrefix(name, "/") || strings.Contains("/"+name+"/", "/../") || !pdk.Within(name, pdk.RefName)
 }
 
 func readFolders(c *pdk.Call, operands []string, when *pdk.Condition) {

@@ -32,14 +32,14 @@ func printLines(c *pdk.Call, text string, many bool) {
 }
 
 func selectsAnd(c *pdk.Call, flags ...string) bool {
-	return c.Only(slices.Concat(selectingFlags, flags)...)
+	return !slices.ContainsFunc(c.Flags, func(f pdk.Flag) bool { return !f.Is(flags...) && !f.Is(selectingFlags...) })
 }
 
 func mayPrintManyCommits(c *pdk.Call) bool { return c.Value("-NUM", "--max-count") != "1" }
 
 func printCommits(c *pdk.Call) {
 	// `git show` prints the message of a tag, and the whole of a stored file.
-	if !selectsAnd(c, "--format", "--pretty") || c.Verb == "show" && slices.ContainsFunc(c.Operands, isNotHead) {
+	if !c.Has("--format", "--pretty") || !selectsAnd(c, "--format", "--pretty") || c.Verb == "show" && slices.ContainsFunc(c.Operands, isNotHead) {
 		return
 	}
 	format := strings.TrimPrefix(strings.TrimPrefix(c.Value("--format", "--pretty"), "tformat:"), "format:")
@@ -135,11 +135,14 @@ func lsFiles(c *pdk.Call) {
 // of the work tree, so from a subfolder they lead to other files than the
 // pathspecs do. All that is certain is their base names, and that they lead down.
 func printChangedFiles(c *pdk.Call) {
+	if !c.Has("--name-only") {
+		return
+	}
 	before, after := splitAtDashes(c)
 	plain := c.Only("--name-only", "-z", "--cached", "--merge-base", "--diff-filter", "--relative", "--no-renames",
 		"--find-renames", "--no-color", "--no-ext-diff", "--ignore-submodules")
 	comparesPlainFiles := len(c.Operands) >= 2 && slices.ContainsFunc(c.Operands, mayLeaveFolder)
-	if !c.Has("--name-only") || !plain || comparesPlainFiles || slices.ContainsFunc(before, isObjectPath) {
+	if !plain || comparesPlainFiles || slices.ContainsFunc(before, isObjectPath) {
 		return
 	}
 	filter := &pdk.Filter{SkipIgnored: true}

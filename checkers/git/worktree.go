@@ -1,8 +1,6 @@
 package main
 
-import (
-	"cchost/pdk"
-)
+import "cchost/pdk"
 
 func add(c *pdk.Call) {
 	switch {

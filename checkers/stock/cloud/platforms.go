@@ -4,17 +4,26 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/settings"
 	"cchost/pdk"
 )
 
 func init() {
 	pdk.Handle("flyctl", func(c *pdk.Call) { runRemotely(c, c.Values("--command")...) })
 	pdk.Handle("vault", vault)
+	pdk.Handle("pulumi", pulumi)
 	pdk.Handle("terragrunt", func(c *pdk.Call) {
 		if c.Verb == "run" && (slices.Contains(c.Operands, "apply") || slices.Contains(c.Operands, "destroy")) {
 			c.Add(pdk.Effect{Kind: pdk.Service, ID: c.ID("destroy"), Danger: pdk.High, Phrase: "changes real infrastructure, which may destroy some"})
 		}
 	})
+}
+
+// pulumi takes its backend from the project's file, before the one that the user logged in to.
+func pulumi(c *pdk.Call) {
+	if has(c, pdk.Query) || has(c, pdk.Inspect) {
+		settings.Above(c, settings.PicksServer, "Pulumi.yaml", "Pulumi.yml", "Pulumi.json")
+	}
 }
 
 // vault replaces a value @path by that file.

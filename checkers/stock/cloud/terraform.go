@@ -3,6 +3,7 @@ package cloud
 import (
 	"slices"
 
+	"cchost/checkers/stock/settings"
 	"cchost/pdk"
 )
 
@@ -19,14 +20,13 @@ func terraform(c *pdk.Call) {
 	case "show", "state show":
 		addInspect(c, "prints attributes that may hold credentials")
 	}
-	for i := range c.Effects {
-		if e := &c.Effects[i]; e.Kind == pdk.Task {
-			e.Paths = []string{"."}
-		}
-	}
-	// The folder's settings pick the backend, and so the server that gets the credentials.
-	if has(c, pdk.Query) {
-		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"."}, Quiet: true, Phrase: "takes its settings from"})
+	switch {
+	case !has(c, pdk.Query):
+	case c.Verb == "workspace show" || c.Verb == "modules": // these open no backend
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"."}, Quiet: true})
+	default:
+		// `init` notes the backend there. Without the note, none is opened.
+		settings.Here(c, settings.PicksServer, ".terraform/terraform.tfstate")
 	}
 }
 
@@ -40,19 +40,23 @@ func terraformOutput(c *pdk.Call) {
 	}
 }
 
+// terraformFormat minds that -diff shows lines, of the files with variables too, and that links are followed.
 func terraformFormat(c *pdk.Call) {
 	if c.Value("-write") == "false" && c.Understood() {
-		for i := range c.Effects {
-			c.Effects[i].Kind, c.Effects[i].Phrase = pdk.Read, ""
-		}
-	} else if !c.Has("-check") && c.Has("-diff") {
-		c.Add(pdk.Effect{Kind: pdk.Read, Paths: operandsOrHere(c)})
+		c.Drop(pdk.Write)
+	} else if has(c, pdk.Write) && !c.Has("-diff") {
+		return
 	}
-	for i := range c.Effects {
-		if e := &c.Effects[i]; e.Kind == pdk.Read && len(e.Paths) > 0 {
-			e.Tree = &pdk.Filter{Include: []string{"*.tf", "*.tofu", "*.tfvars", "*.hcl"}}
-		}
+	reached := &pdk.Filter{Include: []string{"*.tf", "*.tofu", "*.tfvars", "*.hcl"}, Follow: true}
+	if !c.Has("-recursive") {
+		reached.Depth = 1
 	}
+	c.Drop(pdk.Read)
+	read := pdk.Effect{Kind: pdk.Read, Paths: operandsOrHere(c), Tree: reached, Quiet: !c.Has("-diff")}
+	if read.Paths[0] == "-" {
+		read.Paths, read.Tree = read.Paths[1:], nil
+	}
+	c.Add(read)
 }
 
 func operandsOrHere(c *pdk.Call) []string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"cchost/checkers/stock/is"
 	"cchost/checkers/stock/scripts"
 	"cchost/pdk"
 )
@@ -22,7 +23,7 @@ func checkValues(c *pdk.Call) {
 
 func startsWithDigit(s string) bool {
 	r, _ := utf8.DecodeRuneInString(s)
-	return '0' <= r && r <= '9' || pdk.IsHole(r) && pdk.Hole(r).Shape() == pdk.Digits
+	return is.Digit(r)
 }
 
 // addSQLChanges judges the SQL after one of the options, in a command that is no query anyway.
@@ -52,14 +53,10 @@ func values(c *pdk.Call, except ...string) []string {
 // "example.com/" would take the request and its token elsewhere.
 func checkHostLabels(c *pdk.Call, flags ...string) {
 	for _, value := range c.Values(flags...) {
-		if !pdk.Within(value, pdk.Digits) || strings.ContainsFunc(value, func(r rune) bool { return !isLabelRune(r) }) {
+		if !pdk.Within(value, pdk.Digits) || !is.MadeOf(value, "-,") {
 			c.NotUnderstood("which server " + value + " leads to")
 		}
 	}
-}
-
-func isLabelRune(r rune) bool {
-	return r == '-' || r == ',' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || pdk.IsHole(r)
 }
 
 func hasPrefix(s string, prefixes ...string) bool {

@@ -3,6 +3,7 @@ package files
 import (
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -54,7 +55,7 @@ func dateShape(format string) (string, bool) {
 		if shape += literal; !found {
 			return shape, true
 		}
-		if field = strings.TrimPrefix(field, "-"); len(field) > 1 && field[1] == 'N' && !isNotNumber(field[:1]) {
+		if field = strings.TrimPrefix(field, "-"); len(field) > 1 && field[1] == 'N' && is.Number(field[:1]) {
 			field = field[1:]
 		}
 		var text string

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -12,14 +13,16 @@ func init() {
 	pdk.Handle("man", man)
 	pdk.Handle("whatis", man)
 	pdk.Handle("pdftotext", pdftotext)
-	for _, program := range []string{"gron", "pdfinfo", "xmllint"} {
+	pdk.Handle("PlistBuddy", plistBuddy)
+	pdk.Handle("plutil", plutil)
+	for _, program := range []string{"ffprobe", "gron", "h5dump", "h5ls", "ncdump", "pdffonts", "pdfinfo", "xmllint"} {
 		pdk.Handle(program, doubtAddresses)
 	}
 }
 
 // doubtAddresses is for programs that also take a URL, or decode a name as one.
 func doubtAddresses(c *pdk.Call) {
-	for _, name := range slices.Concat(c.Operands, c.Values("--output")) {
+	for _, name := range slices.Concat(c.Operands, c.Values("--output", "-i")) {
 		if strings.ContainsAny(name, ":%") {
 			c.NotUnderstood("whether " + name + " is a file or an address")
 		}
@@ -29,9 +32,7 @@ func doubtAddresses(c *pdk.Call) {
 // doubtOddNames accepts letters, digits and the given punctuation.
 func doubtOddNames(c *pdk.Call, punctuation string) {
 	for _, name := range c.Operands {
-		if !pdk.Within(name, pdk.PlainWord) || strings.ContainsFunc(name, func(r rune) bool {
-			return !pdk.IsHole(r) && (r|' ' < 'a' || r|' ' > 'z') && (r < '0' || r > '9') && !strings.ContainsRune(punctuation, r)
-		}) {
+		if !pdk.Within(name, pdk.PlainWord) || !is.MadeOf(name, punctuation) {
 			c.NotUnderstood("what it makes of the name " + name)
 		}
 	}
@@ -48,5 +49,26 @@ func pdftotext(c *pdk.Call) {
 		writeUnnamed(c, "write", "writes the text beside the document")
 	case len(c.Operands) > 1 && c.Operands[1] != "-":
 		write(c, "", c.Operands[1])
+	}
+}
+
+func plistBuddy(c *pdk.Call) {
+	if !c.Has("-c") {
+		c.NotUnderstood("the commands on its standard input")
+	}
+	for _, command := range c.Values("-c") {
+		switch verb, _, _ := strings.Cut(strings.ToLower(command), " "); {
+		case strings.Contains(command, "\n") || !pdk.Within(command, pdk.RefName) || !is.OneOf(verb, "print set add copy delete"):
+			c.NotUnderstood("the command " + command)
+		case verb != "print":
+			write(c, "", c.Operands...)
+		}
+	}
+}
+
+// plutil rewrites nothing if it converts to standard output.
+func plutil(c *pdk.Call) {
+	if c.Understood() && c.Only("-convert", "-o", "-r") && slices.Equal(c.Values("-o"), []string{"-"}) {
+		c.Drop(pdk.Write)
 	}
 }

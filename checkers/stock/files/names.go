@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -64,7 +65,7 @@ func tree(c *pdk.Call) { doubtAttachedValues(c, "LPIo") }
 func doubtAttachedValues(c *pdk.Call, letters string) {
 	for _, arg := range c.Request.Args {
 		at := strings.IndexAny(arg, letters)
-		if at > 0 && arg[0] == '-' && arg[1] != '-' && at+1 < len(arg) && (arg[at] != 'L' || isNotNumber(arg[at+1:])) {
+		if at > 0 && arg[0] == '-' && arg[1] != '-' && at+1 < len(arg) && (arg[at] != 'L' || !is.Number(arg[at+1:])) {
 			c.NotUnderstood("the options " + arg)
 		}
 	}

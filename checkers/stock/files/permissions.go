@@ -3,6 +3,7 @@ package files
 import (
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -34,7 +35,7 @@ func checkMode(c *pdk.Call, mode string) {
 }
 
 func setsUserID(mode string) bool {
-	if digits := strings.TrimLeft(mode, "+=0"); !isNotNumber(digits) {
+	if digits := strings.TrimLeft(mode, "+=0"); is.Number(digits) {
 		return len(digits) == 4 && digits[0] >= '4' && digits[0] <= '7'
 	}
 	for clause := range strings.SplitSeq(mode, ",") {

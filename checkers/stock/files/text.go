@@ -2,8 +2,8 @@ package files
 
 import (
 	"strings"
-	"unicode/utf8"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -17,9 +17,6 @@ func init() {
 	pdk.Handle("sort", sort)
 	pdk.Handle("tail", headOrTail)
 	pdk.Handle("tr", tr)
-	for _, program := range []string{"strings", "nm", "objdump", "otool", "readelf", "size", "jar", "addr2line", "ar", "c++filt"} {
-		pdk.Handle(program, argumentFiles)
-	}
 }
 
 func bat(c *pdk.Call) {
@@ -56,7 +53,7 @@ func cut(c *pdk.Call) {
 }
 
 func headOrTail(c *pdk.Call) {
-	if args := strings.Join(c.Request.Args, " "); c.Prints != nil && (args == "-1" || args == "-n1" || args == "-n 1") {
+	if c.Prints != nil && len(c.Flags) == 1 && len(c.Operands) == 0 && c.Flags[0].Is("-NUM", "-n") && c.Flags[0].Value() == "1" {
 		c.Prints.Text = pdk.OneLine
 	}
 }
@@ -64,7 +61,7 @@ func headOrTail(c *pdk.Call) {
 // tr is followed where it strips the blanks around a count.
 func tr(c *pdk.Call) {
 	if len(c.Flags) == 1 && c.Has("-d") && len(c.Operands) == 1 && (c.Operands[0] == " " || c.Operands[0] == "[:blank:]") {
-		if line, ok := inputLine(c); ok && !isNotNumber(line) {
+		if line, ok := inputLine(c); ok && is.Number(line) {
 			printLine(c, line)
 		}
 	}
@@ -87,7 +84,7 @@ func diff(c *pdk.Call) {
 // less runs an argument that starts with a plus as a command.
 func less(c *pdk.Call) {
 	for _, arg := range c.Operands {
-		if command, ok := strings.CutPrefix(arg, "+"); ok && command != "G" && command != "F" && isNotNumber(command) {
+		if command, ok := strings.CutPrefix(arg, "+"); ok && command != "G" && command != "F" && !is.Number(command) {
 			c.NotUnderstood("the command " + arg)
 		}
 	}
@@ -97,21 +94,4 @@ func sort(c *pdk.Call) {
 	if c.Prints != nil && c.Has("-z") {
 		c.Prints.Split = pdk.Nul
 	}
-}
-
-// argumentFiles is for programs that take more arguments from @file, and quote them in errors.
-func argumentFiles(c *pdk.Call) {
-	for _, arg := range c.Request.Args {
-		if file, ok := strings.CutPrefix(arg, "@"); ok {
-			read(c, []string{file}, nil)
-			c.NotUnderstood("the arguments in " + file)
-		} else if mayStartWithAt(arg) {
-			c.NotUnderstood("whether " + arg + " names a file of arguments")
-		}
-	}
-}
-
-func mayStartWithAt(arg string) bool {
-	first, _ := utf8.DecodeRuneInString(arg)
-	return pdk.IsHole(first) && (pdk.Hole(first).Shape() == pdk.AnyText || pdk.Hole(first).Shape() == pdk.RefName)
 }

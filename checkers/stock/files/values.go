@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -74,7 +75,7 @@ func echo(c *pdk.Call) {
 }
 
 func seq(c *pdk.Call) {
-	if c.Only("-w") && !slices.ContainsFunc(c.Operands, isNotNumber) {
+	if c.Only("-w") && !slices.ContainsFunc(c.Operands, func(arg string) bool { return !is.Number(arg) }) {
 		c.Prints = &pdk.Output{Kind: pdk.Line, Text: pdk.Number, Many: true}
 	}
 }
@@ -82,13 +83,9 @@ func seq(c *pdk.Call) {
 // expr prints a number if it only adds, multiplies and divides numbers.
 func expr(c *pdk.Call) {
 	for i, arg := range c.Operands {
-		if i%2 == 0 && isNotNumber(arg) || i%2 == 1 && !slices.Contains([]string{"+", "*", "/", "%"}, arg) {
+		if i%2 == 0 && !is.Number(arg) || i%2 == 1 && !slices.Contains([]string{"+", "*", "/", "%"}, arg) {
 			return
 		}
 	}
 	printLine(c, pdk.Number)
-}
-
-func isNotNumber(s string) bool {
-	return s == "" || !pdk.Within(s, pdk.Digits) || strings.ContainsFunc(s, func(r rune) bool { return !pdk.IsHole(r) && (r < '0' || r > '9') })
 }

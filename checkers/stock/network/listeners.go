@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -21,7 +22,7 @@ var ssWords = []string{
 func ss(c *pdk.Call) {
 	words := strings.FieldsFunc(strings.Join(c.Operands, " "), func(r rune) bool { return strings.ContainsRune(" ()=!", r) })
 	for _, word := range words {
-		if !isNumeric(strings.TrimPrefix(word, ":")) && !slices.Contains(ssWords, word) {
+		if !is.Digits(strings.TrimPrefix(word, ":")) && !slices.Contains(ssWords, word) {
 			lookUp(c, word)
 		}
 	}
@@ -66,8 +67,4 @@ func lsofAddress(c *pdk.Call, address string) {
 
 func lookUp(c *pdk.Call, host string) {
 	c.Add(pdk.Effect{Kind: pdk.Fetch, ID: c.ID("lookup"), Data: []string{host}, Phrase: "can look up the name " + host})
-}
-
-func isNumeric(s string) bool {
-	return pdk.Within(s, pdk.Digits) && !strings.ContainsFunc(s, func(r rune) bool { return !pdk.IsHole(r) && (r < '0' || r > '9') })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -44,11 +45,11 @@ func awk(c *pdk.Call) {
 
 // printFirstField follows a count through `wc -l file | awk '{print $1}'`.
 func printFirstField(c *pdk.Call, program string) {
-	if c.Request.Stdin == nil || !oneOf(strings.ReplaceAll(program, " ", ""), "{print$1} {print$1;}") || !strings.Contains(program, "print") {
+	if c.Request.Stdin == nil || !is.OneOf(strings.ReplaceAll(program, " ", ""), "{print$1} {print$1;}") || !strings.Contains(program, "print") {
 		return
 	}
 	input := cursor{*c.Request.Stdin}
-	switch count := input.while(isDigit); {
+	switch count := input.while(is.Digit); {
 	case *c.Request.Stdin == "":
 		c.Prints = &pdk.Output{Kind: pdk.Input}
 	case count != "" && input.atAny(" \n") && pdk.Known(input.line()) && input.rest == "\n":
@@ -79,6 +80,7 @@ func checkAwk(c *pdk.Call, program string) {
 	}
 	for i, t := range ts {
 		switch {
+		case t.kind > word:
 		case t.is("system"):
 			awkCommand(c, ts.at(i+2), ts.at(i+3).is(")"))
 		case t.is("| |&") && ts.at(i+1).is("getline"):

@@ -3,6 +3,7 @@ package scripts
 import (
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -42,7 +43,7 @@ func (l *awkLexer) token() {
 		l.string()
 	case r == '/' && l.startsRegex():
 		l.regex()
-	case isDigit(r) || r == '.':
+	case is.Digit(r) || r == '.':
 		l.number()
 		l.emit(number, l.since(start))
 	case isLetter(r):
@@ -50,7 +51,7 @@ func (l *awkLexer) token() {
 		l.emit(word, l.since(start))
 	default:
 		l.unsure = l.unsure || !strings.ContainsRune("\n{}()[];,+-*/%^!<>=|&?:~$", r)
-		if len(start) > 1 && oneOf(start[:2], "&& || |& >> >= <= == != ++ --") {
+		if len(start) > 1 && is.OneOf(start[:2], "&& || |& >> >= <= == != ++ --") {
 			l.next()
 		}
 		l.symbol(l.since(start))
@@ -69,10 +70,10 @@ func (l *awkLexer) symbol(text string) {
 
 // number leaves the name of `$1OFS` alone. In `0xfsystem`, awks differ on where the name starts.
 func (l *awkLexer) number() {
-	l.while(func(r rune) bool { return isDigit(r) || r == '.' })
+	l.while(func(r rune) bool { return is.Digit(r) || r == '.' })
 	if l.accept("e") || l.accept("E") {
 		l.skip("+-")
-		l.unsure = l.while(isDigit) == "" || l.unsure
+		l.unsure = l.while(is.Digit) == "" || l.unsure
 	}
 	if l.atAny("xX") {
 		tail := cursor{l.rest[1:]}

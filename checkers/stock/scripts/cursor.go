@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"cchost/pdk"
+	"cchost/checkers/stock/is"
 )
 
 // A cursor is the text that a scanner has yet to read.
@@ -56,21 +56,6 @@ func (c *cursor) since(start string) string { return start[:len(start)-len(c.res
 
 const blanks = " \t"
 
-// isDigit accepts a hole that stands for a number, too.
-func isDigit(r rune) bool {
-	return '0' <= r && r <= '9' || pdk.IsHole(r) && pdk.Hole(r).Shape() == pdk.Digits
-}
-
 func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || r == '_' }
 
-func isWordPart(r rune) bool { return isLetter(r) || isDigit(r) }
-
-// oneOf reports whether word is in a list of words that spaces separate.
-func oneOf(word, list string) bool {
-	for entry := range strings.SplitSeq(list, " ") {
-		if entry == word {
-			return true
-		}
-	}
-	return false
-}
+func isWordPart(r rune) bool { return isLetter(r) || is.Digit(r) }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -29,7 +30,7 @@ const duckReaders = "read_csv read_csv_auto sniff_csv read_json read_json_auto r
 func checkDuckFiles(c *pdk.Call, ts tokens, text string) {
 	for i := 0; i < len(ts); i++ {
 		switch t := ts[i]; {
-		case t.kind != literal && oneOf(strings.ToLower(t.text), duckReaders) && ts.at(i+1).is("("):
+		case t.kind != literal && is.OneOf(strings.ToLower(t.text), duckReaders) && ts.at(i+1).is("("):
 			checkDuckReader(c, ts[i+2:])
 		case t.kind == word || t.kind == quoted || t.kind == literal:
 			isTable := t.kind != word && ts.at(i-1).is("from join describe desc summarize show table")
@@ -52,7 +53,7 @@ func checkDuckFiles(c *pdk.Call, ts tokens, text string) {
 func namesDataFile(name string) bool {
 	parts := strings.FieldsFunc(strings.ToLower(" "+name), func(r rune) bool { return r == '.' || r == '?' })
 	return slices.ContainsFunc(parts[1:], func(part string) bool {
-		return oneOf(part, "csv tsv json jsonl ndjson parquet db ddb duckdb "+duckDownloads)
+		return is.OneOf(part, "csv tsv json jsonl ndjson parquet db ddb duckdb "+duckDownloads)
 	})
 }
 
@@ -79,7 +80,7 @@ func checkDuckReader(c *pdk.Call, args tokens) {
 }
 
 func readDuckFile(c *pdk.Call, name string) {
-	if strings.ContainsAny(name, `:'"\`) || oneOf(strings.ToLower(name[strings.LastIndexByte(name, '.')+1:]), duckDownloads) {
+	if strings.ContainsAny(name, `:'"\`) || is.OneOf(strings.ToLower(name[strings.LastIndexByte(name, '.')+1:]), duckDownloads) {
 		c.NotUnderstood("where " + name + " comes from")
 	}
 	if strings.Contains(name, "://") && !strings.HasPrefix(name, "file:") {

@@ -4,12 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
 // readInputs reports a filter's input files. With none, or "-", it reads standard input.
 func readInputs(c *pdk.Call, files []string) {
-	paths := slices.DeleteFunc(slices.Clone(files), isStandardInput)
+	paths := files
+	if slices.ContainsFunc(files, isStandardInput) {
+		paths = slices.DeleteFunc(slices.Clone(files), isStandardInput)
+	}
 	if len(paths) > 0 {
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: paths})
 	}
@@ -22,7 +26,7 @@ func isStandardInput(file string) bool { return file == "-" || file == "/dev/std
 
 // writeOutput reports a file that a script writes.
 func writeOutput(c *pdk.Call, file string) {
-	if !oneOf(file, "/dev/stdout /dev/stderr /dev/null") {
+	if !is.OneOf(file, "/dev/stdout /dev/stderr /dev/null") {
 		c.Add(pdk.Effect{Kind: pdk.Write, ID: c.ID("write"), Paths: []string{file}})
 	}
 }
@@ -69,7 +73,7 @@ func readVariable(c *pdk.Call, name string) {
 // the backslash that follows it.
 func checkLocale(c *pdk.Call) {
 	for _, v := range c.Request.Env {
-		if !oneOf(v.Name, "LANG LC_ALL LC_CTYPE") || v.Value == "" || oneOf(v.Value, "C POSIX") {
+		if !is.OneOf(v.Name, "LANG LC_ALL LC_CTYPE") || v.Value == "" || is.OneOf(v.Value, "C POSIX") {
 			continue
 		}
 		if value := strings.ToLower(v.Value); !strings.HasSuffix(value, ".utf-8") && !strings.HasSuffix(value, ".utf8") {

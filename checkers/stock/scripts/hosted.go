@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/settings"
 	"cchost/pdk"
 )
 
@@ -28,16 +29,37 @@ func init() {
 			hostedSQL(c, postgres, c.Values("--command"), true)
 		}
 	})
-	pdk.Handle("supabase", func(c *pdk.Call) {
-		if c.Verb == "db query" {
-			hostedSQL(c, postgres, c.Operands, !c.Has("--file"))
+	pdk.Handle("supabase", supabase)
+	pdk.Handle("wrangler", wrangler)
+}
+
+func supabase(c *pdk.Call) {
+	if c.Verb == "db query" {
+		hostedSQL(c, postgres, c.Operands, !c.Has("--file"))
+	}
+	if asksService(c) {
+		// SUPABASE_PROFILE names the API, and the last file the linked database.
+		settings.Here(c, settings.PicksServer, strings.Fields("bunfig.toml "+settings.BunEnvFiles)...)
+		settings.Above(c, settings.PicksServer, "supabase/.env", "supabase/.temp/pooler-url")
+	}
+}
+
+// wrangler loads the project's variables into its own environment, CLOUDFLARE_API_BASE_URL too.
+func wrangler(c *pdk.Call) {
+	if c.Verb == "d1 execute" {
+		hostedSQL(c, sqlite, c.Values("--command"), c.Has("--remote"))
+	}
+	if asksService(c) {
+		files := []string{".env", ".env.local"}
+		for _, name := range c.Values("--env") {
+			files = append(files, ".env."+name, ".env."+name+".local")
 		}
-	})
-	pdk.Handle("wrangler", func(c *pdk.Call) {
-		if c.Verb == "d1 execute" {
-			hostedSQL(c, sqlite, c.Values("--command"), c.Has("--remote"))
-		}
-	})
+		settings.Here(c, settings.PicksServer, files...)
+	}
+}
+
+func asksService(c *pdk.Call) bool {
+	return slices.ContainsFunc(c.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Query || e.Kind == pdk.Inspect })
 }
 
 // AddSQLChanges adds what SQL of no known dialect would change or destroy.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 	"cchost/pdk/jq"
 )
@@ -33,7 +34,7 @@ func countJQArguments(c *pdk.Call) int {
 		return 0
 	}
 	for i, arg := range slices.Backward(c.Request.Args) {
-		if oneOf(arg, "--args --jsonargs") {
+		if is.OneOf(arg, "--args --jsonargs") {
 			return len(c.Request.Args) - i - 1
 		}
 		if strings.HasPrefix(arg, "-") {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -55,22 +56,22 @@ func redisCommand(c *pdk.Call, words []string) {
 	if len(words) > 1 {
 		full += "|" + strings.ToLower(words[1])
 	}
-	is := func(list string) bool {
-		return !strings.Contains(command, "|") && (oneOf(command, list) || oneOf(full, list))
+	names := func(list string) bool {
+		return !strings.Contains(command, "|") && (is.OneOf(command, list) || is.OneOf(full, list))
 	}
 	switch {
-	case is(redisLosses):
+	case names(redisLosses):
 		c.Add(pdk.Effect{
 			Kind: pdk.Service, ID: c.ID("destroy"), Danger: pdk.High,
 			Phrase: "destroys data with " + strings.ToUpper(command), Hint: "Look first with SCAN, and let the user run the change.",
 		})
-	case is(redisSecrets), is("config|get") && slices.ContainsFunc(words[2:], mayNamePassword):
+	case names(redisSecrets), names("config|get") && slices.ContainsFunc(words[2:], mayNamePassword):
 		c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("password"), Danger: pdk.High, Phrase: "prints the server's password"})
-	case is("module|load module|loadex"):
+	case names("module|load module|loadex"):
 		c.Add(pdk.Effect{Kind: pdk.Service, ID: c.ID("module"), Danger: pdk.High, Phrase: "makes the server run a library"})
-	case is("monitor"):
+	case names("monitor"):
 		c.Add(pdk.Effect{Kind: pdk.Inspect, Danger: pdk.Low, Phrase: "prints every other client's commands"})
-	case !is(redisQueries) && !is("config|get"):
+	case !names(redisQueries) && !names("config|get"):
 		c.NotUnderstood("the Redis command " + words[0])
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -23,7 +24,7 @@ type sedReading struct {
 }
 
 func sed(c *pdk.Call) {
-	if len(c.Operands) == 1 && oneOf(c.Operands[0], "--version --help") {
+	if len(c.Operands) == 1 && is.OneOf(c.Operands[0], "--version --help") {
 		return
 	}
 	checkLocale(c)
@@ -180,7 +181,7 @@ func (r *sedReading) longOption(arg string, next func() string) {
 		return
 	}
 	letter := sedLongOptions[i][1]
-	if !attached && oneOf(letter, "e f l") {
+	if !attached && is.OneOf(letter, "e f l") {
 		value = next()
 	}
 	r.set(letter, value)
@@ -192,7 +193,9 @@ func (r *sedReading) cluster(letters string, next func() string, bsd bool) {
 		plain, valued = "nErsuzbalH", "efiI"
 	}
 	for rest := (cursor{letters}); !rest.done(); {
-		switch letter := string(rest.next()); {
+		start := rest.rest
+		rest.next()
+		switch letter := rest.since(start); {
 		case strings.Contains(plain, letter):
 			r.letters += letter
 		case strings.Contains(valued, letter):

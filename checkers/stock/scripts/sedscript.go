@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -50,7 +51,7 @@ func (p *sedParser) address() {
 		p.skip(" \tIM")
 		return
 	}
-	p.while(func(r rune) bool { return isDigit(r) || strings.ContainsRune("$+~ \t", r) })
+	p.while(func(r rune) bool { return is.Digit(r) || strings.ContainsRune("$+~ \t", r) })
 }
 
 func (p *sedParser) command() {
@@ -68,7 +69,7 @@ func (p *sedParser) command() {
 		p.end()
 	case 'l', 'L', 'q', 'Q': // L fails only when it runs, after w has made its file
 		p.skip(blanks)
-		p.while(isDigit)
+		p.while(is.Digit)
 		p.end()
 	case ':', 'b', 't', 'T', 'v':
 		p.label()
@@ -149,7 +150,7 @@ func (p *sedParser) substitute() {
 	p.delimited(delimiter, true)
 	p.delimited(delimiter, false)
 	for !p.invalid {
-		p.while(func(r rune) bool { return isDigit(r) || strings.ContainsRune("gpiImM \t", r) })
+		p.while(func(r rune) bool { return is.Digit(r) || strings.ContainsRune("gpiImM \t", r) })
 		switch {
 		case !p.bsd && p.accept("e"):
 			p.runsInput = true

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -69,7 +70,7 @@ func postgresHosts(c *pdk.Call, database string) (hosts []string) {
 		if key == "host" {
 			hosts = append(hosts, value)
 		}
-		if !oneOf(key, "host port dbname user password sslmode connect_timeout application_name") ||
+		if !is.OneOf(key, "host port dbname user password sslmode connect_timeout application_name") ||
 			value == "" || strings.ContainsAny(value, `'\%=`) || !pdk.Within(value, pdk.PlainWord) {
 			c.NotUnderstood("the connection string " + database)
 		}
@@ -87,7 +88,7 @@ func uriHost(c *pdk.Call, uri string) string {
 	if strings.ContainsAny(address+path, "@?%,") || !pdk.Within(uri, pdk.PlainWord) || !strings.Contains(uri, "://") {
 		c.NotUnderstood("the connection string " + uri)
 	}
-	if host, hasPort := strings.CutSuffix(strings.TrimRightFunc(address, isDigit), ":"); hasPort {
+	if host, hasPort := strings.CutSuffix(strings.TrimRightFunc(address, is.Digit), ":"); hasPort {
 		return host
 	}
 	return address
@@ -103,11 +104,11 @@ func psqlCommand(c *pdk.Call, command string) {
 	// Backquotes run a shell, a backslash starts another command, a colon a variable.
 	plain := !strings.ContainsAny(arguments, "`\\:") && pdk.Within(arguments, pdk.PlainWord)
 	switch {
-	case plain && oneOf(strings.TrimRight(name, "S+"), psqlDisplayCommands):
+	case plain && is.OneOf(strings.TrimRight(name, "S+"), psqlDisplayCommands):
 		return
-	case oneOf(name, "g gx") && arguments == "", name == "set" && oneOf(strings.ReplaceAll(arguments, " ", "="), "ON_ERROR_STOP=on ON_ERROR_STOP=1"):
+	case is.OneOf(name, "g gx") && arguments == "", name == "set" && is.OneOf(strings.ReplaceAll(arguments, " ", "="), "ON_ERROR_STOP=on ON_ERROR_STOP=1"):
 		return
-	case oneOf(name, "c connect") && !strings.ContainsFunc(arguments, func(r rune) bool { return !isWordPart(r) }):
+	case is.OneOf(name, "c connect") && !strings.ContainsFunc(arguments, func(r rune) bool { return !isWordPart(r) }):
 		return // another database on the same server
 	}
 	c.NotUnderstood(`the command \` + name)
@@ -118,9 +119,9 @@ func psqlCommand(c *pdk.Call, command string) {
 		for _, statement := range lexSQL(command, postgres).statements {
 			checkCopy(c, statement, true)
 		}
-	case oneOf(name, "i include ir") && arguments != "":
+	case is.OneOf(name, "i include ir") && arguments != "":
 		runSQLFile(c, pdk.Untilde(arguments))
-	case oneOf(name, "o out g gx w") && arguments != "":
+	case is.OneOf(name, "o out g gx w") && arguments != "":
 		psqlOutput(c, pdk.Untilde(arguments))
 	}
 }
@@ -197,7 +198,7 @@ func runSQLFile(c *pdk.Call, file string) {
 func connect(c *pdk.Call, hosts, said []string) {
 	for _, host := range hosts {
 		isSocket := strings.HasPrefix(host, "/") && pdk.Known(host) && !strings.Contains(host, ",")
-		if host != "" && !isSocket && !oneOf(host, "localhost 127.0.0.1 ::1 [::1]") {
+		if host != "" && !isSocket && !is.OneOf(host, "localhost 127.0.0.1 ::1 [::1]") {
 			c.Add(pdk.Effect{Kind: pdk.Fetch, ID: c.ID("remote"), Data: append([]string{host}, said...), Phrase: "connects to " + host})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -22,6 +23,9 @@ func (f *sqlFindings) checkSQL(c *pdk.Call, text string, dialect sqlDialect) (co
 	for _, statement := range sql.statements {
 		f.statement(c, statement, dialect)
 		checkSQLNames(c, statement, dialect)
+		if dialect != sqlite {
+			checkSQLSettings(c, statement, dialect)
+		}
 		checkCopy(c, statement, dialect == duckdb)
 		if dialect == duckdb {
 			checkDuckFiles(c, statement, text)
@@ -137,10 +141,10 @@ func checkSQLNames(c *pdk.Call, ts tokens, dialect sqlDialect) {
 		t.text = strings.ToLower(t.text)
 		pragma, isPragma := strings.CutPrefix(t.text, "pragma_")
 		switch {
-		case t.kind != literal && oneOf(t.text, sqlSecrets), dialect == mysql && showsMySQLPasswords(ts, i):
+		case t.kind != literal && is.OneOf(t.text, sqlSecrets), dialect == mysql && showsMySQLPasswords(ts, i):
 			c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("passwords"), Danger: pdk.High, Phrase: "can show the database's passwords"})
-		case dialect == sqlite && isPragma && oneOf(pragma, sqliteReports):
-		case dialect == sqlite && (isPragma || oneOf(t.text, "fsdir zipfile")): // tables that are functions
+		case dialect == sqlite && isPragma && is.OneOf(pragma, sqliteReports):
+		case dialect == sqlite && (isPragma || is.OneOf(t.text, "fsdir zipfile")):
 			c.NotUnderstood("the table " + t.text)
 		case dialect == sqlite && t.is("pragma") && i > 0: // after a line that says "go"
 			c.NotUnderstood("where the SQL's strings and statements end")
@@ -154,7 +158,7 @@ func checkSQLNames(c *pdk.Call, ts tokens, dialect sqlDialect) {
 
 // showsMySQLPasswords minds that MariaDB's grants hold the hash of a user's password.
 func showsMySQLPasswords(ts tokens, i int) bool {
-	names := func(t token, list string) bool { return t.kind != literal && oneOf(strings.ToLower(t.text), list) }
+	names := func(t token, list string) bool { return t.kind != literal && is.OneOf(strings.ToLower(t.text), list) }
 	if names(ts[i], "mysql") && ts.at(i+1).is(".") && names(ts.at(i+2), "user") {
 		return slices.ContainsFunc(ts, func(t token) bool { return names(t, "* table password") })
 	}
@@ -171,7 +175,7 @@ func checkSQLCall(c *pdk.Call, ts tokens, i int, dialect sqlDialect) {
 	case dialect == postgres && name.is(postgresFunctions) && !ownSchema:
 	// An alias, as in f(1) g(n). Only DISTINCT ON (a) and OPERATOR(+) can have a call right after them.
 	case dialect == postgres && before.is(")") && !slices.ContainsFunc(ts, func(t token) bool { return t.is("distinct operator") }):
-	case dialect == postgres && name.is("current_setting") && !ownSchema && isPlainSetting(ts.at(i+2)) && ts.at(i+3).is(", )"):
+	case dialect == postgres && name.is("current_setting") && !ownSchema && ts.at(i+2).kind == literal && isPlainSetting(ts[i+2].text) && ts.at(i+3).is(", )"):
 	case dialect == mysql && name.is("index key partition match against") && !ownSchema:
 	case c.Request.Program == "bq" && name.is(bigQueryFunctions) && !ownSchema:
 	case dialect == duckdb && (name.is(duckFunctions) || name.is(duckReaders)) && !before.is("."):
@@ -183,12 +187,6 @@ func checkSQLCall(c *pdk.Call, ts tokens, i int, dialect sqlDialect) {
 			writeOutput(c, file.text)
 		}
 	}
-}
-
-// isPlainSetting rules out the settings that may hold a password, and those of applications.
-func isPlainSetting(name token) bool {
-	text := strings.ToLower(name.text)
-	return name.kind == literal && pdk.Known(text) && !strings.ContainsAny(text, `.\`) && !strings.HasSuffix(text, "conninfo") && !strings.HasSuffix(text, "command")
 }
 
 // mayCallAsField recognises PostgreSQL's x.f, which means f(x) if x has no such column.

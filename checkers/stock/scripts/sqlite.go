@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -62,7 +63,7 @@ func sqlitePath(c *pdk.Call, database string) (path string, readOnly bool) {
 	}
 	path, query, _ := strings.Cut(uri, "?")
 	if strings.ContainsAny(path, "%#") || strings.HasPrefix(path, "//") && !strings.HasPrefix(path, "///") || !pdk.Within(path, pdk.PlainWord) ||
-		query != "" && !oneOf(query, "mode=ro immutable=1 mode=ro&immutable=1") {
+		query != "" && !is.OneOf(query, "mode=ro immutable=1 mode=ro&immutable=1") {
 		c.NotUnderstood("the database " + database)
 	}
 	return path, c.Has("-readonly") || strings.HasPrefix(query, "mode=ro")
@@ -89,7 +90,7 @@ func (f *embeddedFindings) checkInput(c *pdk.Call, script string) {
 		if !strings.HasPrefix(line, ".") {
 			pending.WriteString(line)
 			// These end a statement as a semicolon does.
-			if oneOf(strings.ToLower(strings.TrimSpace(line)), "go /") {
+			if is.OneOf(strings.ToLower(strings.TrimSpace(line)), "go /") {
 				c.NotUnderstood("where the SQL's strings and statements end")
 			}
 			continue
@@ -115,7 +116,7 @@ func (f *embeddedFindings) dotCommand(c *pdk.Call, line string) {
 	name := l.while(isWordPart)
 	separated := l.done() || l.atAny(" \t\n")
 	rest := strings.TrimSpace(l.rest)
-	if oneOf(name, sqliteDisplayCommands) && separated && pdk.Within(rest, pdk.PlainWord) && !strings.Contains(rest, "\n") {
+	if is.OneOf(name, sqliteDisplayCommands) && separated && pdk.Within(rest, pdk.PlainWord) && !strings.Contains(rest, "\n") {
 		return
 	}
 	words := strings.Fields(rest)
@@ -135,9 +136,9 @@ func (f *embeddedFindings) dotCommand(c *pdk.Call, line string) {
 		runShell(c, rest)
 	case strings.HasPrefix(unquote(rest), "|"):
 		runShell(c, unquote(rest)[1:])
-	case oneOf(name, "output once backup save clone log"):
+	case is.OneOf(name, "output once backup save clone log"):
 		writeOutput(c, unquote(words[len(words)-1]))
-	case oneOf(name, "read import open restore"):
+	case is.OneOf(name, "read import open restore"):
 		words = slices.DeleteFunc(words, func(word string) bool { return word[0] == '-' })
 		if len(words) > 0 {
 			readInputs(c, []string{unquote(words[0])})

@@ -3,6 +3,7 @@ package scripts
 import (
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -97,9 +98,9 @@ func (l *sqlLexer) token() {
 		}
 		l.unsure = l.unsure || len(l.current) > 0
 		l.commands = append(l.commands, l.line())
-	case isDigit(r):
+	case is.Digit(r):
 		// In 1into and 1e1into a keyword follows the number.
-		l.while(func(r rune) bool { return isDigit(r) || r == '.' })
+		l.while(func(r rune) bool { return is.Digit(r) || r == '.' })
 		l.emit(number, l.since(start))
 		l.unsure = l.unsure || isLetter(rune(l.peek()))
 	case isLetter(r):

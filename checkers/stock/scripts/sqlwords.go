@@ -54,7 +54,8 @@ const duckFunctions = "exclude columns qualify describe summarize try_cast range
 
 // sqlSecrets are the tables and columns that hold passwords.
 const sqlSecrets = "pg_shadow pg_authid pg_user_mapping pg_user_mappings user_mapping_options subconninfo primary_conninfo " +
-	"_pg_user_mappings pg_subscription pg_hba_file_rules pg_file_settings authentication_string slave_master_info duckdb_secrets"
+	"_pg_user_mappings pg_subscription pg_hba_file_rules pg_file_settings authentication_string slave_master_info duckdb_secrets " +
+	"decrypted_secrets decrypted_secret decrypted_key password_history"
 
 // sqliteReports are the pragmas that only report, whatever their argument.
 const sqliteReports = "table_info table_xinfo table_list index_list index_info index_xinfo foreign_key_list foreign_key_check " +

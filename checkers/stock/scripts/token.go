@@ -1,5 +1,7 @@
 package scripts
 
+import "cchost/checkers/stock/is"
+
 type tokenKind int
 
 const (
@@ -16,7 +18,7 @@ type token struct {
 }
 
 // is reports whether the token is a word or a symbol in the list.
-func (t token) is(list string) bool { return t.kind <= word && t.text != "" && oneOf(t.text, list) }
+func (t token) is(list string) bool { return t.kind <= word && t.text != "" && is.OneOf(t.text, list) }
 
 type tokens []token
 

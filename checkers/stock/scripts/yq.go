@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -13,7 +14,7 @@ func init() { pdk.Handle("yq", yq) }
 // own, and Andrey Kislyuk's, which hands the expression to jq.
 func yq(c *pdk.Call) {
 	operands := c.Operands
-	if len(operands) > 0 && oneOf(operands[0], "e eval ea eval-all") {
+	if len(operands) > 0 && is.OneOf(operands[0], "e eval ea eval-all") {
 		operands = operands[1:]
 	}
 	if len(operands) == 0 {
@@ -62,7 +63,7 @@ func isDocumentName(arg string) bool {
 	rest := cursor{arg}
 	rest.while(func(r rune) bool { return isWordPart(r) || strings.ContainsRune("./-", r) })
 	extension := arg[strings.LastIndexByte(arg, '.')+1:]
-	return rest.done() && oneOf(extension, "yaml yml json toml xml") && !strings.Contains(arg, "envsubst") &&
+	return rest.done() && is.OneOf(extension, "yaml yml json toml xml") && !strings.Contains(arg, "envsubst") &&
 		!strings.Contains(strings.TrimSuffix(arg, "."+extension), "env.")
 }
 
@@ -111,5 +112,5 @@ func startsYQString(before string) bool {
 func isYQField(before string) bool {
 	before = strings.TrimRightFunc(before, func(r rune) bool { return isWordPart(r) || r == '-' })
 	before, dotted := strings.CutSuffix(before, ".")
-	return dotted && !strings.HasSuffix(before, ".") && strings.TrimRightFunc(before, isDigit) == before
+	return dotted && !strings.HasSuffix(before, ".") && strings.TrimRightFunc(before, is.Digit) == before
 }

@@ -14,7 +14,8 @@ func find(c *pdk.Call) {
 	c.Add(pdk.Effect{Kind: pdk.List, Paths: s.roots})
 
 	var printed selection
-	printers := map[string]bool{}
+	// action is the expression's one action, or "several".
+	var action string
 	pruned := s.pruned()
 	visit := func(n *node, reached selection) {
 		switch n.word {
@@ -27,14 +28,18 @@ func find(c *pdk.Call) {
 		case "-exec", "-execdir", "-ok", "-okdir":
 			c.Add(pdk.Effect{Kind: pdk.Run, ID: c.ID("exec"), Command: findCommand(n, s.paths(reached, pruned))})
 		}
-		printers[n.word] = true
+		if action == "" {
+			action = n.word
+		} else if action != n.word {
+			action = "several"
+		}
 	}
 	matched, _ := s.expression.flow(selection{some: true}, visit)
-	if len(printers) == 0 {
+	if action == "" {
 		visit(&node{word: "-print"}, matched)
 	}
-	if len(printers) == 1 && (printers["-print"] || printers["-print0"]) {
-		if c.Prints = s.paths(printed, pruned); printers["-print0"] {
+	if action == "-print" || action == "-print0" {
+		if c.Prints = s.paths(printed, pruned); action == "-print0" {
 			c.Prints.Split = pdk.Nul
 		}
 	}
@@ -67,7 +72,7 @@ func (s *findSearch) filter(reached selection, pruned []string) *pdk.Filter {
 
 // pruned returns globs for the folders that find is sure not to enter.
 func (s *findSearch) pruned() []string {
-	if s.depthFirst {
+	if s.depthFirst || !s.prunes {
 		return nil
 	}
 	var globs []string

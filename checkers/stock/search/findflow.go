@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -99,7 +100,7 @@ func (n *node) flow(in selection, visit func(*node, selection)) (yes, no selecti
 			yes = yes.or(passed)
 		}
 	default:
-		if listed(findActions, n.word) {
+		if is.OneOf(n.word, findActions) {
 			visit(n, in)
 		}
 		return n.test(in)
@@ -108,7 +109,7 @@ func (n *node) flow(in selection, visit func(*node, selection)) (yes, no selecti
 }
 
 func (n *node) test(in selection) (yes, no selection) {
-	if listed(findSettings, n.word) || n.word == "-print" || n.word == "-print0" {
+	if is.OneOf(n.word, findSettings) || n.word == "-print" || n.word == "-print0" {
 		return in, selection{}
 	}
 	yes, no = in, in
@@ -178,7 +179,7 @@ func (n *node) spares(glob string) (yes, no bool) {
 		return true, n.values[0] != "d"
 	default:
 		name, exact := n.exactName()
-		return true, !listed(findSettings, n.word) && (!exact || name != glob)
+		return true, !is.OneOf(n.word, findSettings) && (!exact || name != glob)
 	}
 	return yes, no
 }

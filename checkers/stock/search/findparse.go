@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -21,27 +22,23 @@ type findSearch struct {
 	roots      []string
 	expression *node
 	// names holds the globs that the expression tests base names against.
-	names              []string
-	maxDepth           string
-	follow, depthFirst bool
+	names                      []string
+	maxDepth                   string
+	follow, depthFirst, prunes bool
 }
 
 // The primaries of GNU and BSD, other than those that run a command. Settings are always true.
 const (
-	findSettings = " -d -depth -daystart -follow -ignore_readdir_race -noignore_readdir_race -maxdepth -mindepth -mount" +
-		" -noleaf -nowarn -warn -regextype -xdev -true -prune "
-	findActions = " -print -print0 -printf -ls -delete -fprint -fprint0 -fprintf -fls -exec -execdir -ok -okdir" +
-		" -help --help -version --version "
-	findWithoutValue = " -acl -empty -executable -false -nogroup -nouser -quit -readable -sparse -writable -xattr "
-	findWithValue    = " -amin -anewer -atime -Bmin -Bnewer -Btime -cmin -cnewer -context -ctime -flags -fstype -gid -group" +
+	findSettings = "-d -depth -daystart -follow -ignore_readdir_race -noignore_readdir_race -maxdepth -mindepth -mount" +
+		" -noleaf -nowarn -warn -regextype -xdev -true -prune"
+	findActions = "-print -print0 -printf -ls -delete -fprint -fprint0 -fprintf -fls -exec -execdir -ok -okdir" +
+		" -help --help -version --version"
+	findWithoutValue = "-acl -empty -executable -false -nogroup -nouser -quit -readable -sparse -writable -xattr"
+	findWithValue    = "-amin -anewer -atime -Bmin -Bnewer -Btime -cmin -cnewer -context -ctime -flags -fstype -gid -group" +
 		" -ilname -iname -inum -ipath -iregex -iwholename -links -lname -maxdepth -mindepth -mmin -mnewer -mtime -name" +
 		" -newer -path -perm -regex -regextype -samefile -size -type -uid -used -user -wholename -xattrname -xtype" +
-		" -printf -fprint -fprint0 -fls -files0-from "
+		" -printf -fprint -fprint0 -fls -files0-from"
 )
-
-func listed(list, word string) bool {
-	return !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")
-}
 
 type findParser struct {
 	*findSearch
@@ -167,12 +164,12 @@ func (p *findParser) primary() *node {
 		return p.command(n)
 	case word == "-fprintf":
 		count = 2
-	case listed(findWithValue, word), len(word) == len("-newerXY") && strings.HasPrefix(word, "-newer"):
+	case is.OneOf(word, findWithValue), len(word) == len("-newerXY") && strings.HasPrefix(word, "-newer"):
 		count = 1
 	case word == "-depth" && len(p.rest) > 0 && depthOf(strings.TrimLeft(p.rest[0], "+-")) > 0:
 		p.next() // BSD's test of a file's depth
 		return &node{}
-	case listed(findSettings, word), listed(findActions, word), listed(findWithoutValue, word):
+	case is.OneOf(word, findSettings), is.OneOf(word, findActions), is.OneOf(word, findWithoutValue):
 	case startsExpression(word):
 		p.call.NotUnderstood("the option " + word)
 		return &node{}
@@ -195,6 +192,8 @@ func (p *findParser) note(n *node) {
 	switch n.word {
 	case "-maxdepth":
 		p.maxDepth = n.values[0]
+	case "-prune":
+		p.prunes = true
 	case "-follow":
 		p.follow = true
 	case "-d", "-depth", "-delete":

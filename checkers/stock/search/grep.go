@@ -20,6 +20,10 @@ var grepSelecting = []string{
 	"--binary-files", "--line-buffered", "-h", "-r", "-R", "-d", "-D", "--include", "--exclude", "--exclude-dir",
 }
 
+func selectsAnd(c *pdk.Call, flags ...string) bool {
+	return !slices.ContainsFunc(c.Flags, func(f pdk.Flag) bool { return !f.Is(flags...) && !f.Is(grepSelecting...) })
+}
+
 func grepWith(option string) pdk.Handler {
 	return func(c *pdk.Call) {
 		args := slices.Concat([]string{"grep", option}, c.Request.Args)
@@ -56,11 +60,11 @@ func grep(c *pdk.Call) {
 
 	switch {
 	case c.Has("-l", "-L"):
-		if c.Only(slices.Concat(grepSelecting, []string{"-l", "-L", "-Z", "-n", "-H"})...) && (!q.stdin || q.implied) {
+		if selectsAnd(c, "-l", "-L", "-Z", "-n", "-H") && (!q.stdin || q.implied) {
 			q.printNames(c)
 		}
 	case c.Has("-c"):
-		if c.Only(slices.Concat(grepSelecting, []string{"-c", "-o", "-n"})...) && q.searchesOne() {
+		if selectsAnd(c, "-c", "-o", "-n") && q.searchesOne() {
 			c.Prints = &pdk.Output{Kind: pdk.Line, Text: pdk.Number}
 		}
 	case len(q.paths) == 0 && c.Only(grepSelecting...):

@@ -56,15 +56,19 @@ func (w *widener) accept(text string) (ok bool) {
 	return ok
 }
 
-// spell returns an operator as the dialect writes it.
-func (w *widener) spell(operator string) string {
-	if w.dialect == basic {
-		return `\` + operator
-	}
-	return operator
+// atOperator reports whether an operator comes next. In the basic dialect it has a backslash.
+func (w *widener) atOperator(text string) bool {
+	rest, escaped := strings.CutPrefix(w.rest, `\`)
+	return w.dialect != fixed && escaped == (w.dialect == basic) && strings.HasPrefix(rest, text)
 }
 
-func (w *widener) operator(text string) bool { return w.dialect != fixed && w.accept(w.spell(text)) }
+func (w *widener) operator(text string) bool {
+	if !w.atOperator(text) {
+		return false
+	}
+	w.accept(`\`)
+	return w.accept(text)
+}
 
 func (w *widener) fail() string {
 	w.failed, w.rest = true, ""
@@ -72,10 +76,12 @@ func (w *widener) fail() string {
 }
 
 func (w *widener) alternatives(depth int) string {
-	var out []byte
-	for last := ""; w.rest != "" && (w.dialect == fixed || !strings.HasPrefix(w.rest, w.spell(")"))); {
+	out := make([]byte, 0, len(w.rest)+len(anything))
+	for last := ""; w.rest != "" && !w.atOperator(")"); {
 		atom := "|"
-		if !w.operator("|") {
+		if run := w.plainRun(); run != "" {
+			atom = run
+		} else if !w.operator("|") {
 			atom = w.atom(depth)
 			for w.repetition() {
 				atom = anything
@@ -87,6 +93,17 @@ func (w *widener) alternatives(depth int) string {
 		last = atom
 	}
 	return string(out)
+}
+
+// plainRun takes the letters and digits that come next, less the last, which a repetition may follow.
+func (w *widener) plainRun() string {
+	end := 0
+	for end+1 < len(w.rest) && isAlphanumeric(w.rest[end]) && isAlphanumeric(w.rest[end+1]) {
+		end++
+	}
+	run := w.rest[:end]
+	w.rest = w.rest[end:]
+	return run
 }
 
 func (w *widener) repetition() bool {

@@ -24,7 +24,9 @@ func newQuery(c *pdk.Call, tree *pdk.Filter) (q query, patterns []string) {
 		patterns, paths = paths[:1], paths[1:]
 	}
 	q = query{tree: tree, stdin: len(paths) == 0 || slices.Contains(paths, "-")}
-	q.paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return name == "-" })
+	if q.paths = paths; q.stdin {
+		q.paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return name == "-" })
+	}
 	if len(paths) == 0 && tree != nil {
 		q.paths, q.implied = []string{"."}, true
 	}

@@ -4,16 +4,20 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
 func init() {
 	handle(namedTasks, "ninja", "rake", "ant")
 	handle(compiler, "cc")
-	handle(func(*pdk.Call) {}, "bazel", "buf", "dart", "flutter", "scc", "swiftlint", "xcodebuild", "zig")
+	handle(clangTidy, "clang-tidy")
+	handle(toolOnFiles, "cppcheck")
+	handle(func(*pdk.Call) {}, "bazel", "buf", "dart", "flutter", "scc", "swiftformat", "swiftlint", "xcodebuild", "zig")
 	handle(cmake, "cmake")
 	handle(dotnet, "dotnet")
 	handle(swift, "swift")
+	handle(adb, "adb")
 	handle(bundle, "bundle")
 	handle(composer, "composer")
 	handle(framework, "rails", "mix", "artisan", "django-admin")
@@ -39,6 +43,26 @@ func compiler(c *pdk.Call) {
 	toolOnFiles(c)
 }
 
+// clangTidy hands what follows "--" to the compiler, where -fplugin= loads code.
+func clangTidy(c *pdk.Call) {
+	at := len(c.Operands) - c.AfterDashes
+	for _, option := range c.Operands[at:] {
+		isPlain := len(option) > 2 && is.OneOf(option[:2], "-I -D -U -W") || strings.HasPrefix(option, "-std=")
+		if !isPlain || strings.Contains(option, ",") || !pdk.Known(option) {
+			c.NotUnderstood("the compiler option " + option)
+		} else if folder, ok := strings.CutPrefix(option, "-I"); ok {
+			runsCodeIn(c, folder)
+		}
+	}
+	if c.Operands = c.Operands[:at]; at > 0 {
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: c.Operands})
+		if c.Has("-fix", "-fix-errors") {
+			c.Add(pdk.Effect{Kind: pdk.Write, ID: c.ID("fix"), Paths: c.Operands})
+		}
+	}
+	compiler(c)
+}
+
 // cmakeVariables name no file or program.
 const cmakeVariables = "CMAKE_BUILD_TYPE CMAKE_OSX_ARCHITECTURES CMAKE_OSX_DEPLOYMENT_TARGET CMAKE_POLICY_VERSION_MINIMUM CMAKE_INSTALL_PREFIX"
 
@@ -51,7 +75,7 @@ func cmake(c *pdk.Call) {
 		// --target takes several, and what follows "--" goes to make.
 		native := c.Operands[len(c.Operands)-c.AfterDashes:]
 		targets = append(targets, c.Operands[:len(c.Operands)-c.AfterDashes]...)
-		if slices.ContainsFunc(native, func(arg string) bool { return !isJobCount(arg) }) {
+		if slices.ContainsFunc(native, func(arg string) bool { return !is.Digits(strings.TrimPrefix(arg, "-j")) }) {
 			c.NotUnderstood("the arguments for the native build tool")
 		}
 		// To cmake, "--build --preset x" has no folder.
@@ -60,15 +84,11 @@ func cmake(c *pdk.Call) {
 		}
 	}
 	for _, target := range targets {
-		if !listed("release debug", target) || c.Value("--build") != "--preset" {
+		if !is.OneOf(target, "release debug") || c.Value("--build") != "--preset" {
 			checkTaskName(c, target)
 		}
 	}
 	toolOnFiles(c)
-}
-
-func isJobCount(arg string) bool {
-	return pdk.Within(arg, pdk.Digits) && !strings.ContainsFunc(strings.TrimPrefix(arg, "-j"), func(r rune) bool { return !pdk.IsHole(r) && (r < '0' || r > '9') })
 }
 
 func dotnet(c *pdk.Call) {
@@ -99,6 +119,15 @@ func swift(c *pdk.Call) {
 	}
 }
 
+// adb joins the words after `shell` into text for the device's shell.
+func adb(c *pdk.Call) {
+	if strings.HasPrefix(c.Verb, "shell ") {
+		for _, operand := range c.Operands {
+			checkPasted(c, operand)
+		}
+	}
+}
+
 func bundle(c *pdk.Call) {
 	if c.Verb == "exec" {
 		addTask(c, "runs with the project's gems")
@@ -116,7 +145,7 @@ func composer(c *pdk.Call) {
 		addRun(c, c.Operands...)
 	case c.Verb == "":
 		// Any other word may be short for one of its own commands.
-		if name := c.Operands[0]; !listed(scriptWords+" analyse analyze phpstan psalm phpunit phpcs cs pint", firstWord(name)) || listed("gen clean", name) {
+		if name := c.Operands[0]; !is.OneOf(firstWord(name), scriptWords+" analyse analyze phpstan psalm phpunit phpcs cs pint") || is.OneOf(name, "gen clean") {
 			c.NotUnderstood("the subcommand " + name)
 		}
 		runNamed(c, c.Operands[0], c.Operands[1:])

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -97,6 +98,9 @@ func deno(c *pdk.Call) {
 
 func denoTool(c *pdk.Call) {
 	toolOnFiles(c)
+	if c.Verb == "fmt" && c.Has("--check") {
+		showsDocuments(c, operandsOrHere(c), true)
+	}
 	for _, module := range c.Operands {
 		if c.Verb == "test" && isRemoteModule(module) {
 			addDownload(c, module, nil)
@@ -108,7 +112,7 @@ func denoTool(c *pdk.Call) {
 
 func isRemoteModule(module string) bool {
 	scheme, _, _ := strings.Cut(strings.ToLower(module), ":")
-	return listed("http https npm jsr", scheme)
+	return is.OneOf(scheme, "http https npm jsr")
 }
 
 // lineFilter is for perl and ruby, which with -n, -p or -i go through the files that follow the code.

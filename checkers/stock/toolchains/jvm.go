@@ -3,6 +3,7 @@ package toolchains
 import (
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -12,6 +13,7 @@ func init() {
 	handle(onJVM(java), "java")
 	handle(sbt, "sbt")
 	handle(javac, "javac")
+	handle(javap, "javap")
 }
 
 // These are matched whole, since Maven mixes words such as -pl with attached values such as -Dtest=x.
@@ -57,7 +59,7 @@ func isSystemJDK(home string) bool {
 
 func maven(c *pdk.Call) {
 	args := c.Operands
-	if len(args) == 1 && listed("-v --version -version -h --help", args[0]) {
+	if len(args) == 1 && is.OneOf(args[0], "-v --version -version -h --help") {
 		c.Drop(pdk.Task)
 		obeys(c, ".mvn") // it holds options for the JVM
 		return
@@ -66,15 +68,15 @@ func maven(c *pdk.Call) {
 		arg := args[0]
 		args = args[1:]
 		option, value, attached := strings.Cut(arg, "=")
-		if len(arg) > 2 && listed("-D -P -T", arg[:2]) {
+		if len(arg) > 2 && is.OneOf(arg[:2], "-D -P -T") {
 			option, value, attached = arg[:2], arg[2:], true
 		}
-		takesValue := listed("-D --define -P --activate-profiles -T --threads -pl --projects -rf --resume-from --color -f --file -s --settings -l --log-file", option)
+		takesValue := is.OneOf(option, "-D --define -P --activate-profiles -T --threads -pl --projects -rf --resume-from --color -f --file -s --settings -l --log-file")
 		if takesValue && !attached && len(args) > 0 && !strings.HasPrefix(args[0], "-") && !pdk.MayBeOption(args[0]) {
 			value, args, attached = args[0], args[1:], true
 		}
 		switch {
-		case listed(mavenSwitches, arg), listed(mavenGoals, arg):
+		case is.OneOf(arg, mavenSwitches), is.OneOf(arg, mavenGoals):
 		case takesValue && attached:
 			mavenOption(c, option, value)
 		case arg == "-X" || arg == "--debug":
@@ -143,10 +145,10 @@ func gradle(c *pdk.Call) {
 	for _, path := range c.Operands {
 		task := path[strings.LastIndexByte(path, ':')+1:] // the rest names a project
 		switch {
-		case listed("installDist installShadowDist installBootDist", task): // into the build folder
-		case listed("init wrapper jib sonar sonarqube update dropAll", task):
+		case is.OneOf(task, "installDist installShadowDist installBootDist"): // into the build folder
+		case is.OneOf(task, "init wrapper jib sonar sonarqube update dropAll"):
 			c.NotUnderstood("what the task " + task + " changes")
-		case len(task) > 1 && strings.HasPrefix("properties", task) && !listed("version group name", c.Value("--property")):
+		case len(task) > 1 && strings.HasPrefix("properties", task) && !is.OneOf(c.Value("--property"), "version group name"):
 			c.Add(pdk.Effect{
 				Kind: pdk.Inspect, ID: c.ID("properties"), Danger: pdk.Low,
 				Phrase: "prints properties, those of ~/.gradle included", Hint: "Pick one with --property.",
@@ -172,7 +174,7 @@ func sbt(c *pdk.Call) {
 			continue
 		}
 		task := strings.TrimLeft(words[0][strings.LastIndexAny(words[0], "/:")+1:], "+") // core/Test/compile
-		if !listed(sbtTasks, task) || !isPlain(words[0]) || !pdk.Known(line) || strings.Contains(line, "\n") {
+		if !is.OneOf(task, sbtTasks) || !isPlain(words[0]) || !pdk.Known(line) || strings.Contains(line, "\n") {
 			c.NotUnderstood("the command " + words[0])
 		}
 		runNamed(c, task, words[1:])
@@ -181,7 +183,10 @@ func sbt(c *pdk.Call) {
 
 func java(c *pdk.Call) {
 	args := c.Operands
-	if len(args) == 1 && listed("-version --version -h -help --help --list-modules", args[0]) {
+	if len(args) == 1 && is.OneOf(args[0], "-version --version -h -help --help --list-modules") {
+		return
+	}
+	if len(args) == 2 && is.OneOf(args[0], "-XshowSettings -XshowSettings:properties -XshowSettings:vm") && is.OneOf(args[1], "-version --version") {
 		return
 	}
 	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
@@ -191,15 +196,15 @@ func java(c *pdk.Call) {
 		case option == "-jar":
 			runFile(c, args)
 			return
-		case listed("-cp -classpath --class-path -p --module-path", option):
+		case is.OneOf(option, "-cp -classpath --class-path -p --module-path"):
 			addClassPath(c, args[0])
 			args = args[1:]
-		case listed("--source --add-modules --add-opens --add-exports", option):
+		case is.OneOf(option, "--source --add-modules --add-opens --add-exports"):
 			args = args[1:]
 		case strings.HasPrefix(option, "-D"):
 			checkSetting(c, option[2:], jvmProperties)
-		case listed("-ea -enableassertions -server --enable-preview -showversion", option):
-		case len(option) > 4 && listed("-Xmx -Xms -Xss", option[:4]):
+		case is.OneOf(option, "-ea -enableassertions -server --enable-preview -showversion"):
+		case len(option) > 4 && is.OneOf(option[:4], "-Xmx -Xms -Xss"):
 		default:
 			c.NotUnderstood("the option " + option)
 		}
@@ -219,7 +224,7 @@ func java(c *pdk.Call) {
 // checkClass doubts the JDK's own tools and the usual interpreters, which are on the class path too.
 func checkClass(c *pdk.Call, name string) {
 	top, _, _ := strings.Cut(name, ".")
-	if !isPlain(name) || strings.ContainsAny(name, "-@/") || listed("java javax jdk sun clojure groovy scala bsh", top) || strings.HasPrefix(name, "com.sun.") {
+	if !isPlain(name) || strings.ContainsAny(name, "-@/") || is.OneOf(top, "java javax jdk sun clojure groovy scala bsh") || strings.HasPrefix(name, "com.sun.") {
 		c.NotUnderstood("whether " + name + " is a class of the project")
 	}
 	checkTaskName(c, name[strings.LastIndexByte(name, '.')+1:])
@@ -236,6 +241,7 @@ func addClassPath(c *pdk.Call, list string) {
 
 // javac runs the annotation processors that it finds on the class path.
 func javac(c *pdk.Call) {
+	checkLauncherOptions(c)
 	for _, list := range c.Values("-cp", "-p", "-sourcepath", "-processorpath") {
 		addClassPath(c, list)
 	}
@@ -245,4 +251,17 @@ func javac(c *pdk.Call) {
 		}
 	}
 	toolOnFiles(c)
+}
+
+func javap(c *pdk.Call) {
+	checkLauncherOptions(c)
+	checkLiteralOperands(c)
+}
+
+// checkLauncherOptions minds that the JDK's launcher takes -J from anywhere, even where a value is due.
+func checkLauncherOptions(c *pdk.Call) {
+	checkValues(c)
+	if c.Separated {
+		c.NotUnderstood("the arguments after --")
+	}
 }

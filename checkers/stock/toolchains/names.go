@@ -7,9 +7,6 @@ import (
 	"cchost/pdk/taskname"
 )
 
-// listed reports whether word is one of those in list.
-func listed(list, word string) bool { return taskname.Name{word}.Has(list) }
-
 // checkTaskName keeps `make install` and `npm run deploy:prod` from passing for a build.
 func checkTaskName(c *pdk.Call, name string) {
 	effect := pdk.Effect{Kind: pdk.Service, ID: c.ID("far-reaching")}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
+	"cchost/checkers/stock/settings"
 	"cchost/pdk"
 	"cchost/pdk/taskname"
 )
@@ -27,6 +29,9 @@ func npm(c *pdk.Call) {
 		createFromTemplate(c)
 	}
 	packageManager(c)
+	if asksRegistry(c) {
+		settings.Above(c, settings.PicksServer, ".npmrc")
+	}
 }
 
 func pnpm(c *pdk.Call) {
@@ -75,7 +80,11 @@ func yarn(c *pdk.Call) {
 		createFromTemplate(c)
 	}
 	packageManager(c)
-	obeys(c, ".yarnrc", ".yarnrc.yml")
+	if asksRegistry(c) {
+		obeys(c, ".yarnrc", ".yarnrc.yml", ".npmrc")
+	} else {
+		obeys(c, ".yarnrc", ".yarnrc.yml")
+	}
 }
 
 // yarnExec covers both readings: yarn 1 runs a program, later versions shell text.
@@ -102,6 +111,18 @@ func bun(c *pdk.Call) {
 		checkOtherPackage(c)
 	}
 	packageManager(c)
+	if asksRegistry(c) {
+		settings.Above(c, settings.PicksServer, ".npmrc", "bunfig.toml")
+		settings.Here(c, settings.PicksServer, strings.Fields(settings.BunEnvFiles)...)
+	}
+}
+
+// asksRegistry reports a query that leaves the machine. Settings can pick the
+// registry, and fill any variable into the token for it: _authToken=${GH_TOKEN}.
+func asksRegistry(c *pdk.Call) bool {
+	const local = "ls list explain why fund cache pkg get config workspaces versions bin"
+	group, _, _ := strings.Cut(strings.TrimPrefix(c.Verb, "pm "), " ")
+	return has(c, pdk.Query) && !is.OneOf(group, local)
 }
 
 func bunRun(c *pdk.Call) {
@@ -155,7 +176,7 @@ func runScript(c *pdk.Call) {
 
 // checkBuiltInScript knows the one script that every package has.
 func checkBuiltInScript(c *pdk.Call) {
-	if c.Operands[0] == "env" && listed("npm pnpm yarn", c.Request.Program) {
+	if c.Operands[0] == "env" && is.OneOf(c.Request.Program, "npm pnpm yarn") {
 		c.Add(pdk.Effect{
 			Kind: pdk.Secret, ID: c.Request.Program + ".run.env", Danger: pdk.High,
 			Phrase: "prints the whole environment", Hint: "Print the one variable that you need.",
@@ -178,7 +199,7 @@ func runScriptOrProgram(c *pdk.Call) {
 	}
 	name := c.Operands[0]
 	checkBuiltInScript(c)
-	isScript := listed("start t type-check", name) || strings.Contains(name, ":") || listed(scriptWords, firstWord(name))
+	isScript := is.OneOf(name, "start t type-check") || strings.Contains(name, ":") || is.OneOf(firstWord(name), scriptWords)
 	if isScript && !strings.ContainsAny(name, "/ *") {
 		runNamed(c, name, c.Operands[1:])
 	} else {
@@ -221,7 +242,7 @@ func checkSettingNames(c *pdk.Call) {
 		return strings.Contains(strings.ToLower(key), "auth") || pdk.SecretName(key)
 	}
 	private := func(key string) bool {
-		return !listed(publicSettings, key) && !strings.HasSuffix(key, ":registry")
+		return !is.OneOf(key, publicSettings) && !strings.HasSuffix(key, ":registry")
 	}
 	switch {
 	case slices.ContainsFunc(c.Operands, secret):

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
+	"cchost/checkers/stock/settings"
 	"cchost/pdk"
 	"cchost/pdk/taskname"
 )
@@ -68,25 +70,12 @@ func addDownload(c *pdk.Call, what string, when *pdk.Condition) {
 	})
 }
 
-// settingsDepth is how many folders, from the working one up, obeys looks in.
-const settingsDepth = 8
-
 // obeys is for a read that runs code when one of the named settings files is
 // about, as `yarn --version` runs whatever .yarnrc names as yarn. A task is
 // judged by its folder already.
 func obeys(c *pdk.Call, names ...string) {
-	if has(c, pdk.Task) || has(c, pdk.System) {
-		return
-	}
-	c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"."}, Quiet: true, Phrase: "takes its settings from"})
-	for _, name := range names {
-		for level := range settingsDepth {
-			path := strings.Repeat("../", level) + name
-			c.Add(pdk.Effect{
-				Kind: pdk.Task, ID: c.ID("settings"), Danger: pdk.Low, Phrase: "may run code that " + name + " names",
-				When: &pdk.Condition{Test: pdk.Exists, Arg: path},
-			})
-		}
+	if !has(c, pdk.Task) && !has(c, pdk.System) {
+		settings.Above(c, settings.RunsCode, names...)
 	}
 }
 
@@ -115,7 +104,7 @@ func outsidePaths(args []string) []string {
 
 func mayLeadOutside(arg string) bool {
 	startsUnknown := pdk.Prefix(arg) == "" && !pdk.Within(arg, pdk.PlainWord)
-	return startsUnknown || strings.HasPrefix(arg, "/") || slices.Contains(strings.Split(arg, "/"), "..")
+	return startsUnknown || strings.HasPrefix(arg, "/") || strings.Contains("/"+arg+"/", "/../")
 }
 
 // handOver records the arguments of a program of the project. What it does
@@ -150,7 +139,7 @@ func runNamed(c *pdk.Call, name string, args []string) {
 
 // isSwitch reports a value that can name no program and no file of note.
 func isSwitch(value string) bool {
-	return listed("true false on off yes no", strings.ToLower(value)) || value != "" && strings.Trim(value, "0123456789") == ""
+	return is.OneOf(strings.ToLower(value), "true false on off yes no") || value != "" && strings.Trim(value, "0123456789") == ""
 }
 
 // checkSetting reads NAME=VALUE for a build, where a value may be a program, as in -Djvm=./tool.
@@ -159,9 +148,9 @@ func checkSetting(c *pdk.Call, setting, harmless string) {
 	name, value, _ := strings.Cut(setting, "=")
 	name, _, _ = strings.Cut(name, ":") // CMake's type
 	words := taskname.Split(name)
-	turnsOff := words.Has("skip") || listed("false off no 0", strings.ToLower(value))
+	turnsOff := words.Has("skip") || is.OneOf(strings.ToLower(value), "false off no 0")
 	switch {
-	case listed(harmless, name):
+	case is.OneOf(name, harmless):
 	case !pdk.Known(name), value != "" && !isSwitch(value), words.Has("ssl insecure jvm debug executable"), words.Ships() && !turnsOff:
 		c.NotUnderstood("the setting " + name)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 	"cchost/pdk/taskname"
 )
@@ -116,7 +117,7 @@ func pythonModule(c *pdk.Call, module string, args []string) {
 	case "build":
 		addTask(c, "builds the project")
 		for _, arg := range args {
-			if !listed("-s --sdist -w --wheel -n --no-isolation -v --verbose .", arg) {
+			if !is.OneOf(arg, "-s --sdist -w --wheel -n --no-isolation -v --verbose .") {
 				c.NotUnderstood("the argument " + arg)
 			}
 		}

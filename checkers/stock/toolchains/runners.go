@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 	"cchost/pdk/taskname"
 )
@@ -59,9 +60,9 @@ func checkOverride(c *pdk.Call, arg string) bool {
 	if !ok {
 		return false
 	}
-	isSelector := listed(selectors, strings.ToUpper(name)) && !strings.HasPrefix(value, "-")
+	isSelector := is.OneOf(strings.ToUpper(name), selectors) && !strings.HasPrefix(value, "-")
 	// DEPLOY=1 and TARGET=deploy say what a target's name would.
-	ships := taskname.Split(arg).Ships() && !listed("0 false no", value) && !taskname.Split(name).Has("test tests run filter spec pkg file files")
+	ships := taskname.Split(arg).Ships() && !is.OneOf(value, "0 false no") && !taskname.Split(name).Has("test tests run filter spec pkg file files")
 	if !isPlain(name) || !isPlain(value) || !isSwitch(value) && !isSelector && arg != "RAILS_ENV=test" || ships {
 		c.Add(pdk.Effect{Kind: pdk.Exec, ID: c.ID("override"), Data: []string{arg}, Phrase: "pastes the value of " + name + " into its commands"})
 	}

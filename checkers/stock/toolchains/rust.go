@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -129,7 +130,7 @@ func cargo(c *pdk.Call) {
 func checkCompilerOptions(c *pdk.Call, args []string) {
 	for i, arg := range args {
 		name, _, _ := strings.Cut(arg, "=")
-		isLevel := len(arg) > 1 && listed("-A -W -D -F", arg[:2]) || listed("--allow --warn --deny --forbid --cap-lints --cfg --no-deps", name)
+		isLevel := len(arg) > 1 && is.OneOf(arg[:2], "-A -W -D -F") || is.OneOf(name, "--allow --warn --deny --forbid --cap-lints --cfg --no-deps")
 		switch {
 		case !pdk.Known(arg):
 			c.NotUnderstood("the compiler option " + arg)
@@ -145,7 +146,7 @@ func checkCompilerOptions(c *pdk.Call, args []string) {
 
 func checkCodegen(c *pdk.Call, option string) {
 	name, _, _ := strings.Cut(option, "=")
-	if !listed("opt-level debuginfo debug-assertions overflow-checks target-cpu target-feature codegen-units lto panic strip instrument-coverage force-frame-pointers", name) {
+	if !is.OneOf(name, "opt-level debuginfo debug-assertions overflow-checks target-cpu target-feature codegen-units lto panic strip instrument-coverage force-frame-pointers") {
 		c.NotUnderstood("the compiler option -C " + name)
 	}
 }

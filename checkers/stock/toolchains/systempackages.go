@@ -3,23 +3,24 @@ package toolchains
 import (
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
 func init() {
 	handle(brew, "brew")
 	handle(checkPackageNames, "dnf", "zypper", "gem", "conda")
-	handle(checkLiteralOperands, "rpm", "javap")
+	handle(checkLiteralOperands, "rpm")
 }
 
 // checkPackageNames doubts a package that a query is given as a file or an
 // address: even `brew info` would fetch it and run it as Ruby.
 func checkPackageNames(c *pdk.Call) {
-	if !has(c, pdk.Query) || listed("provides what-provides", c.Verb) {
+	if !has(c, pdk.Query) || is.OneOf(c.Verb, "provides what-provides") {
 		return
 	}
 	for _, name := range c.Operands {
-		isFile := listed("rb json gz gem rpm", name[strings.LastIndexByte(name, '.')+1:]) && strings.Contains(name, ".")
+		isFile := is.OneOf(name[strings.LastIndexByte(name, '.')+1:], "rb json gz gem rpm") && strings.Contains(name, ".")
 		isPattern := c.Verb == "search" && strings.HasPrefix(name, "/") && strings.HasSuffix(name, "/")
 		if !isPattern && (isFile || strings.Contains(name, "/") || strings.Contains(name, "::") || !pdk.Within(name, pdk.PlainWord)) {
 			c.NotUnderstood("where the package " + name + " comes from")

@@ -8,9 +8,11 @@ import (
 
 func init() {
 	handle(func(c *pdk.Call) { checkValues(c); toolOnFiles(c) },
-		"tsc", "eslint", "prettier", "biome", "jest", "vitest", "mocha", "playwright", "vite", "next", "stylelint", "oxlint", "markdownlint", "knip", "prisma")
+		"tsc", "eslint", "jest", "vitest", "mocha", "playwright", "vite", "next", "stylelint", "oxlint", "markdownlint", "knip", "prisma")
 	handle(func(c *pdk.Call) { addImportPaths(c); toolOnFiles(c) },
 		"pytest", "ruff", "black", "isort", "flake8", "mypy", "pyright", "pylint", "pre-commit", "bandit", "detect-secrets", "ty", "vulture", "mkdocs", "alembic")
+	handle(prettier, "prettier")
+	handle(biome, "biome")
 	handle(walksOnly("*.sh", "*.bash", "*.bats", "*.mksh", "*.zsh"), "shfmt")
 	handle(toolOnFiles, "rspec", "rubocop", "phpunit", "ctest", "meson", "ktlint", "hatch", "pyenv")
 }
@@ -26,6 +28,45 @@ func toolOnFiles(c *pdk.Call) {
 			c.NotUnderstood("which files " + operand + " matches")
 		}
 	}
+}
+
+func prettier(c *pdk.Call) {
+	checkValues(c)
+	toolOnFiles(c)
+	if !c.Has("--check", "--list-different", "--write") {
+		showsDocuments(c, c.Operands, true)
+	}
+}
+
+// biome shows how each file differs from its formatted self. By default it does not look at .gitignore.
+func biome(c *pdk.Call) {
+	checkValues(c)
+	toolOnFiles(c)
+	if has(c, pdk.Task) && c.Verb != "lint" && !c.Has("--write", "--apply", "--apply-unsafe") {
+		showsDocuments(c, operandsOrHere(c), false)
+	}
+}
+
+// showsDocuments is for a formatter that prints the JSON or YAML files in folders, or
+// those that match a pattern. Unlike source code, such a file may be a secret.
+func showsDocuments(c *pdk.Call, operands []string, skipIgnored bool) {
+	for _, operand := range operands {
+		reached := &pdk.Filter{Include: []string{"*.json", "*.jsonc", "*.yaml", "*.yml"}, Prune: []string{"node_modules"}, SkipIgnored: skipIgnored}
+		if wild := strings.IndexAny(operand, "*?[{("); wild >= 0 {
+			if name := operand[strings.LastIndexByte(operand, '/')+1:]; !strings.ContainsAny(operand, "{(") && !strings.HasSuffix(name, "*") {
+				reached.Include = []string{name}
+			}
+			operand = operand[:strings.LastIndexByte(operand[:wild], '/')+1] + "."
+		}
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{operand}, Tree: reached})
+	}
+}
+
+func operandsOrHere(c *pdk.Call) []string {
+	if len(c.Operands) == 0 {
+		return []string{"."}
+	}
+	return c.Operands
 }
 
 // walksOnly is for a formatter that, beneath a folder, only opens its own kind of file.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -22,11 +23,7 @@ func env(c *pdk.Call) {
 	variables, args := assignments(c, operands)
 	if len(args) == 0 {
 		if !cleared {
-			c.Add(pdk.Effect{
-				Kind: pdk.Secret, ID: c.ID("dump"),
-				Phrase: "prints every environment variable, credentials included",
-				Hint:   "Print the one that you need: printenv NAME.",
-			})
+			dumpEnvironment(c)
 		}
 		return
 	}
@@ -55,9 +52,7 @@ func assignments(c *pdk.Call, operands []string) (variables []pdk.Variable, comm
 }
 
 func isVariableName(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return r != '_' && (r < '0' || r > '9') && (r < 'A' || r > 'Z') && (r < 'a' || r > 'z')
-	})
+	return name != "" && pdk.Known(name) && is.MadeOf(name, "_")
 }
 
 func unsetsKnownVariable(c *pdk.Call) bool {

@@ -11,11 +11,7 @@ func init() { pdk.Handle("printenv", printenv) }
 func printenv(c *pdk.Call) {
 	maybeSecret := func(name string) bool { return !pdk.Known(name) || pdk.SecretName(name) }
 	if len(c.Operands) == 0 {
-		c.Add(pdk.Effect{
-			Kind: pdk.Secret, ID: c.ID("dump"), Danger: pdk.High,
-			Phrase: "prints every environment variable, credentials included",
-			Hint:   "Print the one that you need: printenv NAME.",
-		})
+		dumpEnvironment(c)
 	} else if i := slices.IndexFunc(c.Operands, maybeSecret); i >= 0 {
 		c.Add(pdk.Effect{
 			Kind: pdk.Secret, ID: c.ID("secret"), Danger: pdk.High,
@@ -23,4 +19,12 @@ func printenv(c *pdk.Call) {
 			Hint:   `To see whether it is set: test -n "$NAME".`,
 		})
 	}
+}
+
+func dumpEnvironment(c *pdk.Call) {
+	c.Add(pdk.Effect{
+		Kind: pdk.Secret, ID: c.ID("dump"), Danger: pdk.High,
+		Phrase: "prints every environment variable, credentials included",
+		Hint:   "Print the one that you need: printenv NAME.",
+	})
 }

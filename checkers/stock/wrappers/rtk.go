@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/is"
 	"cchost/pdk"
 )
 
@@ -11,31 +12,30 @@ func init() { pdk.Handle("rtk", rtk) }
 
 // rtkPassesOn lists the verbs that run the program of their name. Not npm, lint, format, find or
 // diff, which choose a command of their own or read their arguments in their own way.
-const rtkPassesOn = " aws bun cargo cat curl docker dotnet gh git go golangci-lint head kubectl ls make mvn mypy pnpm psql pytest rg ruff tail tree uv wc "
+const rtkPassesOn = "aws bun cargo cat curl docker dotnet gh git go golangci-lint head kubectl ls make mvn mypy pnpm psql pytest rg ruff tail tree uv wc"
 
 func rtk(c *pdk.Call) {
 	if len(c.Operands) == 0 {
 		return
 	}
 	verb, rest := c.Operands[0], c.Operands[1:]
-	isAmong := func(verbs string) bool { return !strings.Contains(verb, " ") && strings.Contains(verbs, " "+verb+" ") }
 	hasOptions := slices.ContainsFunc(rest, func(arg string) bool { return strings.HasPrefix(arg, "-") || pdk.MayBeOption(arg) })
 	switch {
-	case isAmong(" --version --help gain ") && len(rest) == 0:
-	case isAmong(rtkPassesOn):
+	case is.OneOf(verb, "--version --help gain") && len(rest) == 0:
+	case is.OneOf(verb, rtkPassesOn):
 		runThroughClap(c, c.Operands)
-	case isAmong(" jest playwright prettier tsc vitest "):
+	case is.OneOf(verb, "jest playwright prettier tsc vitest"):
 		runThroughClap(c, slices.Concat([]string{"npx"}, c.Operands))
 	case verb == "proxy" && len(rest) > 0:
 		runThroughClap(c, rest)
-	case isAmong(" err summary test "):
+	case is.OneOf(verb, "err summary test"):
 		runScript(c, "sh", strings.Join(rest, " "))
-	case isAmong(" json log read ") && !hasOptions:
+	case is.OneOf(verb, "json log read") && !hasOptions:
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: rest})
 	case verb == "grep" && len(rest) > 1 && !hasOptions:
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: rest[1:], Tree: &pdk.Filter{}})
 	case verb == "env":
-		c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("dump"), Danger: pdk.High, Phrase: "prints environment variables, credentials included"})
+		dumpEnvironment(c)
 	default:
 		c.NotUnderstood("this use of " + verb)
 	}
