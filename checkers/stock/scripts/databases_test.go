@@ -11,7 +11,7 @@ import (
 func FuzzDatabases(f *testing.F) {
 	for _, seed := range []string{
 		`FROM read_csv(['a*/b', 'c']), "d".json; COPY t TO 'e'`, ".import --csv a b", "SET LOCAL search_path TO a \\g\n\\copy t from 'a'",
-		"config get a*", "postgres://a:b@c:1/d?host=e", "SHOW CREATE USER mysql.user",
+		"config get a*", "postgres://a:b@c:1/d?host=e", "SHOW CREATE USER mysql.user", "show variables like 'a%'; from pg_settings where name in ('a') limit 1",
 	} {
 		f.Add(seed)
 	}

@@ -99,6 +99,7 @@ func FuzzCheck(f *testing.F) {
 		"mvn|-f|pom.xml|-Da=b|a:b:c", "npx|-p|a@1|b", "pnpm|-F|a|exec|b", "yarn|workspace|a", "cargo|+nightly|fmt|--|a",
 		"mise|exec|a|--|b", "mise|run|a|:::|b", "turbo|run|a#b|--|c", "prettier|{a,../b}", "make|A=b|-f|-", "uv|run|-m|a",
 		"java|-cp|a:b|-Dc=d|-jar|e", "gradle|:a:b|--args=c", "sbt|a/b c;d", "cmake|--build|a|--|-j2", "tox|-e|a,b|--|c", "composer|exec|a",
+		"clang-tidy|a|--|-Ib", "biome|check|a/*/b", "adb|shell|getprop|a",
 	} {
 		f.Add(seed)
 	}

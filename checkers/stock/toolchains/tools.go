@@ -51,7 +51,7 @@ func biome(c *pdk.Call) {
 // those that match a pattern. Unlike source code, such a file may be a secret.
 func showsDocuments(c *pdk.Call, operands []string, skipIgnored bool) {
 	for _, operand := range operands {
-		reached := &pdk.Filter{Include: []string{"*.json", "*.jsonc", "*.yaml", "*.yml"}, Prune: []string{"node_modules"}, SkipIgnored: skipIgnored}
+		reached := &pdk.Filter{Include: []string{"*.json", "*.jsonc", "*.tfstate", "*.yaml", "*.yml"}, Prune: []string{"node_modules"}, SkipIgnored: skipIgnored}
 		if wild := strings.IndexAny(operand, "*?[{("); wild >= 0 {
 			if name := operand[strings.LastIndexByte(operand, '/')+1:]; !strings.ContainsAny(operand, "{(") && !strings.HasSuffix(name, "*") {
 				reached.Include = []string{name}
