@@ -8,7 +8,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"cchost/host/internal/text"
-
 	"cchost/pdk"
 )
 

@@ -78,7 +78,9 @@ func (c *builtinCall) notUnderstood(what string) outcome {
 func (c *builtinCall) mayEvaluate(what string) outcome {
 	c.in.unknown(c.site, what)
 	for _, arg := range c.step.Args[1:] {
-		c.in.mayExpand(arg)
+		if strings.Contains(arg, "[") || c.name == "compgen" { // it expands a whole list of words
+			c.in.mayExpand(arg)
+		}
 	}
 	return c.in.done()
 }

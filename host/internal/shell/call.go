@@ -86,6 +86,7 @@ func (in *interp) withPrefix(c *syntax.CallExpr, args list, run func() outcome) 
 		for _, a := range slices.Backward(c.Assigns) {
 			name := a.Name.Value
 			old, now := in.lookupIn(entry, name), in.lookupIn(s, name)
+			in.uncover(name, old)
 			if lasting || slices.Contains(in.differences(prefixed, s), name) {
 				old = in.either(name, old, now)
 			}

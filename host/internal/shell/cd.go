@@ -32,7 +32,8 @@ func (in *interp) cd(c *builtinCall) outcome {
 			targets = append(targets, in.firstElements(in.get("HOME"))...)
 		}
 	}
-	result := in.changeDir(c, targets, strings.HasSuffix(options, "P"))
+	// In bash the last of -L and -P counts.
+	result := in.changeDir(c, targets, strings.HasSuffix(options, "P") || in.dialect == zsh && strings.Contains(options, "P"))
 	if len(c.args) > 1 || !c.args.exact() {
 		result.fail = in.join(result.fail, in.st)
 	}
@@ -60,7 +61,10 @@ func (in *interp) changeDir(c *builtinCall, targets []string, physical bool) out
 	var dirs []string
 	mayFail := in.mayLoseFolders() || in.remote
 	for _, target := range targets {
-		first := splitPath(target)[0]
+		if strings.HasPrefix(target, "//") {
+			c.notUnderstood("a folder that starts with //, which bash keeps in $PWD")
+		}
+		first, _, _ := strings.Cut(target, "/")
 		if pdk.MayBeOption(target) || in.dialect == zsh && strings.HasPrefix(target, "+") || in.CDPath && first != "" && first != "." && first != ".." {
 			in.garble()
 			dirs, mayFail = addText(dirs, in.opaque(c.site, target)), true

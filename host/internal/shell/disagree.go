@@ -41,6 +41,8 @@ func (s *script) findDisagreements() {
 			if len(n.Patterns) > 0 && n.Patterns[0].Lit() == "esac" { // bash's printout of a substitution lacks the "(" before it
 				s.doubt(n.Patterns[0], "the pattern esac; put it in quotes")
 			}
+		case *syntax.ArrayElem:
+			s.checkTilde(n.Value)
 		case *syntax.ArrayExpr:
 			if end := s.span(n).end; end < len(s.text) && !s.hasAt(end, " \t\n;&|)<>") {
 				s.doubtRestOfLine(n, "text directly after an array")
@@ -60,7 +62,10 @@ func (s *script) findDisagreements() {
 				}
 			}
 		case *syntax.Redirect:
-			if n.Op == syntax.Hdoc || n.Op == syntax.DashHdoc {
+			switch n.Op {
+			case syntax.WordHdoc:
+				s.checkTilde(n.Word)
+			case syntax.Hdoc, syntax.DashHdoc:
 				if s.checkHeredoc(n, substitutions.around(s.span(n.Word))) && n.Hdoc != nil {
 					literal = append(literal, s.span(n.Hdoc))
 				}
@@ -142,6 +147,13 @@ func (s *script) checkParameter(p *syntax.ParamExp) {
 		if w != nil && hasProcessSubstitution(outlineOf(w.Parts)) { // the parser takes it for plain text
 			s.doubts = append(s.doubts, doubt{p, "a process substitution inside ${...}", s.source(w)})
 		}
+	}
+}
+
+// checkTilde is for a word that only some shells expand as if it were assigned.
+func (s *script) checkTilde(w *syntax.Word) {
+	if w != nil && strings.Contains(outlineOf(w.Parts), ":~") {
+		s.doubt(w, "a ~ after a colon, which shells differ on here")
 	}
 }
 

@@ -134,6 +134,17 @@ func leaves(body *syntax.Stmt) bool {
 	return false
 }
 
+// uncover is for a name that was assigned before a command. If that made it
+// local, what it hides may be the value from before the assignment.
+func (in *interp) uncover(name string, before variable) {
+	if in.frame == nil || before.owner == in.frame {
+		return
+	}
+	if hidden, ok := in.frame.hidden[name]; ok {
+		in.frame.hidden[name] = in.either(name, hidden, before)
+	}
+}
+
 // makeLocal hides a variable until the current function returns.
 func (in *interp) makeLocal(name string) {
 	v := in.lookup(name)

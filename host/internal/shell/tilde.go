@@ -10,6 +10,10 @@ import (
 // tildes expands unquoted text that has a "~", or a "=" that zsh may replace with a program's path.
 func (in *interp) tildes(site syntax.Node, text string, at place, first, last bool) expansion {
 	name, _, hasEquals := strings.Cut(text, "=")
+	name, _, _ = strings.Cut(name, "[")
+	if in.dialect == zsh && at.assigned && (strings.Contains(text, `\:~`) || strings.Contains(text, `\:=`)) {
+		in.unknown(site, "what zsh makes of a ~ or = after a quoted colon")
+	}
 	result := expansion{nil}
 	for start := 0; start < len(text); {
 		end := start + 1

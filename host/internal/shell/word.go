@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -52,6 +53,15 @@ func (e expansion) texts() []string {
 func (e expansion) mayBeEmpty() bool {
 	return slices.ContainsFunc(e, func(way []piece) bool {
 		return !slices.ContainsFunc(way, func(p piece) bool { return p.count != anyNumber && !pdk.MayBeEmpty(p.text) })
+	})
+}
+
+// mayEndInSeparator reports whether a path may start after the text, as it does in name=path:path.
+func (e expansion) mayEndInSeparator(at place) bool {
+	return slices.ContainsFunc(e, func(way []piece) bool {
+		text := strings.Join(expansion{way}.texts(), "")
+		last, _ := utf8.DecodeLastRuneInString(text)
+		return last == ':' || last == '=' || !pdk.Within(string(last), pdk.PlainWord) && (at.assigned || strings.Contains(text, "="))
 	})
 }
 
@@ -216,7 +226,7 @@ func (in *interp) expand(site syntax.Node, parts []syntax.WordPart, at place) ex
 		if lit, ok := part.(*syntax.Lit); ok {
 			if i > 0 {
 				in.checkAfter(site, parts[i-1], lit.Value)
-				if in.dialect == zsh && !at.quoted && strings.IndexAny(lit.Value, "=~") == 0 && (result.mayBeEmpty() || result.maySplit()) {
+				if in.dialect == zsh && !at.quoted && strings.IndexAny(lit.Value, "=~") == 0 && (result.mayBeEmpty() || result.maySplit() || result.mayEndInSeparator(at)) {
 					in.unknown(site, "what zsh makes of a word that may start with "+lit.Value[:1])
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -121,10 +122,7 @@ func (s *stage) run(shell, script string, evaluated bool) (events []event, creat
 	record, err := os.ReadFile(s.record)
 	fixture.Must(s.t, err)
 	for fields := strings.Split(string(record), "\x00"); len(fields) > 2; {
-		n := 0
-		for _, digit := range fields[0] {
-			n = 10*n + int(digit-'0')
-		}
+		n, _ := strconv.Atoi(fields[0])
 		if n <= 0 || n+2 > len(fields) { // an argument held a NUL, or the script was cut off
 			break
 		}

@@ -70,4 +70,13 @@ var traps = []string{
 	": $(: <<E\nE\np a; p b\n)",
 	": $(: <<'E' )|\np hidden\nE\n:",
 	`: $(case a in (esac|p) :;; esac)`,
+	`a=1; f() { a=2 declare -x a; a=3; }; f; p $a`,
+	`cd //tmp && p "$PWD"`,
+	`cd -PL link && cd .. && p`,
+	`p k[1]=~`,
+	`a=\:~; p $a`,
+	`b=:; a=$b~; p $a`,
+	`\export a=$e~; p $a`,
+	`a=(x:~); p "${a[@]}"`,
+	`read a <<< x:~; p $a`,
 }
