@@ -47,6 +47,9 @@ func (in *interp) parameter(p *syntax.ParamExp, at place) expansion {
 	if in.tracing && !p.Length && (p.Exp == nil || p.Exp.Op != syntax.AlternateUnset && p.Exp.Op != syntax.AlternateUnsetOrNull) {
 		in.show(p, v.texts()...)
 	}
+	if edits := p.Repl != nil || p.Exp != nil && p.Exp.Op > syntax.AssignUnsetOrNull; edits && in.dialect == zsh && all == "*" && at.quoted {
+		v = scalar(in.spread(p, v, all, at).texts()...) // zsh joins the elements first
+	}
 	switch {
 	case p.Excl && all != "" && p.Index != nil && p.Exp == nil && p.Repl == nil && p.Slice == nil && in.dialect == bash:
 		v = in.keysOf(p, v)

@@ -22,13 +22,24 @@ func (in *interp) prints(site syntax.Node, step *Step, o *pdk.Output, passesOutp
 	if texts := in.plainerOutput(site, step, o); texts != nil {
 		return texts
 	}
-	// zsh has a which of its own, which prints a function's text.
-	if o != nil && (in.dialect != zsh || step.Args[0] != "which" || len(in.functions) == 0) {
-		if texts := in.described(site, step, o); texts != nil {
+	if o != nil {
+		texts := in.described(site, step, o)
+		if texts != nil && in.dialect == zsh && step.Args[0] == "which" {
+			texts = in.withOwnWhich(texts, step.Args[1:])
+		}
+		if texts != nil {
 			return texts
 		}
 	}
 	return []string{in.attribute(site, step, pdk.Any)}
+}
+
+// withOwnWhich adds what zsh's own which prints for a name that is no program. It returns nil for any text.
+func (in *interp) withOwnWhich(texts, args []string) []string {
+	if len(args) != 1 || !isProgramName(args[0]) || len(in.functions) > 0 || IsBuiltin(args[0]) || reservedWords[args[0]] {
+		return nil
+	}
+	return append(texts, args[0]+" not found\n")
 }
 
 // printOutcome writes what a program prints. One that only names a folder

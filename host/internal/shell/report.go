@@ -41,10 +41,14 @@ func (in *interp) compgen(c *builtinCall) outcome {
 	return c.printsAnything()
 }
 
+func isProgramName(name string) bool {
+	return syntax.ValidName(strings.ReplaceAll(name, "-", "_")) && name[0] != '-'
+}
+
 // locate is `command -v`. A program's path is the user's text, and counts as a plain name.
 func (in *interp) locate(c *builtinCall) outcome {
 	name, single := value{c.args}.single()
-	if in.stdout == nil || !single || !syntax.ValidName(strings.ReplaceAll(name, "-", "_")) || name[0] == '-' {
+	if in.stdout == nil || !single || !isProgramName(name) {
 		return c.printsAnything()
 	}
 	in.print("/"+in.derive(c.site, pdk.RefName)+"\n", name+"\n", "")
