@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -92,7 +91,6 @@ func serve(socket, home string) error {
 	}
 	e.MaxTime = 0                   // the hook does not wait for a server as long as that
 	e.Checkers.Prepare("ls", "git") // which nearly every session needs
-	debug.SetGCPercent(50)          // a resident process should stay small
 	all := agents.New(e, binDir)
 	s := server.Server{Socket: socket, Program: self, Idle: server.IdleTime, Hook: all.Hook, Client: binDir + "/cchost-hook", Rehearse: all.Rehearse}
 	s.Query = func(env link.Env, request []byte) link.Reply {

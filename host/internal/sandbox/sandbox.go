@@ -25,7 +25,7 @@ import (
 const stockName = "stock"
 
 const (
-	memoEntries = 4096
+	memoEntries = 2048
 	// maxMemoised keeps large replies out of the memo.
 	maxMemoised = 4 << 10
 )
