@@ -7,9 +7,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // Marker, on a block's opening fence, says that it is not to be vouched for.
@@ -39,29 +40,30 @@ func (b Block) Digest() string {
 func blocksOf(file string, markdown []byte) (blocks []Block) {
 	source := []byte(lineEnds.Replace(strings.ToValidUTF8(strings.TrimPrefix(string(markdown), "\ufeff"), "\ufffd")))
 	fences := &fenceParser{BlockParser: parser.NewFencedCodeBlockParser()}
-	parsers := parser.DefaultBlockParsers()
-	for i, p := range parsers {
-		switch p.Value {
-		case fences.BlockParser:
-			parsers[i].Value = fences
-		case parser.NewHTMLBlockParser():
-			parsers[i].Value = commentParser{parser.NewHTMLBlockParser()}
-		case parser.NewListParser(), parser.NewBlockquoteParser():
-			parsers[i].Value = shallowParser{p.Value.(parser.BlockParser)}
-		}
-	}
-	parser.NewParser(parser.WithBlockParsers(parsers...)).Parse(text.NewReader(source))
+	// These are CommonMark's block parsers, in its order.
+	parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
+		util.Prioritized(parser.NewSetextHeadingParser(), 1),
+		util.Prioritized(parser.NewThematicBreakParser(), 2),
+		util.Prioritized[parser.BlockParser](shallowParser{parser.NewListParser()}, 3),
+		util.Prioritized(parser.NewListItemParser(), 4),
+		util.Prioritized(parser.NewCodeBlockParser(), 5),
+		util.Prioritized(parser.NewATXHeadingParser(), 6),
+		util.Prioritized[parser.BlockParser](fences, 7),
+		util.Prioritized[parser.BlockParser](shallowParser{parser.NewBlockquoteParser()}, 8),
+		util.Prioritized[parser.BlockParser](commentParser{parser.NewHTMLBlockParser()}, 9),
+		util.Prioritized(parser.NewParagraphParser(), 10),
+	)).Parse(source)
 
 	line, counted := 1, 0
 	for _, fence := range fences.closed {
-		if fence.Info == nil {
+		if fence.Info.IsEmpty() {
 			continue
 		}
-		line, counted = line+bytes.Count(source[counted:fence.Info.Segment.Start], []byte("\n")), fence.Info.Segment.Start
-		words := strings.FieldsFunc(strings.ToLower(string(fence.Info.Segment.Value(source))), func(r rune) bool {
+		line, counted = line+bytes.Count(source[counted:fence.Info.Index().Start], []byte("\n")), fence.Info.Index().Start
+		words := strings.FieldsFunc(strings.ToLower(fence.Info.Str(source)), func(r rune) bool {
 			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.+-", r)
 		})
-		block := Block{file, line, string(fence.Lines().Value(source)), slices.Contains(words, Marker)}
+		block := Block{file, line, string(fence.Value.Bytes(source)), slices.Contains(words, Marker)}
 		if normal, _ := normalise(block.Text); normal != "" && len(words) > 0 && slices.Contains(shellTags, words[0]) {
 			blocks = append(blocks, block)
 		}
@@ -72,13 +74,13 @@ func blocksOf(file string, markdown []byte) (blocks []Block) {
 // fenceParser notes the blocks that have a closing fence. In one without, the author's prose would count as code.
 type fenceParser struct {
 	parser.BlockParser
-	closed []*ast.FencedCodeBlock
+	closed []*ast.CodeBlock
 }
 
 func (p *fenceParser) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
 	state := p.BlockParser.Continue(node, reader, pc)
 	if state == parser.Close {
-		p.closed = append(p.closed, node.(*ast.FencedCodeBlock))
+		p.closed = append(p.closed, node.(*ast.CodeBlock))
 	}
 	return state
 }
