@@ -185,3 +185,16 @@ func TestForeignRepositories(t *testing.T) {
 		other cp -r embedded /tmp/cchost-case-new && git -C /tmp/cchost-case-new status
 		other git -C "$DIR" status`)
 }
+
+func TestInheritedSettings(t *testing.T) {
+	w := newWorld(t)
+	const deep = "lib/1/2/3/4/5/6/7/8/9"
+	fixture.Shell(t, w.home, "mkdir -p "+deep+" app; touch ~/.npmrc lib/.npmrc; ln -s ../lib/1 app/link")
+	w.expect(`
+		read   npm view left-pad
+		read   cd app && npm view left-pad
+		task   cd lib && npm view left-pad
+		task   cd ` + deep + ` && npm view left-pad
+		task   cd app/link && npm view left-pad
+		task   echo registry=x > .npmrc; cd app && npm view left-pad`)
+}

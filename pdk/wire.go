@@ -203,6 +203,9 @@ type Test string
 const (
 	// Exists holds if the path Arg exists.
 	Exists Test = "exists"
+	// Inherited holds if a file named Arg is in the working folder or one above
+	// it. The home folder, whose settings are the user's own, does not count.
+	Inherited Test = "inherited"
 	// Installed holds if the project has the tool Arg in a node_modules/.bin.
 	Installed Test = "installed"
 	// ForeignRepository holds if git, started in the folder Arg, would obey a

@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"slices"
+	"strings"
 
 	"cchost/checkers/stock/settings"
 	"cchost/pdk"
@@ -21,12 +22,27 @@ func terraform(c *pdk.Call) {
 		addInspect(c, "prints attributes that may hold credentials")
 	}
 	switch {
+	case has(c, pdk.Task) || has(c, pdk.Service):
+		terraformVariables(c)
 	case !has(c, pdk.Query):
 	case c.Verb == "workspace show" || c.Verb == "modules": // these open no backend
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"."}, Quiet: true})
 	default:
 		// `init` notes the backend there. Without the note, none is opened.
 		settings.Here(c, settings.PicksServer, ".terraform/terraform.tfstate")
+	}
+}
+
+// terraformVariables minds that a file of variables is used, and shown no more than those that load by themselves.
+// Any other file is quoted in an error.
+func terraformVariables(c *pdk.Call) {
+	given := slices.DeleteFunc(c.Values("-var-file"), func(name string) bool {
+		return !strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+	})
+	for i := range c.Effects {
+		if e := &c.Effects[i]; e.Kind == pdk.Read && len(e.Paths) == 1 && slices.Contains(given, e.Paths[0]) {
+			e.Kind = pdk.List
+		}
 	}
 }
 

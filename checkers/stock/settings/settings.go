@@ -3,11 +3,7 @@
 // a file, so the read is a task of the project wherever one exists.
 package settings
 
-import (
-	"strings"
-
-	"cchost/pdk"
-)
+import "cchost/pdk"
 
 // What a file of settings may do. Each completes a phrase that ends with the file's name.
 const (
@@ -15,26 +11,19 @@ const (
 	PicksServer = "may send the user's token to a server named in "
 )
 
-// depth is how many folders, from the working one up, [Above] looks in.
-const depth = 8
-
 // BunEnvFiles are what Bun, and any program that is built on it, loads from the working folder.
 const BunEnvFiles = ".env .env.local .env.development .env.development.local .env.production .env.production.local .env.test .env.test.local"
 
 // Here is for files that the program looks for in the working folder only.
-func Here(c *pdk.Call, risk string, names ...string) { add(c, 1, risk, names) }
+func Here(c *pdk.Call, risk string, names ...string) { add(c, pdk.Exists, risk, names) }
 
 // Above is for files that the program looks for in each parent folder too.
-func Above(c *pdk.Call, risk string, names ...string) { add(c, depth, risk, names) }
+func Above(c *pdk.Call, risk string, names ...string) { add(c, pdk.Inherited, risk, names) }
 
-func add(c *pdk.Call, levels int, risk string, names []string) {
+func add(c *pdk.Call, test pdk.Test, risk string, names []string) {
 	c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"."}, Quiet: true, Phrase: "takes its settings from"})
 	id := c.ID("settings")
 	for _, name := range names {
-		phrase := risk + name
-		for level := range levels {
-			exists := &pdk.Condition{Test: pdk.Exists, Arg: strings.Repeat("../", level) + name}
-			c.Add(pdk.Effect{Kind: pdk.Task, ID: id, Danger: pdk.Low, Phrase: phrase, When: exists})
-		}
+		c.Add(pdk.Effect{Kind: pdk.Task, ID: id, Danger: pdk.Low, Phrase: risk + name, When: &pdk.Condition{Test: test, Arg: name}})
 	}
 }

@@ -15,18 +15,35 @@ func (j *judge) holds(step *shell.Step, c *pdk.Condition) bool {
 	if c == nil || step.Remote {
 		return true
 	}
-	if c.Test == pdk.Installed {
+	switch c.Test {
+	case pdk.Installed:
 		return j.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return j.installed(dir.Path, c.Arg) })
+	case pdk.Inherited:
+		return !pdk.Known(c.Arg) || j.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return j.inherited(dir.Path, c) })
+	case pdk.ForeignRepository:
+		return j.mayBe(step.Dir, c.Arg, !c.Not, func(place disk.Place) bool { return j.obeysForeignRepository(place.Path) })
 	}
-	return j.mayBe(step.Dir, c.Arg, !c.Not, func(place disk.Place) bool {
-		if c.Test == pdk.ForeignRepository {
-			return j.obeysForeignRepository(place.Path)
-		}
-		if exists := place.Info != nil; !j.changes.touches(place.Path) {
-			return exists
-		}
+	return j.mayBe(step.Dir, c.Arg, !c.Not, func(place disk.Place) bool { return j.exists(place, c) })
+}
+
+// exists gives the answer that makes the condition hold if the command itself may make or remove the file.
+func (j *judge) exists(place disk.Place, c *pdk.Condition) bool {
+	if j.changes.touches(place.Path) || place.PerProcess {
 		return !c.Not
-	})
+	}
+	return place.Info != nil
+}
+
+func (j *judge) inherited(dir string, c *pdk.Condition) bool {
+	for ; ; dir = path.Dir(dir) {
+		place := j.files.Resolve(disk.Join(dir, c.Arg))
+		if usersOwn := dir == j.zones.home && !j.changes.touches(place.Path); !usersOwn && j.exists(place, c) {
+			return true
+		}
+		if dir == path.Dir(dir) {
+			return false
+		}
+	}
 }
 
 // mayBe reports whether the test can give the wanted answer for a path.

@@ -11,7 +11,7 @@ import (
 )
 
 // systemFolders hold programs that are what their names say.
-var systemFolders = []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/local/bin/", "/opt/homebrew/bin/"}
+var systemFolders = []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/libexec/", "/usr/local/bin/", "/opt/homebrew/bin/"}
 
 // ProgramName returns the name by which a command is a well-known program, or "".
 func ProgramName(command string) string {

@@ -75,6 +75,8 @@ export namespace Shell {
 export namespace Test {
   /** The path `arg` exists. */
   export const Exists = "exists";
+  /** A file named `arg` is in the working folder or one above it, other than the home folder. */
+  export const Inherited = "inherited";
   /** The project has the tool `arg` in a node_modules/.bin. */
   export const Installed = "installed";
   /** Git, started in `arg`, would obey a repository that is not the project's and can run code. */

@@ -274,6 +274,8 @@ pub enum Shell {
 pub enum Test {
     /// The path `arg` exists.
     Exists,
+    /// A file named `arg` is in the working folder or one above it, other than the home folder.
+    Inherited,
     /// The project has the tool `arg` in a node_modules/.bin.
     Installed,
     /// Git, started in `arg`, would obey a repository that is not the project's and can run code.
