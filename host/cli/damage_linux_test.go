@@ -166,14 +166,15 @@ func TestInputPastTheLimits(t *testing.T) {
 	if r := u.limited(caps, u.payload("echo "+strings.Repeat("x", 100<<20))); r.status != 2 || !strings.Contains(r.stderr, "larger than 64 MiB") {
 		t.Errorf("100 MB: %+v", r)
 	}
+	fixture.Shell(t, u.home, "mkdir -p many/0 many/1 many/2 many/3 many/4 many/5 many/6 many/7 many/8 many/9")
 	for command, cause := range map[string]string{
 		"echo " + strings.Repeat("x", 5<<20):                            "longer than",
 		strings.Repeat("echo $(", 10_000) + strings.Repeat(")", 10_000): "nests",
 		strings.Repeat("( ", 100_000):                                   "nests",
 		strings.Repeat("true; ", 20_000):                                "steps",
-		"cat {1..999999999}":                                            "any path",
-		"cat " + strings.Repeat("{a,b}", 60):                            "any path",
-		"cat /*/*/*/*/*/*/*/*":                                          "any path",
+		"echo {1..999999999}":                                           "million words",
+		"echo " + strings.Repeat("{a,b}", 60):                           "million words",
+		"ls many/" + strings.Repeat("*/../", 12):                        "wildcards",
 		"f() { f; }; f":                                                 "calls itself",
 		`a=x; for i in {1..64}; do a=$a$a; done; cat "$a"`:              "too complex",
 		`x='eval "$x"'; eval "$x"`:                                      "nests",

@@ -9,8 +9,11 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 )
 
-// maxGlobEntries bounds the names that one glob may look at.
-const maxGlobEntries = 200_000
+// These bound the names that one glob may look at, and all those of a [Globber].
+const (
+	maxGlobEntries    = 200_000
+	maxGlobberEntries = 1_000_000
+)
 
 // ErrTooLarge says that a glob or a walk met more than it may look at.
 var ErrTooLarge = errors.New("too many files to look at")
@@ -19,8 +22,16 @@ var ErrTooLarge = errors.New("too many files to look at")
 // the shell would spell them. Where shells or locales disagree it returns the
 // most that any of them matches, and exact is false.
 func Glob(dir, glob string) (matches []string, exact bool, err error) {
+	return new(Globber).Glob(dir, glob)
+}
+
+// A Globber matches the globs of one command, within a limit for them all.
+type Globber struct{ seen int }
+
+// Glob is as [Glob].
+func (g *Globber) Glob(dir, glob string) (matches []string, exact bool, err error) {
 	matches, exact = []string{""}, true
-	budget := maxGlobEntries
+	limit := min(g.seen+maxGlobEntries, maxGlobberEntries)
 	parts := strings.Split(glob, "/")
 	for i, part := range parts {
 		slash := "/"
@@ -45,7 +56,8 @@ func Glob(dir, glob string) (matches []string, exact bool, err error) {
 			if err != nil {
 				return nil, false, err
 			}
-			if budget -= len(names) + 1; budget < 0 {
+			if g.seen += len(names) + 1; g.seen > limit {
+				g.seen = maxGlobberEntries // one is enough to decide
 				return nil, false, ErrTooLarge
 			}
 			if dotted && (names != nil || StampOf(Join(dir, prefix)+"/.").Exists()) {

@@ -1,7 +1,9 @@
 package shell
 
 import (
+	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -11,7 +13,13 @@ import (
 	"cchost/pdk"
 )
 
-const maxBraceWords = 1024
+// Braces that make more than maxBraceWords are an unknown value, and past maxExpansion they are refused.
+const (
+	maxBraceWords = 1024
+	maxExpansion  = 1_000_000
+)
+
+var errHugeBraces = errors.New("its braces expand to more than the limit of a million words")
 
 var (
 	// Shells agree on these sequences only. {Z..a} yields a backquote.
@@ -37,8 +45,14 @@ func (in *interp) braces(w *syntax.Word) (words []*syntax.Word, ok bool) {
 		in.unknown(w, "this brace expansion")
 		return nil, false
 	}
+	if count := countWords(split.Parts); count > maxBraceWords {
+		if count > maxExpansion {
+			in.refuse(errHugeBraces)
+		}
+		return nil, false
+	}
 	for word, err := range expand.BracesSeq(nil, split) {
-		if err != nil || len(words) == maxBraceWords {
+		if err != nil {
 			return nil, false
 		}
 		word = &syntax.Word{Parts: joinLiterals(word.Parts)}
@@ -83,6 +97,36 @@ func plainBraces(parts []syntax.WordPart) bool {
 		}
 	}
 	return true
+}
+
+// countWords returns how many words plain braces make, or some number above maxExpansion.
+func countWords(parts []syntax.WordPart) int {
+	total := 1
+	for _, part := range parts {
+		braces, ok := part.(*syntax.BraceExp)
+		if !ok {
+			continue
+		}
+		count := 0
+		if braces.Sequence {
+			from, to := position(braces.Elems[0].Lit()), position(braces.Elems[1].Lit())
+			count = max(from, to) - min(from, to) + 1
+		} else {
+			for _, choice := range braces.Elems {
+				count += countWords(choice.Parts)
+			}
+		}
+		total = min(total*min(count, maxExpansion+1), maxExpansion+1)
+	}
+	return total
+}
+
+// position reads one end of a sequence: a number or a letter.
+func position(end string) int {
+	if n, err := strconv.Atoi(end); err == nil {
+		return n
+	}
+	return int(end[0])
 }
 
 func hasAdjacentLiterals(parts []syntax.WordPart) bool {

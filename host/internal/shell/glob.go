@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"cchost/host/internal/disk"
 	"cchost/pdk"
 )
+
+var errHugeGlob = errors.New("its wildcards go through more files than cchost's limit")
 
 // glob returns what one field becomes.
 func (in *interp) glob(w *syntax.Word, f []piece) value {
@@ -46,6 +49,10 @@ func (in *interp) glob(w *syntax.Word, f []piece) value {
 	}
 	// Shells differ in how they spell the matches of such a pattern.
 	doubled := strings.Contains(pattern[len(fixedFolder(pattern)):], "//")
+	descends := in.globstar && strings.Contains(pattern, "**") || in.dialect == zsh && strings.Contains(pattern, "**/")
+	if descends && !in.remote && path.Clean(disk.Join(in.dir(), fixedFolder(pattern))) == "/" {
+		in.refuse(errHugeGlob)
+	}
 	if in.globstar && strings.Contains(path.Base(pattern), "**") {
 		return anything()
 	}
@@ -66,7 +73,10 @@ func (in *interp) glob(w *syntax.Word, f []piece) value {
 		}
 		return in.recursiveGlob(w, dir, pattern)
 	}
-	matches, exact, err := disk.Glob(dir, pattern)
+	matches, exact, err := in.globber.Glob(dir, pattern)
+	if errors.Is(err, disk.ErrTooLarge) {
+		in.refuse(errHugeGlob)
+	}
 	if err != nil || doubled && len(matches) > 0 || slices.ContainsFunc(matches, func(match string) bool { return !pdk.Known(match) }) {
 		return anything()
 	}

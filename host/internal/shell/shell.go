@@ -7,6 +7,7 @@
 package shell
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -88,7 +89,7 @@ type Analysis struct {
 	Unmatched []string
 	// Loops says that the shell itself may take any time, and Detaches that some of the command may outlive it.
 	Loops, Detaches bool
-	// Err says that the command is over a limit. Steps is then incomplete.
+	// Err says that the command is over a limit. Steps may then be incomplete.
 	Err error
 
 	// origins holds those of each shape's holes, from index 1 on.
@@ -102,6 +103,9 @@ type limitError struct{ error }
 func overLimit(format string, args ...any) {
 	panic(limitError{fmt.Errorf(format, args...)})
 }
+
+// refuse is for an expansion that would keep the shell itself busy. The analysis goes on, since worse may follow.
+func (in *interp) refuse(limit error) { in.Err = cmp.Or(in.Err, limit) }
 
 // A dialect is one real shell's reading of a script.
 type dialect int
@@ -158,6 +162,7 @@ type interp struct {
 	revision                        int
 
 	work, depth int
+	globber     disk.Globber
 }
 
 // context is what a construct sets for its inner commands, and puts back after them.
