@@ -44,6 +44,10 @@ func (in *interp) source(c *builtinCall) outcome {
 }
 
 func (in *interp) commandBuiltin(c *builtinCall) outcome {
+	isOption := func(f field) bool { return strings.HasPrefix(f.text, "-") && f.text != "--" }
+	if in.dialect == zsh && len(c.args) > 1 && isOption(c.args[0]) && isOption(c.args[1]) {
+		c.notUnderstood("two options of command, of which zsh may take one for the program")
+	}
 	options, ok := c.options("pvV")
 	switch {
 	case ok && options == "v":

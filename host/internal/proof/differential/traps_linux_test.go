@@ -75,6 +75,7 @@ var traps = []string{
 	`cd -PL link && p "$PWD"`,
 	`a=(xy xy); set -- xy xy; p "${a%y}" "${a[*]#x}" "${*/x/z}"`,
 	`p $(which x) "$(which cd)" $(which a.txt)`,
+	`command -v -n`,
 	`p k[1]=~`,
 	`a=\:~; p $a`,
 	`b=:; a=$b~; p $a`,
