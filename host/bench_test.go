@@ -5,12 +5,22 @@ import (
 	"testing"
 
 	"cchost/host"
+	"cchost/host/internal/bundled"
+	"cchost/host/internal/config"
 	"cchost/host/internal/fixture"
+	"cchost/host/internal/store"
 )
 
 // BenchmarkSession judges the everyday ones of the checkers' cases, each followed by a command that is new to the memo.
+// The engine has the default options: it reads the user's store, and writes the log.
 func BenchmarkSession(b *testing.B) {
-	session := newWorld(b).session(host.Default)
+	home := fixture.Home(b)
+	fixture.Must(b, store.SaveBundled(config.DirsOf(home, "").Data, bundled.Checkers()))
+	engine, err := host.New(host.Options{Home: home, ManagedDir: home + "/managed"})
+	fixture.Must(b, err)
+	defer engine.Close()
+	session, err := engine.NewSession(host.SessionOptions{Project: home + "/project", Shell: "bash"})
+	fixture.Must(b, err)
 	var commands []string
 	for _, file := range fixture.CaseFiles(b) {
 		for _, c := range fixture.Cases(b, file) {

@@ -27,6 +27,7 @@ import (
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/store"
+	"cchost/host/internal/tune"
 )
 
 type (
@@ -81,6 +82,9 @@ type Options struct {
 	// Checkers has one folder for each packaged checker. By default it is the
 	// user's store: what `cchost init` and `cchost install` have put there.
 	Checkers fs.FS
+	// Bundled says that Checkers is an unchanged copy of the store's folder "bundled". Those
+	// modules limit their own time, so they get no deadline, and need less time and memory.
+	Bundled bool
 	// Home is the user's home folder. If it is set, nothing is taken from the environment.
 	Home string
 	// ManagedDir holds the system-wide checkers.toml. By default it is /etc/cchost.
@@ -108,6 +112,9 @@ func New(options Options) (*Engine, error) {
 	onlyThese := options.Checkers != nil
 	if !onlyThese {
 		options.Checkers = store.Open(config.DirsOf(env.Home, "").Data)
+	}
+	if options.Bundled || !onlyThese {
+		options.Checkers = tune.Metered{FS: options.Checkers}
 	}
 	e, err := engine.New(env.Home, options.Checkers)
 	if err != nil {

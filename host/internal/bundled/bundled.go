@@ -4,6 +4,8 @@ package bundled
 import (
 	"embed"
 	"io/fs"
+
+	"cchost/host/internal/tune"
 )
 
 //go:embed dist
@@ -15,16 +17,11 @@ var replacement fs.FS
 // Checkers has one folder for each packaged checker.
 func Checkers() fs.FS {
 	if replacement != nil {
-		return metered{replacement}
+		return tune.Metered{FS: replacement}
 	}
 	checkers, _ := fs.Sub(dist, "dist")
-	return metered{checkers}
+	return tune.Metered{FS: checkers}
 }
 
 // Replace makes [Checkers] return what package bundle has built elsewhere. It is called before any engine is made.
 func Replace(checkers fs.FS) { replacement = checkers }
-
-// metered tells the sandbox that package bundle has given these modules a fuel limit.
-type metered struct{ fs.FS }
-
-func (metered) Metered() {}

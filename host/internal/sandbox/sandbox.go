@@ -17,6 +17,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/errgroup"
 
+	"cchost/host/internal/tune"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )
@@ -63,17 +64,13 @@ type program struct {
 	config func() (map[string]string, error)
 }
 
-// Metered marks a source whose modules cchost's own build has given a fuel limit.
-// They run without the deadline that every other module gets, and several times faster.
-type Metered interface{ Metered() }
-
 // Open reads the index of every package in the sources, and loads no module
 // yet. Compiled modules are kept in cacheDir, if it is set and usable.
 func Open(cacheDir string, sources ...fs.FS) (*Set, error) {
 	s := &Set{programs: map[string]*program{}, compiler: &compiler{cacheDir: cacheDir}}
 	s.memo, _ = lru.New[[sha256.Size]byte, *pdk.Reply](memoEntries)
 	for _, source := range sources {
-		_, metered := source.(Metered)
+		_, metered := source.(tune.Metered)
 		indexes, _ := fs.Glob(source, "*/"+pack.IndexFile)
 		for _, index := range indexes {
 			folder, _ := fs.Sub(source, path.Dir(index))

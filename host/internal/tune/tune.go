@@ -5,6 +5,7 @@ package tune
 import (
 	"encoding/binary"
 	"errors"
+	"io/fs"
 	"slices"
 
 	"cchost/host/internal/wasm"
@@ -13,9 +14,13 @@ import (
 // fuel is how many loop passes and recursive calls one call may make: about two seconds' worth.
 const fuel = 200_000_000
 
+// Metered marks a folder of checkers whose modules have all been through [Module].
+// They run without the deadline that every other module gets, and several times faster.
+type Metered struct{ fs.FS }
+
 var errMalformed = errors.New("tuning: the module is cut off, or has an instruction that is not known")
 
-// Module also makes a module count them, and trap when a call has used up its
+// Module also makes a module count its loop passes and recursive calls, and trap when a call has used up its
 // fuel. wazero's own deadline leaves the guest at every pass, which makes it several times slower.
 func Module(module []byte) ([]byte, error) {
 	t := tuner{exported: map[uint64]bool{}}

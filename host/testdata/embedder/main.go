@@ -17,6 +17,7 @@ func main() {
 	options := host.Options{ManagedDir: os.Getenv("HOME") + "/managed"}
 	if os.Args[1] == "embedded" {
 		options.Checkers, _ = fs.Sub(embedded, "checkers")
+		options.Bundled = true
 	}
 	engine, err := host.New(options)
 	if err != nil {
