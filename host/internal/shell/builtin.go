@@ -85,6 +85,20 @@ func (c *builtinCall) mayEvaluate(what string) outcome {
 	return c.in.done()
 }
 
+// mayCallBack judges the command that the option -C gives to mapfile or compgen.
+func (c *builtinCall) mayCallBack() {
+	args := c.step.Args
+	for i, arg := range args {
+		_, code, has := strings.Cut(arg, "C")
+		if has && arg[0] == '-' {
+			if code == "" && i+1 < len(args) {
+				code = args[i+1]
+			}
+			c.in.mayRun(code)
+		}
+	}
+}
+
 // operands returns the arguments, without a leading "--".
 func (c *builtinCall) operands() list {
 	if len(c.args) > 0 && c.args[0] == (field{text: "--"}) {

@@ -130,6 +130,7 @@ func (in *interp) readWords(line, separators string, n int, o readOptions) (word
 func (in *interp) mapfile(c *builtinCall) outcome {
 	options, ok := c.options("t")
 	if in.dialect != bash || !ok || len(c.args) != 1 || !c.args.known() {
+		c.mayCallBack()
 		return c.notUnderstood("this use of " + c.name)
 	}
 	finished, unfinished := in.inputRecords(c.site, "\n", false)

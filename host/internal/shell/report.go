@@ -14,6 +14,10 @@ func (in *interp) report(c *builtinCall) outcome {
 	if c.name == "hash" && in.dialect == bash && c.args.exact() && !slices.ContainsFunc(c.args.texts(), isOptionLike) {
 		return c.printsAnything() // it only looks programs up
 	}
+	if c.name == "jobs" && len(c.args) > 1 && c.args[0].text == "-x" { // in bash it runs the rest
+		defer in.descend().ascend()
+		return in.merge(c.notUnderstood("jobs -x"), in.builtinOrProgram(c.site, c.args[1:]))
+	}
 	letters := map[string]string{"dirs": "lpv", "jobs": "lp", "umask": "S", "ulimit": "SHacdflmnstuv"}
 	if _, ok := c.options(letters[c.name]); !ok || len(c.args) > 0 || c.name == "alias" {
 		return c.notUnderstood("what " + c.name + " does to the shell")
@@ -36,6 +40,7 @@ func (in *interp) wait(c *builtinCall) outcome {
 func (in *interp) compgen(c *builtinCall) outcome {
 	_, ok := c.options("abcekv")
 	if !ok || in.dialect != bash || slices.ContainsFunc(c.args.texts(), func(word string) bool { return !syntax.ValidName(word) }) {
+		c.mayCallBack()
 		return c.mayEvaluate("this use of compgen")
 	}
 	return c.printsAnything()
