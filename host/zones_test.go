@@ -59,6 +59,23 @@ func TestSettingsAreSecretWhileTheyHoldACredential(t *testing.T) {
 		{"gcp-key.json", `{"name": "a"}`, `{"private_key": "-----BEGIN PRIVATE KEY-----"}`},
 		{".mcp.json", `{"Authorization": "Bearer ${TOKEN}"}`, `{"Authorization": "Bearer abc123"}`},
 		{"credentials", "#!/bin/sh", "aws_secret_access_key = abcdef"},
+		{"credentials", "", "dev:abcdef\n"},
+		{".mcp.json", `{"args": ["--api-key", "${KEY}", "--port", "1"]}`, "{\"args\": [\"--api-key\",\n\"abcdef\"]}"},
+		{".mcp.json", `{"GITHUB_PAT": "your-token-here", "PATH": "/bin"}`, `{"GITHUB_PAT": "abcdef"}`},
+		{".mcp.json", `{"DB_PASSWORD": "$DB_PASSWORD"}`, `{"DB_PASSWORD": "correct-horse"}`},
+		{".mcp.json", `{"SORT_KEY": "name", "SSH_KEY": "~/.ssh/id_ed25519"}`, `{"SERVICE_ROLE_KEY": "a1b2c3d4"}`},
+		{".mcp.json", `{"Authorization": "Token <token>"}`, `{"Authorization": "Token abcdef"}`},
+		{"auth.json", `{"weakPassword": "8 characters or more"}`, `{"http-basic": {"example.com": {"password": "Summer!"}}}`},
+		{"tokens.json", `{"token": "color.blue.500", "id": "9f86d081884c7d659a2feaa0"}`, `{"token": "a1b2c3"}`},
+		{"key.json", `{"enableR8ForAllBuildVariants": true}`, `{"kty": "EC", "d": "aB3dE6gH9jKlMnOpQrStUv"}`},
+		{"secret.yaml", "data:\n  URL: {{ .Values.url }}\ntype: Opaque", "data:\r\n  A: {{ .Values.a }}\r\n  URL: YWJj\r\n"},
+		{"db-secret.yaml", "spec:\n  data:\n  - secretKey: username", "stringData:\n  ca: |\n    abc"},
+		{".curlrc", `user-agent = "a"`, `user = "dev:abcdef"`},
+		{".gemrc", "- ssh://git@example.com/", "- https://abcdefghijklmnop@example.com/"},
+		{".bundle/config", `BUNDLE_MIRROR__HTTPS://RUBYGEMS__ORG/: "https://example.com"`, `BUNDLE_GITHUB__COM: "abcdef"`},
+		{"gradle.properties", "bypass=all", "storePass=abc123"},
+		{"gradle.properties", "storePassword=$PASSWORD", "storePassword=$ecret!"},
+		{"settings.xml", `<resources><string name="password">Password</string></resources>`, "<password>\n<![CDATA[a&b]]></password>"},
 	} {
 		for class, contents := range map[string]string{"read": c.harmless, "danger": c.secret} {
 			fixture.Write(t, w.project+"/conf/"+c.file, contents)
