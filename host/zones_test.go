@@ -84,8 +84,8 @@ func TestSettingsAreSecretWhileTheyHoldACredential(t *testing.T) {
 		fixture.Must(t, os.RemoveAll(w.project+"/conf"))
 	}
 	fixture.Write(t, w.project+"/.npmrc", "_auth=YTpi")
-	fixture.Write(t, w.home+"/.config/cchost/checkers.toml", "[paths]\nsecret = ['!.npmrc', 'pip.conf']")
-	w.expect("read cat .npmrc\ndanger cat pip.conf")
+	fixture.Write(t, w.home+"/.config/cchost/checkers.toml", "[paths]\nsecret = ['!.npmrc', 'pip.conf', '!old.key.bak']")
+	w.expect("read cat .npmrc\ndanger cat pip.conf\nread cat old.key.bak\ndanger cat old.key")
 }
 
 func TestAProjectAmongPackagesKeepsItsSecrets(t *testing.T) {

@@ -37,6 +37,8 @@ func (p starredPattern) mayEndIn(name string) bool {
 // patterns decides by the match that ends deepest in a path, and then by the latest.
 type patterns struct {
 	all []*pattern
+	// coverBackups says that a file's or folder's backup matches as its original does.
+	coverBackups bool
 	// By their last part: those without stars, and the others, which are few for a folder.
 	byName                       map[string][]*pattern
 	starredFiles, starredFolders []starredPattern
@@ -133,14 +135,19 @@ func (ps *patterns) latest(name string, isFile bool) (best *pattern) {
 	return best
 }
 
-// deciding returns the pattern that covers a clean path, or nil. The contents that count are those of file.
-func (ps *patterns) deciding(name, file string, isDir bool) *pattern {
+// deciding returns the pattern that covers a clean path, or nil.
+func (ps *patterns) deciding(file string, isDir bool) *pattern {
 	if len(ps.all) == 0 {
 		return nil
 	}
 	isFile := !isDir
-	for name = fold(name); name != ""; name, _ = cutLast(name) {
-		switch p := ps.latest(name, isFile); {
+	for name := fold(file); name != ""; name, _ = cutLast(name) {
+		p := ps.latest(name, isFile)
+		for original := name; p == nil && ps.coverBackups && original != ""; {
+			original = originalOf(original)
+			p = ps.latest(original, isFile)
+		}
+		switch {
 		case p == nil, p.mixed && !holdsCredential(file):
 		case !p.except:
 			return p
@@ -153,7 +160,7 @@ func (ps *patterns) deciding(name, file string, isDir bool) *pattern {
 	return nil
 }
 
-func (ps *patterns) match(name string, isDir bool) bool { return ps.deciding(name, name, isDir) != nil }
+func (ps *patterns) match(name string, isDir bool) bool { return ps.deciding(name, isDir) != nil }
 
 // notable reports whether a file or folder of that folded name can match.
 func (ps *patterns) notable(name string, isDir bool) bool {

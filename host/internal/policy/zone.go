@@ -50,6 +50,7 @@ type zones struct {
 func newZones(c *config.Config, site Site) *zones {
 	var files disk.Resolver
 	z := &zones{Site: site, home: files.Resolve(site.Home).Path}
+	z.secret.coverBackups, z.fixedSecret.coverBackups = true, true
 	z.plainIndex = disk.NewIndex(func(name string) bool { return z.notable(name, false) })
 	z.indexes, _ = lru.New[string, *disk.Index](4)
 	homes := slices.Compact([]string{path.Clean(site.Home), z.home, shell.RemoteHome})
@@ -227,13 +228,8 @@ func (z *zones) isSecret(name string, isDir bool) bool {
 	// Packages come with test keys. A .env among them is more likely the user's.
 	_, base := cutLast(name)
 	isHidden := strings.HasPrefix(base, ".")
-	for called := name; called != ""; called = originalOf(called) {
-		p := z.secret.deciding(called, name, isDir)
-		if p != nil && (p.anchored || p.folder || isHidden || !z.isPublic(name)) || z.fixedSecret.match(called, isDir) {
-			return true
-		}
-	}
-	return false
+	p := z.secret.deciding(name, isDir)
+	return p != nil && (p.anchored || p.folder || isHidden || !z.isPublic(name)) || z.fixedSecret.match(name, isDir)
 }
 
 func (z *zones) isProtected(name string, isDir bool) bool {
