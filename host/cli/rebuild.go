@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
+	"syscall"
 
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
@@ -27,7 +28,7 @@ var errBuilding = errors.New("the checkers of this version are being built: try 
 
 const (
 	toolchainFile, toolchainFormat = "toolchain.json", 1
-	// An attempt's file is empty while it runs, has its error if it fails, and is removed if it succeeds.
+	// An attempt's file is locked while it runs, has its error if it fails, and is removed if it succeeds.
 	attemptFiles = "rebuild-*.log"
 )
 
@@ -39,11 +40,19 @@ type toolchain struct {
 	Cache   string `json:"GOCACHE"`
 }
 
+// liesIn reports whether a part of it is in the project, where an agent could edit what the next build runs.
+func (t toolchain) liesIn(project string) bool {
+	var files disk.Resolver
+	return project != "" && slices.ContainsFunc([]string{t.Root, t.Modules, t.Cache}, func(dir string) bool {
+		return disk.Within(path.Clean(dir), project) || disk.Within(files.Resolve(dir).Path, project)
+	})
+}
+
 // noteToolchain ignores errors: without the note, an upgrade only needs `cchost init`.
-func noteToolchain(dataDir string) {
+func noteToolchain(dataDir, project string) {
 	cmd, found := exec.Command("go", "env", "-json", "GOROOT", "GOMODCACHE", "GOCACHE"), toolchain{Format: toolchainFormat}
 	cmd.Dir = "/" // where no project picks another version
-	if output, err := cmd.Output(); err == nil && json.Unmarshal(output, &found) == nil && os.MkdirAll(dataDir, 0o700) == nil {
+	if output, err := cmd.Output(); err == nil && json.Unmarshal(output, &found) == nil && !found.liesIn(project) && os.MkdirAll(dataDir, 0o700) == nil {
 		data, _ := json.Marshal(found)
 		_ = renameio.WriteFile(path.Join(dataDir, toolchainFile), data, 0o600, renameio.WithTempDir(dataDir))
 	}
@@ -53,7 +62,8 @@ func noteToolchain(dataDir string) {
 	}
 }
 
-// startRebuild makes one attempt for each program file, and returns what to tell the user meanwhile.
+// startRebuild makes one attempt for each program file, or another if that one
+// was killed, and returns what to tell the user meanwhile.
 func startRebuild(home string) error {
 	dataDir := config.DirsOf(home, "").Data
 	var noted toolchain
@@ -64,16 +74,17 @@ func startRebuild(home string) error {
 		return errNotBuilt
 	}
 	name := fmt.Sprintf("%s/rebuild-%d.log", dataDir, program.ModTime().UnixNano())
-	attempt, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		if info, err := os.Stat(name); err != nil || info.Size() == 0 {
-			return errBuilding
-		}
-	}
+	attempt, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return errNotBuilt
 	}
 	defer attempt.Close()
+	// The build inherits the lock with the file, and so holds it for as long as it lives.
+	if err = syscall.Flock(int(attempt.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+		return errBuilding
+	} else if info, statErr := attempt.Stat(); err != nil || statErr != nil || info.Size() > 0 {
+		return errNotBuilt
+	}
 	cmd := server.Detached(self, "rebuild", path.Base(name))
 	cmd.Stderr = attempt
 	cmd.Env = []string{"HOME=" + home, "PATH=" + noted.Root + "/bin", "GOMODCACHE=" + noted.Modules, "GOCACHE=" + noted.Cache, "GOENV=off", "GOPROXY=off"}

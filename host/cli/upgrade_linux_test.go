@@ -168,7 +168,13 @@ func TestUpgradeThatNeedsItsCheckersBuilt(t *testing.T) {
 		u.moreEnv = nil
 	}
 
+	// What lies in the project is the agent's to edit.
+	noteGo(u.home + "/project/modules")
+	upgrade()
+	fails("default", "ask", "not built yet")
+
 	// A build that fails, here for want of its modules, is not tried again.
+	u.installFrom(next, "cchost")
 	noteGo(u.home + "/no-modules")
 	upgrade()
 	fails("default", "ask", "being built")
@@ -177,6 +183,13 @@ func TestUpgradeThatNeedsItsCheckersBuilt(t *testing.T) {
 	if left := u.processes(); left != nil {
 		t.Errorf("it is tried again: %q", left)
 	}
+
+	// One that was killed has left no error, and is.
+	failed, _ := filepath.Glob(u.home + "/.local/share/cchost/rebuild-*")
+	fixture.Must(t, os.Truncate(failed[0], 0))
+	fails("default", "ask", "being built")
+	u.awaitProcesses(0)
+	fails("default", "ask", "not built yet")
 
 	// The hook's environment may be a project's choice, so the build takes nothing from it.
 	u.installFrom(next, "cchost")
@@ -195,5 +208,5 @@ func TestUpgradeThatNeedsItsCheckersBuilt(t *testing.T) {
 		t.Fatalf("%s", readFile(t, attempts[0]))
 	}
 	u.answersAs(false) // those of its sources, and not the embedded ones
-	u.healthy(14)
+	u.healthy(17)
 }
