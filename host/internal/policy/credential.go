@@ -102,7 +102,9 @@ func hasCredentialSetting(file, contents string) bool {
 		if word[0] == '-' {
 			after = afterOption
 		}
-		if match := after().FindStringSubmatch(rest); match != nil && isSpelledOut(match[1]) && (certain && !mayBeText || looksGenerated(match[1])) {
+		const enough = 200 // which keeps a long line linear
+		match := after().FindStringSubmatch(rest[:min(enough, len(rest))])
+		if match != nil && isSpelledOut(match[1]) && (certain && !mayBeText || looksGenerated(match[1])) {
 			return true
 		}
 	}
