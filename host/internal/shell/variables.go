@@ -2,7 +2,9 @@ package shell
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -68,7 +70,11 @@ func (in *interp) mayReachPrograms(name string, v value) bool {
 // isInteger reports whether evaluating text leaves it as it is.
 func isInteger(text string) bool {
 	digits := strings.TrimPrefix(text, "-")
-	return isDigits(digits) && (digits[0] != '0' || text == "0")
+	if !pdk.Known(digits) { // with more digits behind it, a hole could be the 0 of an octal number
+		return isDigits(digits) && utf8.RuneCountInString(digits) == 1
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	return err == nil && strconv.FormatInt(n, 10) == text
 }
 
 // assignment carries out name=value in any of its forms.

@@ -82,4 +82,6 @@ var traps = []string{
 	`\export a=$e~; p $a`,
 	`a=(x:~); p "${a[@]}"`,
 	`read a <<< x:~; p $a`,
+	`declare -i a=$?1; p "$a"`,
+	`declare -i a=99999999999999999999; p "$a"`,
 }
