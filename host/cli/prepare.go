@@ -73,7 +73,7 @@ func (p *place) prepareCheckers() error {
 		return err
 	}
 	if !bundled.Prebuilt {
-		noteToolchain(p.dirs.Data, p.project)
+		noteToolchain(p.env.Home, p.project)
 	}
 	say("Compiling the checkers…")
 	set, _ := p.engine.Installed("") // a damaged record must not keep the hook from being registered

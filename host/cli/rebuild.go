@@ -18,6 +18,7 @@ import (
 	"cchost/host/internal/bundled"
 	"cchost/host/internal/config"
 	"cchost/host/internal/disk"
+	"cchost/host/internal/policy"
 	"cchost/host/internal/server"
 )
 
@@ -40,19 +41,24 @@ type toolchain struct {
 	Cache   string `json:"GOCACHE"`
 }
 
-// liesIn reports whether a part of it is in the project, where an agent could edit what the next build runs.
-func (t toolchain) liesIn(project string) bool {
+// isExposed reports whether a part of it lies where an agent could edit, unasked, what the next build runs.
+func (t toolchain) isExposed(home, project string) bool {
 	var files disk.Resolver
-	return project != "" && slices.ContainsFunc([]string{t.Root, t.Modules, t.Cache}, func(dir string) bool {
-		return disk.Within(path.Clean(dir), project) || disk.Within(files.Resolve(dir).Path, project)
+	within := func(name, dir string) bool {
+		return dir != "" && (disk.Within(path.Clean(name), dir) || disk.Within(files.Resolve(name).Path, files.Resolve(dir).Path))
+	}
+	return slices.ContainsFunc([]string{t.Root, t.Modules, t.Cache}, func(part string) bool {
+		inTemp := slices.ContainsFunc(append([]string{os.TempDir()}, policy.TempFolders...), func(temp string) bool { return within(part, temp) })
+		return within(part, project) || inTemp && !disk.Within(files.Resolve(part).Path, files.Resolve(home).Path)
 	})
 }
 
 // noteToolchain ignores errors: without the note, an upgrade only needs `cchost init`.
-func noteToolchain(dataDir, project string) {
+func noteToolchain(home, project string) {
+	dataDir := config.DirsOf(home, "").Data
 	cmd, found := exec.Command("go", "env", "-json", "GOROOT", "GOMODCACHE", "GOCACHE"), toolchain{Format: toolchainFormat}
 	cmd.Dir = "/" // where no project picks another version
-	if output, err := cmd.Output(); err == nil && json.Unmarshal(output, &found) == nil && !found.liesIn(project) && os.MkdirAll(dataDir, 0o700) == nil {
+	if output, err := cmd.Output(); err == nil && json.Unmarshal(output, &found) == nil && !found.isExposed(home, project) && os.MkdirAll(dataDir, 0o700) == nil {
 		data, _ := json.Marshal(found)
 		_ = renameio.WriteFile(path.Join(dataDir, toolchainFile), data, 0o600, renameio.WithTempDir(dataDir))
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -168,10 +169,17 @@ func TestUpgradeThatNeedsItsCheckersBuilt(t *testing.T) {
 		u.moreEnv = nil
 	}
 
-	// What lies in the project is the agent's to edit.
-	noteGo(u.home + "/project/modules")
-	upgrade()
-	fails("default", "ask", "not built yet")
+	// What lies in the project or in a temp folder is the agent's to edit.
+	fixture.Must(t, os.Symlink("/var/tmp", u.home+"/link"))
+	for _, modules := range []string{u.home + "/project/modules", "/tmp/cchost-test-modules", u.home + "/link/cchost-test-modules"} {
+		u.installFrom(next, "cchost")
+		noteGo(modules)
+		upgrade()
+		fails("default", "ask", "not built yet")
+	}
+	if slices.ContainsFunc(folders, func(dir string) bool { return strings.Contains(dir, "/tmp/") }) {
+		t.Skip("the rest needs a Go whose own folders are not in a temp folder")
+	}
 
 	// A build that fails, here for want of its modules, is not tried again.
 	u.installFrom(next, "cchost")

@@ -13,7 +13,8 @@ import (
 	"cchost/host/internal/shell"
 )
 
-var tempFolders = []string{"/tmp", "/var/tmp", "/var/folders"}
+// TempFolders are scratch, besides $TMPDIR.
+var TempFolders = []string{"/tmp", "/var/tmp", "/var/folders"}
 
 // isOwn reports whether a place is new, or the user's own plain file or folder.
 func isOwn(place disk.Place, tempFolder string) bool {

@@ -62,7 +62,7 @@ func newZones(c *config.Config, site Site) *zones {
 			z.roots = append(z.roots, newRoot(dir, zone))
 		}
 	}
-	for _, dir := range tempFolders {
+	for _, dir := range TempFolders {
 		addRoot(dir, scratch)
 	}
 	for _, name := range mixedFiles { // first, so that any layer can overrule them
