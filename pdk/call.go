@@ -61,6 +61,11 @@ func (c *Call) completeID(id string) string {
 	return id
 }
 
+// Does reports whether there is an effect of the given kind.
+func (c *Call) Does(kind Kind) bool {
+	return slices.ContainsFunc(c.Effects, func(e Effect) bool { return e.Kind == kind })
+}
+
 // Drop removes the effects of the given kind.
 func (c *Call) Drop(kind Kind) {
 	c.Effects = slices.DeleteFunc(c.Effects, func(e Effect) bool { return e.Kind == kind })

@@ -148,3 +148,11 @@ func (p *Parsed) Values(names ...string) []string {
 func (p *Parsed) Value(names ...string) string {
 	return Flag{Values: p.Values(names...)}.Value()
 }
+
+// OperandsOr returns the operands, or the implied one if there are none.
+func (p *Parsed) OperandsOr(implied string) []string {
+	if len(p.Operands) == 0 {
+		return []string{implied}
+	}
+	return p.Operands
+}

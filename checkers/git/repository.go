@@ -69,7 +69,7 @@ func relocate(c *pdk.Call) {
 			e.When = nil
 		}
 	}
-	if slices.ContainsFunc(c.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Repository }) {
+	if c.Does(pdk.Repository) {
 		c.Add(change(c, "relocated", pdk.Medium, "changes a repository or work tree of its choice"))
 	}
 }

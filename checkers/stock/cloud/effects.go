@@ -1,15 +1,10 @@
 package cloud
 
 import (
-	"slices"
 	"strings"
 
 	"cchost/pdk"
 )
-
-func has(c *pdk.Call, kind pdk.Kind) bool {
-	return slices.ContainsFunc(c.Effects, func(e pdk.Effect) bool { return e.Kind == kind })
-}
 
 func addSecret(c *pdk.Call, phrase string) {
 	c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("reveal"), Danger: pdk.High, Phrase: phrase})

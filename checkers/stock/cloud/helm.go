@@ -23,7 +23,7 @@ func helm(c *pdk.Call) {
 			addSecret(c, "prints a release's manifests, its Secrets included")
 		}
 	case "lint":
-		for _, chart := range operandsOrHere(c) {
+		for _, chart := range c.OperandsOr(".") {
 			addChart(c, chart)
 		}
 	case "template", "install", "upgrade", "show chart":

@@ -21,7 +21,7 @@ func init() {
 
 // pulumi takes its backend from the project's file, before the one that the user logged in to.
 func pulumi(c *pdk.Call) {
-	if has(c, pdk.Query) || has(c, pdk.Inspect) {
+	if c.Does(pdk.Query) || c.Does(pdk.Inspect) {
 		settings.Above(c, settings.PicksServer, "Pulumi.yaml", "Pulumi.yml", "Pulumi.json")
 	}
 }

@@ -22,9 +22,9 @@ func terraform(c *pdk.Call) {
 		addInspect(c, "prints attributes that may hold credentials")
 	}
 	switch {
-	case has(c, pdk.Task) || has(c, pdk.Service):
+	case c.Does(pdk.Task) || c.Does(pdk.Service):
 		terraformVariables(c)
-	case !has(c, pdk.Query):
+	case !c.Does(pdk.Query):
 	case c.Verb == "workspace show" || c.Verb == "modules": // these open no backend
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"."}, Quiet: true})
 	default:
@@ -60,7 +60,7 @@ func terraformOutput(c *pdk.Call) {
 func terraformFormat(c *pdk.Call) {
 	if c.Value("-write") == "false" && c.Understood() {
 		c.Drop(pdk.Write)
-	} else if has(c, pdk.Write) && !c.Has("-diff") {
+	} else if c.Does(pdk.Write) && !c.Has("-diff") {
 		return
 	}
 	reached := &pdk.Filter{Include: []string{"*.tf", "*.tofu", "*.tfvars", "*.hcl"}, Follow: true}
@@ -68,16 +68,9 @@ func terraformFormat(c *pdk.Call) {
 		reached.Depth = 1
 	}
 	c.Drop(pdk.Read)
-	read := pdk.Effect{Kind: pdk.Read, Paths: operandsOrHere(c), Tree: reached, Quiet: !c.Has("-diff")}
+	read := pdk.Effect{Kind: pdk.Read, Paths: c.OperandsOr("."), Tree: reached, Quiet: !c.Has("-diff")}
 	if read.Paths[0] == "-" {
 		read.Paths, read.Tree = read.Paths[1:], nil
 	}
 	c.Add(read)
-}
-
-func operandsOrHere(c *pdk.Call) []string {
-	if len(c.Operands) == 0 {
-		return []string{"."}
-	}
-	return c.Operands
 }

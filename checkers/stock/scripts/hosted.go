@@ -59,7 +59,7 @@ func wrangler(c *pdk.Call) {
 }
 
 func asksService(c *pdk.Call) bool {
-	return slices.ContainsFunc(c.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Query || e.Kind == pdk.Inspect })
+	return c.Does(pdk.Query) || c.Does(pdk.Inspect)
 }
 
 // AddSQLChanges adds what SQL of no known dialect would change or destroy.

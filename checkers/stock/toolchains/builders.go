@@ -108,7 +108,7 @@ func dotnet(c *pdk.Call) {
 		runFile(c, c.Operands)
 	case c.Verb == "" && len(c.Operands) > 0:
 		c.NotUnderstood("the subcommand " + c.Operands[0])
-	case !has(c, pdk.Task):
+	case !c.Does(pdk.Task):
 		obeys(c, "global.json") // it can name a folder of SDKs
 	}
 }

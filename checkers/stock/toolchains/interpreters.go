@@ -90,7 +90,7 @@ func deno(c *pdk.Call) {
 			runFile(c, c.Operands)
 		}
 	default:
-		if has(c, pdk.Task) {
+		if c.Does(pdk.Task) {
 			denoTool(c)
 		}
 	}
@@ -99,7 +99,7 @@ func deno(c *pdk.Call) {
 func denoTool(c *pdk.Call) {
 	toolOnFiles(c)
 	if c.Verb == "fmt" && c.Has("--check") {
-		showsDocuments(c, operandsOrHere(c), true)
+		showsDocuments(c, c.OperandsOr("."), true)
 	}
 	for _, module := range c.Operands {
 		if c.Verb == "test" && isRemoteModule(module) {

@@ -85,7 +85,7 @@ func runTool(c *pdk.Call) {
 func createFromTemplate(c *pdk.Call) {
 	if len(c.Operands) > 0 {
 		addDownload(c, "the template "+c.Operands[0], nil)
-	} else if !has(c, pdk.System) {
+	} else if !c.Does(pdk.System) {
 		c.NotUnderstood("it without a template")
 	}
 }

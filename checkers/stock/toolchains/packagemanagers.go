@@ -80,10 +80,9 @@ func yarn(c *pdk.Call) {
 		createFromTemplate(c)
 	}
 	packageManager(c)
+	obeys(c, ".yarnrc", ".yarnrc.yml")
 	if asksRegistry(c) {
-		obeys(c, ".yarnrc", ".yarnrc.yml", ".npmrc")
-	} else {
-		obeys(c, ".yarnrc", ".yarnrc.yml")
+		settings.Above(c, settings.PicksServer, ".npmrc")
 	}
 }
 
@@ -122,7 +121,7 @@ func bun(c *pdk.Call) {
 func asksRegistry(c *pdk.Call) bool {
 	const local = "ls list explain why fund cache pkg get config workspaces versions bin"
 	group, _, _ := strings.Cut(strings.TrimPrefix(c.Verb, "pm "), " ")
-	return has(c, pdk.Query) && !is.OneOf(group, local)
+	return c.Does(pdk.Query) && !is.OneOf(group, local)
 }
 
 func bunRun(c *pdk.Call) {
@@ -155,7 +154,7 @@ func packageManager(c *pdk.Call) {
 	case "get", "config get":
 		checkSettingNames(c)
 	}
-	if c.Dir != "" && has(c, pdk.Query) {
+	if c.Dir != "" && c.Does(pdk.Query) {
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"package.json"}})
 	}
 }
@@ -194,7 +193,7 @@ func runScriptOrProgram(c *pdk.Call) {
 	if len(c.Operands) == 0 {
 		return
 	}
-	if !has(c, pdk.Task) {
+	if !c.Does(pdk.Task) {
 		addTask(c, "runs the project's script")
 	}
 	name := c.Operands[0]

@@ -49,10 +49,6 @@ func checkPaths(c *pdk.Call) {
 	}
 }
 
-func has(c *pdk.Call, kind pdk.Kind) bool {
-	return slices.ContainsFunc(c.Effects, func(e pdk.Effect) bool { return e.Kind == kind })
-}
-
 func addTask(c *pdk.Call, phrase string) {
 	c.Add(pdk.Effect{Kind: pdk.Task, Danger: pdk.Low, Phrase: phrase})
 }
@@ -74,7 +70,7 @@ func addDownload(c *pdk.Call, what string, when *pdk.Condition) {
 // about, as `yarn --version` runs whatever .yarnrc names as yarn. A task is
 // judged by its folder already.
 func obeys(c *pdk.Call, names ...string) {
-	if !has(c, pdk.Task) && !has(c, pdk.System) {
+	if !c.Does(pdk.Task) && !c.Does(pdk.System) {
 		settings.Above(c, settings.RunsCode, names...)
 	}
 }

@@ -35,7 +35,7 @@ func makeCommand(c *pdk.Call) {
 }
 
 func just(c *pdk.Call) {
-	if !has(c, pdk.Task) {
+	if !c.Does(pdk.Task) {
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: append([]string{"."}, outsidePaths(c.Operands)...)})
 		return
 	}

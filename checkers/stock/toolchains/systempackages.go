@@ -16,7 +16,7 @@ func init() {
 // checkPackageNames doubts a package that a query is given as a file or an
 // address: even `brew info` would fetch it and run it as Ruby.
 func checkPackageNames(c *pdk.Call) {
-	if !has(c, pdk.Query) || is.OneOf(c.Verb, "provides what-provides") {
+	if !c.Does(pdk.Query) || is.OneOf(c.Verb, "provides what-provides") {
 		return
 	}
 	for _, name := range c.Operands {

@@ -42,8 +42,8 @@ func prettier(c *pdk.Call) {
 func biome(c *pdk.Call) {
 	checkValues(c)
 	toolOnFiles(c)
-	if has(c, pdk.Task) && c.Verb != "lint" && !c.Has("--write", "--apply", "--apply-unsafe") {
-		showsDocuments(c, operandsOrHere(c), false)
+	if c.Does(pdk.Task) && c.Verb != "lint" && !c.Has("--write", "--apply", "--apply-unsafe") {
+		showsDocuments(c, c.OperandsOr("."), false)
 	}
 }
 
@@ -60,13 +60,6 @@ func showsDocuments(c *pdk.Call, operands []string, skipIgnored bool) {
 		}
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{operand}, Tree: reached})
 	}
-}
-
-func operandsOrHere(c *pdk.Call) []string {
-	if len(c.Operands) == 0 {
-		return []string{"."}
-	}
-	return c.Operands
 }
 
 // walksOnly is for a formatter that, beneath a folder, only opens its own kind of file.

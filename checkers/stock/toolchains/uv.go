@@ -24,7 +24,7 @@ func uv(c *pdk.Call) {
 	}
 	addFolderWrites(c, "UV_CACHE_DIR")
 	// To answer, it starts the interpreter that it finds.
-	if has(c, pdk.Query) && !strings.HasPrefix(c.Verb, "tool ") {
+	if c.Does(pdk.Query) && !strings.HasPrefix(c.Verb, "tool ") {
 		obeys(c, ".venv")
 	}
 	// --python takes a version, or the path of a program to run.
@@ -56,7 +56,7 @@ func poetry(c *pdk.Call) {
 		addTask(c, "runs in the project's environment")
 	}
 	// It loads the project's plugins, and starts the interpreter that it finds.
-	if has(c, pdk.Query) {
+	if c.Does(pdk.Query) {
 		obeys(c, ".poetry", ".venv")
 	} else {
 		obeys(c, ".poetry")

@@ -18,7 +18,7 @@ func init() {
 // agent judges the start of a coding agent, whose settings the variables replace.
 func agent(variables string) pdk.Handler {
 	return func(c *pdk.Call) {
-		if !slices.ContainsFunc(c.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Exec }) {
+		if !c.Does(pdk.Exec) {
 			return
 		}
 		unguarded := slices.ContainsFunc(c.Flags, dropsGuard)
