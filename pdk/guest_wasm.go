@@ -14,8 +14,10 @@ var specs = map[string]map[string]*VerbSpec{}
 var calls int
 
 func init() {
-	debug.SetGCPercent(50)                                                          // by default each instance would let 4 MB of garbage pile up
-	buffer.Init(buffer.PoolConfig{StartSize: 512, PooledSize: 1024, MaxSize: 32768}) // the usual reply then needs one piece
+	// By default each instance would let 4 MB of garbage pile up.
+	debug.SetGCPercent(50)
+	// The usual reply then needs one piece.
+	buffer.Init(buffer.PoolConfig{StartSize: 512, PooledSize: 1024, MaxSize: 32768})
 }
 
 //go:wasmexport check
