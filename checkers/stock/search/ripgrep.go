@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/settings"
 	"cchost/pdk"
 )
 
@@ -139,6 +140,9 @@ func silverSearcher(c *pdk.Call) {
 
 // astGrep leaves out ignored files. It may search dot files, which the names of a language bring back.
 func astGrep(c *pdk.Call) {
+	if c.Has("--help", "--version") {
+		settings.Above(c, settings.RunsCode, "sgconfig.yml", "sgconfig.yaml")
+	}
 	for _, e := range c.Effects {
 		if e.Kind == pdk.Read && e.Tree != nil {
 			e.Tree.SkipIgnored = true

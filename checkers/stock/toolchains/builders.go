@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cchost/checkers/stock/is"
+	"cchost/checkers/stock/settings"
 	"cchost/pdk"
 )
 
@@ -13,7 +14,8 @@ func init() {
 	handle(compiler, "cc")
 	handle(clangTidy, "clang-tidy")
 	handle(toolOnFiles, "cppcheck")
-	handle(func(*pdk.Call) {}, "bazel", "buf", "dart", "flutter", "scc", "swiftformat", "swiftlint", "xcodebuild", "zig")
+	handle(func(*pdk.Call) {}, "bazel", "dart", "flutter", "scc", "swiftformat", "swiftlint", "xcodebuild", "zig")
+	handle(buf, "buf")
 	handle(cmake, "cmake")
 	handle(dotnet, "dotnet")
 	handle(swift, "swift")
@@ -110,6 +112,16 @@ func dotnet(c *pdk.Call) {
 		c.NotUnderstood("the subcommand " + c.Operands[0])
 	case !c.Does(pdk.Task):
 		obeys(c, "global.json") // it can name a folder of SDKs
+		if c.Verb == "package search" || c.Verb == "workload list" {
+			settings.Above(c, settings.PicksServer, "nuget.config", "NuGet.config", "NuGet.Config")
+		}
+	}
+}
+
+// buf fetches the locked modules even to list files.
+func buf(c *pdk.Call) {
+	if c.Does(pdk.Query) {
+		settings.Above(c, settings.PicksServer, "buf.lock", "buf.work.yaml")
 	}
 }
 
@@ -132,6 +144,7 @@ func bundle(c *pdk.Call) {
 	if c.Verb == "exec" {
 		addTask(c, "runs with the project's gems")
 	}
+	obeys(c, ".bundle/config") // it can name a folder of gems, from which even --version loads Bundler
 }
 
 func composer(c *pdk.Call) {

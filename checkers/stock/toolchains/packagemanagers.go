@@ -17,6 +17,9 @@ func init() {
 	handle(bun, "bun")
 }
 
+// corepackSettings can name the server from which pnpm or yarn itself is fetched.
+const corepackSettings = ".corepack.env"
+
 func npm(c *pdk.Call) {
 	switch c.Verb {
 	case "run":
@@ -52,7 +55,7 @@ func pnpm(c *pdk.Call) {
 	}
 	packageManager(c)
 	// The last two can name another pnpmfile, which even --version loads.
-	obeys(c, ".pnpmfile.cjs", ".pnpmfile.mjs", ".npmrc", "pnpm-workspace.yaml")
+	obeys(c, corepackSettings, ".pnpmfile.cjs", ".pnpmfile.mjs", ".npmrc", "pnpm-workspace.yaml")
 }
 
 func yarn(c *pdk.Call) {
@@ -80,7 +83,7 @@ func yarn(c *pdk.Call) {
 		createFromTemplate(c)
 	}
 	packageManager(c)
-	obeys(c, ".yarnrc", ".yarnrc.yml")
+	obeys(c, corepackSettings, ".yarnrc", ".yarnrc.yml")
 	if asksRegistry(c) {
 		settings.Above(c, settings.PicksServer, ".npmrc")
 	}
@@ -109,10 +112,29 @@ func bun(c *pdk.Call) {
 	if c.Has("-F", "--workspaces") {
 		checkOtherPackage(c)
 	}
+	checkBunVerb(c)
 	packageManager(c)
 	if asksRegistry(c) {
 		settings.Above(c, settings.PicksServer, ".npmrc", "bunfig.toml")
 		settings.Here(c, settings.PicksServer, strings.Fields(settings.BunEnvFiles)...)
+	}
+}
+
+// bunVerbs are those that do more than run the project's code or print.
+const bunVerbs = "x exec create c init install i ci add a remove r rm uninstall update upgrade link unlink patch patch-commit pm publish completions repl"
+
+// checkBunVerb minds that Bun 1.3 takes the first word without a dash for its
+// verb, even if that is an option's value: `bun --conditions publish test` publishes.
+func checkBunVerb(c *pdk.Call) {
+	for _, arg := range c.Request.Args {
+		if strings.HasPrefix(arg, "-") {
+			continue
+		}
+		isValue := slices.ContainsFunc(slices.Concat(c.Outer, c.Flags), func(f pdk.Flag) bool { return f.Value() == arg })
+		if isValue && (is.OneOf(arg, bunVerbs) || !pdk.Within(arg, pdk.Digits) && !strings.Contains(arg, "/")) {
+			c.NotUnderstood("whether " + arg + " is a value or the verb")
+		}
+		return
 	}
 }
 
@@ -145,6 +167,10 @@ func bunRun(c *pdk.Call) {
 // packageManager judges the verbs that npm, pnpm, yarn and bun share.
 func packageManager(c *pdk.Call) {
 	checkValues(c)
+	// To npm and pnpm, a "true" after a switch is its value: `pnpm --stream true publish` publishes.
+	if !c.Does(pdk.Query) && len(c.Operands) > c.AfterDashes && len(c.Outer)+len(c.Flags) > 0 && is.OneOf(c.Operands[0], "true false null always") {
+		c.NotUnderstood("whether " + c.Operands[0] + " is the value of an option")
+	}
 	switch c.Verb {
 	case "view", "info", "npm info", "pm view", "dist-tag ls", "owner ls":
 		// Not just the first: npm takes a "true" after a switch as its value.

@@ -37,6 +37,12 @@ func makeCommand(c *pdk.Call) {
 func just(c *pdk.Call) {
 	if !c.Does(pdk.Task) {
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: append([]string{"."}, outsidePaths(c.Operands)...)})
+		// After the path that --list or --show takes, options go on.
+		for _, operand := range c.Operands {
+			if strings.HasPrefix(operand, "-") || pdk.MayBeOption(operand) {
+				c.NotUnderstood("the option " + operand)
+			}
+		}
 		return
 	}
 	// Which words are recipes and which their arguments, only the justfile knows.
@@ -81,6 +87,9 @@ func isPlain(s string) bool {
 	return pdk.Within(s, pdk.PlainWord) && !strings.ContainsAny(s, " \t\n\r!\"#$&'()*;<>?[\\]`{|}~")
 }
 
+const miseSettings = `mise.toml .mise.toml mise.local.toml .mise.local.toml mise/config.toml .mise/config.toml
+	.config/mise.toml .config/mise .tool-versions .miserc.toml`
+
 func mise(c *pdk.Call) {
 	switch c.Verb {
 	case "run", "tasks run":
@@ -105,6 +114,10 @@ func mise(c *pdk.Call) {
 		if c.AfterDashes > 0 {
 			addRun(c, c.Operands[tools:]...)
 		}
+	}
+	// Its settings can run commands, and with CI set it does not ask whether they are trusted.
+	if c.Does(pdk.Query) {
+		obeys(c, strings.Fields(miseSettings)...)
 	}
 }
 

@@ -62,6 +62,7 @@ func rustc(c *pdk.Call) {
 	if c.Value("--print") == "sysroot" && len(c.Flags) == 1 && len(c.Operands) == 0 {
 		c.Prints = &pdk.Output{Kind: pdk.Toolchain, Text: "SYSROOT"}
 	}
+	checkArgumentFiles(c)
 	checkTarget(c)
 	rustfmt(c)
 }

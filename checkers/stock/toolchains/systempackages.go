@@ -9,7 +9,8 @@ import (
 
 func init() {
 	handle(brew, "brew")
-	handle(checkPackageNames, "dnf", "zypper", "gem", "conda")
+	handle(checkPackageNames, "dnf", "zypper", "gem")
+	handle(conda, "conda")
 	handle(checkLiteralOperands, "rpm")
 }
 
@@ -32,6 +33,13 @@ func brew(c *pdk.Call) {
 	// `brew --prefix` is a command of its own, but only as the first word.
 	if c.Verb == "" && len(c.Operands) > 0 && len(c.Flags) > 0 && c.Request.Args[0] != "--prefix" && c.Request.Args[0] != "--cellar" {
 		c.NotUnderstood("the subcommand " + c.Operands[0])
+	}
+	checkPackageNames(c)
+}
+
+func conda(c *pdk.Call) {
+	if c.Verb == "info" && c.Has("--json") && !c.Has("--base", "--envs") {
+		c.Add(pdk.Effect{Kind: pdk.Inspect, ID: c.ID("system"), Danger: pdk.Low, Phrase: "prints variables that may hold credentials"})
 	}
 	checkPackageNames(c)
 }

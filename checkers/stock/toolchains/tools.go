@@ -9,12 +9,13 @@ import (
 func init() {
 	handle(func(c *pdk.Call) { checkValues(c); toolOnFiles(c) },
 		"tsc", "eslint", "jest", "vitest", "mocha", "playwright", "vite", "next", "stylelint", "oxlint", "markdownlint", "knip", "prisma")
-	handle(func(c *pdk.Call) { addImportPaths(c); toolOnFiles(c) },
+	handle(func(c *pdk.Call) { addImportPaths(c); checkArgumentFiles(c); toolOnFiles(c) },
 		"pytest", "ruff", "black", "isort", "flake8", "mypy", "pyright", "pylint", "pre-commit", "bandit", "detect-secrets", "ty", "vulture", "mkdocs", "alembic")
 	handle(prettier, "prettier")
 	handle(biome, "biome")
 	handle(walksOnly("*.sh", "*.bash", "*.bats", "*.mksh", "*.zsh"), "shfmt")
-	handle(toolOnFiles, "rspec", "rubocop", "phpunit", "ctest", "meson", "ktlint", "hatch", "pyenv")
+	handle(toolOnFiles, "rspec", "rubocop", "phpunit", "ctest", "meson", "hatch", "pyenv")
+	handle(func(c *pdk.Call) { checkArgumentFiles(c); toolOnFiles(c) }, "ktlint")
 }
 
 // toolOnFiles is for a linter or a test runner. It loads code, or settings that
@@ -26,6 +27,17 @@ func toolOnFiles(c *pdk.Call) {
 			c.NotUnderstood("the arguments in the file " + operand[1:])
 		} else if mayExpandOutside(operand) {
 			c.NotUnderstood("which files " + operand + " matches")
+		}
+	}
+}
+
+// checkArgumentFiles is for a tool that replaces @file by the file's lines even
+// where a value is due, and quotes them in its errors.
+func checkArgumentFiles(c *pdk.Call) {
+	for _, arg := range c.Request.Args {
+		if file, ok := strings.CutPrefix(arg, "@"); ok {
+			c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{file}})
+			c.NotUnderstood("the arguments in the file " + file)
 		}
 	}
 }

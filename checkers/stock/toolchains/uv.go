@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/settings"
 	"cchost/pdk"
 )
 
@@ -21,11 +22,17 @@ func uv(c *pdk.Call) {
 		uvRun(c)
 	case "tool run":
 		runDownload(c)
+	case "pip compile":
+		uvCompile(c)
 	}
 	addFolderWrites(c, "UV_CACHE_DIR")
-	// To answer, it starts the interpreter that it finds.
+	// To answer, it starts the interpreter that it finds, or that a file names.
 	if c.Does(pdk.Query) && !strings.HasPrefix(c.Verb, "tool ") {
-		obeys(c, ".venv")
+		files := []string{".venv", ".python-version", ".python-versions"}
+		if strings.HasPrefix(c.Verb, "pip ") || c.Has("--outdated") { // these two also name indexes
+			files = append(files, "uv.toml", "pyproject.toml")
+		}
+		obeys(c, files...)
 	}
 	// --python takes a version, or the path of a program to run.
 	for _, version := range c.Values("--python") {
@@ -33,6 +40,16 @@ func uv(c *pdk.Call) {
 			c.Add(pdk.Effect{Kind: pdk.Exec, ID: c.ID("python"), Data: []string{version}, Phrase: "runs the interpreter " + version})
 		}
 	}
+}
+
+// uvCompile builds the packages that its input names, so that input has to be the project's.
+func uvCompile(c *pdk.Call) {
+	for _, source := range c.Operands {
+		if isStandardInput(source) || strings.Contains(source, ":") {
+			c.NotUnderstood("the requirements in " + source)
+		}
+	}
+	toolOnFiles(c)
 }
 
 func uvRun(c *pdk.Call) {
@@ -57,9 +74,12 @@ func poetry(c *pdk.Call) {
 	}
 	// It loads the project's plugins, and starts the interpreter that it finds.
 	if c.Does(pdk.Query) {
-		obeys(c, ".poetry", ".venv")
+		obeys(c, ".poetry", ".venv", "poetry.toml")
 	} else {
 		obeys(c, ".poetry")
+	}
+	if c.Verb == "search" {
+		settings.Above(c, settings.PicksServer, "pyproject.toml")
 	}
 }
 
