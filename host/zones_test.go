@@ -214,4 +214,12 @@ func TestInheritedSettings(t *testing.T) {
 		task   cd ` + deep + ` && npm view left-pad
 		task   cd app/link && npm view left-pad
 		task   echo registry=x > .npmrc; cd app && npm view left-pad`)
+	for contents, class := range map[string]string{
+		`{"name": "a"}`:                             "read",
+		`{"pnpm": {"configDependencies": {}}}`:      "task",
+		`{"pnpm": {"\u0063onfigDependencies": {}}}`: "task",
+	} {
+		fixture.Write(t, w.project+"/package.json", contents)
+		w.expect(class + " pnpm list\n" + class + " cd app && pnpm why a\ntask echo {} > app/package.json; cd app && pnpm list")
+	}
 }

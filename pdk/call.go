@@ -33,7 +33,12 @@ var handlers = map[string]Handler{}
 
 // Handle registers the code for a program and its aliases, by the name that
 // the spec gives it. Call it from an init function.
-func Handle(program string, h Handler) { handlers[program] = h }
+func Handle(program string, h Handler) {
+	if handlers[program] != nil { // replacing one would lose its checks
+		panic("pdk: two handlers for " + program)
+	}
+	handlers[program] = h
+}
 
 // ID returns the id of the call's verb, with any further parts: "git.push.force".
 func (c *Call) ID(parts ...string) string {

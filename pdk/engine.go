@@ -73,7 +73,7 @@ func (c *Call) judge(handler Handler) {
 		}
 	}
 	// Only alone: BSD's `rm -rf ~ --help` deletes.
-	if len(c.Flags) == 1 && len(c.Outer)+len(c.Operands) == 0 && c.Flags[0].Is(c.verb.Info...) {
+	if len(c.Flags) == 1 && len(c.Outer)+len(c.Operands)+len(c.special) == 0 && c.Flags[0].Is(c.verb.Info...) {
 		return
 	}
 	c.applySpec()

@@ -206,6 +206,8 @@ const (
 	// Inherited holds if a file named Arg is in the working folder or one above
 	// it. The home folder, whose settings are the user's own, does not count.
 	Inherited Test = "inherited"
+	// Mentioned is Inherited for a JSON file that may hold a word. Arg is the file's name, a blank and the word.
+	Mentioned Test = "mentioned"
 	// Installed holds if the project has the tool Arg in a node_modules/.bin.
 	Installed Test = "installed"
 	// ForeignRepository holds if git, started in the folder Arg, would obey a

@@ -20,6 +20,12 @@ func Here(c *pdk.Call, risk string, names ...string) { add(c, pdk.Exists, risk, 
 // Above is for files that the program looks for in each parent folder too.
 func Above(c *pdk.Call, risk string, names ...string) { add(c, pdk.Inherited, risk, names) }
 
+// Key is for a JSON file, here or above, that matters only if it has the key.
+func Key(c *pdk.Call, risk, name, key string) {
+	when := &pdk.Condition{Test: pdk.Mentioned, Arg: name + " " + key}
+	c.Add(pdk.Effect{Kind: pdk.Task, ID: c.ID("settings"), Danger: pdk.Low, Phrase: risk + name + ", under " + key, When: when})
+}
+
 func add(c *pdk.Call, test pdk.Test, risk string, names []string) {
 	c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"."}, Quiet: true, Phrase: "takes its settings from"})
 	id := c.ID("settings")

@@ -150,6 +150,11 @@ func bundle(c *pdk.Call) {
 func composer(c *pdk.Call) {
 	switch {
 	case len(c.Operands) == 0:
+	case c.Verb == "config":
+		group, _, _ := strings.Cut(c.Operands[0], ".")
+		if len(c.Operands) == 1 && is.OneOf(group, "github-oauth gitlab-oauth gitlab-token bitbucket-oauth forgejo-token http-basic bearer custom-headers") {
+			c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("list"), Danger: pdk.High, Phrase: "prints a stored credential"})
+		}
 	case c.Verb == "run-script":
 		runNamed(c, c.Operands[0], c.Operands[1:])
 	case c.Verb == "exec":

@@ -53,9 +53,13 @@ func pnpm(c *pdk.Call) {
 	if c.Has("-F", "--filter-prod", "-r", "-w") {
 		checkOtherPackage(c)
 	}
+	mayBeRead := !c.Does(pdk.Task) && !c.Does(pdk.System)
 	packageManager(c)
-	// The last two can name another pnpmfile, which even --version loads.
-	obeys(c, corepackSettings, ".pnpmfile.cjs", ".pnpmfile.mjs", ".npmrc", "pnpm-workspace.yaml")
+	// The last four can name another pnpmfile, which even --version loads, or a package that brings one.
+	obeys(c, corepackSettings, ".pnpmfile.cjs", ".pnpmfile.mjs", ".npmrc", "pnpm-workspace.yaml", "package.yaml", "package.json5")
+	if mayBeRead {
+		settings.Key(c, settings.RunsCode, "package.json", "configDependencies")
+	}
 }
 
 func yarn(c *pdk.Call) {

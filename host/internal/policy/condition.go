@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ func (j *judge) holds(step *shell.Step, c *pdk.Condition) bool {
 	switch c.Test {
 	case pdk.Installed:
 		return j.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return j.installed(dir.Path, c.Arg) })
-	case pdk.Inherited:
+	case pdk.Inherited, pdk.Mentioned:
 		return !pdk.Known(c.Arg) || j.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return j.inherited(dir.Path, c) })
 	case pdk.ForeignRepository:
 		return j.mayBe(step.Dir, c.Arg, !c.Not, func(place disk.Place) bool { return j.obeysForeignRepository(place.Path) })
@@ -35,15 +36,33 @@ func (j *judge) exists(place disk.Place, c *pdk.Condition) bool {
 }
 
 func (j *judge) inherited(dir string, c *pdk.Condition) bool {
+	name, word := c.Arg, ""
+	if c.Test == pdk.Mentioned {
+		name, word, _ = strings.Cut(c.Arg, " ")
+	}
 	for ; ; dir = path.Dir(dir) {
-		place := j.files.Resolve(disk.Join(dir, c.Arg))
-		if usersOwn := dir == j.zones.home && !j.changes.touches(place.Path); !usersOwn && j.exists(place, c) {
+		place := j.files.Resolve(disk.Join(dir, name))
+		changes := j.changes.touches(place.Path)
+		if (dir != j.zones.home || changes) && j.exists(place, c) && (word == "" || changes || j.mayMention(place, word, !c.Not)) {
 			return true
 		}
 		if dir == path.Dir(dir) {
 			return false
 		}
 	}
+}
+
+// mayMention gives the answer inDoubt for a file that it cannot read, or may not tell anything of.
+func (j *judge) mayMention(place disk.Place, word string, inDoubt bool) bool {
+	if j.isSecret(place.Path, place) {
+		return inDoubt
+	}
+	data, err := disk.ReadFile(place.Path, maxSecretSize)
+	if bytes.Contains(data, []byte(word)) {
+		return true
+	}
+	escapesLetters := bytes.Contains(data, []byte(`\u00`))
+	return inDoubt && (err != nil || escapesLetters)
 }
 
 // mayBe reports whether the test can give the wanted answer for a path.

@@ -77,6 +77,8 @@ export namespace Test {
   export const Exists = "exists";
   /** A file named `arg` is in the working folder or one above it, other than the home folder. */
   export const Inherited = "inherited";
+  /** `arg` is a name, a blank and a word, and an inherited JSON file of that name may hold the word. */
+  export const Mentioned = "mentioned";
   /** The project has the tool `arg` in a node_modules/.bin. */
   export const Installed = "installed";
   /** Git, started in `arg`, would obey a repository that is not the project's and can run code. */

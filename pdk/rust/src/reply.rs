@@ -276,6 +276,8 @@ pub enum Test {
     Exists,
     /// A file named `arg` is in the working folder or one above it, other than the home folder.
     Inherited,
+    /// `arg` is a name, a blank and a word, and an inherited JSON file of that name may hold the word.
+    Mentioned,
     /// The project has the tool `arg` in a node_modules/.bin.
     Installed,
     /// Git, started in `arg`, would obey a repository that is not the project's and can run code.
