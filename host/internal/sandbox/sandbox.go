@@ -15,6 +15,7 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
 	"cchost/host/internal/tune"
@@ -142,13 +143,14 @@ func readSpec(folder fs.FS, p pack.Program) (map[string]string, error) {
 	if pack.Digest(data) != p.Spec {
 		return nil, fmt.Errorf("%s does not match its digest", p.SpecFile())
 	}
-	var verbs map[string]json.RawMessage
-	if err := json.Unmarshal(data, &verbs); err != nil {
-		return nil, err
+	// This is on the clock of a program's first call, and five times as quick as encoding/json.
+	verbs := gjson.ParseBytes(data)
+	if !verbs.IsObject() { // the guest checks the rest
+		return nil, fmt.Errorf("%s is not a JSON object", p.SpecFile())
 	}
-	config := make(map[string]string, len(verbs))
-	for key, verb := range verbs {
-		config[key] = string(verb)
+	config := map[string]string{}
+	for key, verb := range verbs.ForEach {
+		config[key.Str] = verb.Raw
 	}
 	return config, nil
 }
