@@ -43,6 +43,7 @@ type Engine struct {
 
 	policies *disk.Cache[policyKey, prepared]
 	sets     *disk.Cache[string, installedSet]
+	workers  workers
 	// logWorks says that the last entry was written.
 	logWorks atomic.Bool
 }
@@ -72,7 +73,7 @@ func New(home string, checkers ...fs.FS) (*Engine, error) {
 func With(home string, set *sandbox.Set) *Engine {
 	return &Engine{
 		Home: home, Checkers: set, ManagedDir: config.ManagedDir, MaxTime: 20 * time.Second,
-		policies: disk.NewCache[policyKey, prepared](64), sets: disk.NewCache[string, installedSet](16),
+		policies: disk.NewCache[policyKey, prepared](64), sets: disk.NewCache[string, installedSet](16), workers: make(workers),
 	}
 }
 
@@ -142,7 +143,7 @@ func (e *Engine) Decide(r *Request) *policy.Decision {
 		return e.decide(r, &loaded)
 	}
 	done := make(chan *policy.Decision, 1)
-	go func() { done <- e.decide(r, &loaded) }()
+	e.workers.run(func() { done <- e.decide(r, &loaded) })
 	select {
 	case d := <-done:
 		return d
