@@ -37,6 +37,8 @@ func checkPodman(c *pdk.Call) {
 	case "pod create":
 		checkIsolation(c)
 		checkMounts(c)
+	case "volume ls":
+		checkInspect(c)
 	case "pod top":
 		checkTop(c)
 	case "build", "image build":

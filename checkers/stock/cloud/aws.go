@@ -17,6 +17,7 @@ func aws(c *pdk.Call) {
 		return
 	}
 	checkValues(c)
+	awsPaging(c)
 	awsEndpoints(c)
 	awsValues(c)
 	switch c.Verb {
@@ -47,6 +48,18 @@ func s3Change(c *pdk.Call) {
 	// Even a dry run of a sync creates its local target.
 	if len(c.Operands) == 2 && !isBucketURL(c.Operands[1]) {
 		c.Add(pdk.Effect{Kind: pdk.Write, How: pdk.Create, Paths: c.Operands[1:]})
+	}
+}
+
+// awsPaging minds that only operations have these options. Any earlier, their
+// value is taken for the service or the operation.
+func awsPaging(c *pdk.Call) {
+	operation := c.Verb[strings.LastIndexByte(c.Verb, ' ')+1:]
+	for i, arg := range c.Request.Args {
+		isPaging := arg == "--starting-token" || arg == "--max-items" || arg == "--page-size"
+		if isPaging && slices.Contains(c.Request.Args[i:], operation) {
+			c.NotUnderstood(arg + " before the operation")
+		}
 	}
 }
 

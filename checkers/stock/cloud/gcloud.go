@@ -4,12 +4,17 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/scripts"
 	"cchost/pdk"
 )
 
 func init() {
 	pdk.Handle("gcloud", gcloud)
 	pdk.Handle("gsutil", func(c *pdk.Call) { googleStorage(c, c.Verb) })
+	pdk.Handle("bq", func(c *pdk.Call) {
+		checkTwoPasses(c, "-project_id", "-dataset_id", "-format", "-location")
+		scripts.BigQuery(c)
+	})
 }
 
 func gcloud(c *pdk.Call) {

@@ -4,12 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/stock/scripts"
 	"cchost/checkers/stock/settings"
 	"cchost/pdk"
 )
 
 func init() {
 	pdk.Handle("flyctl", func(c *pdk.Call) { runRemotely(c, c.Values("--command")...) })
+	pdk.Handle("vercel", vercel)
+	pdk.Handle("wrangler", wrangler)
+	pdk.Handle("cdk", checkValues)
+	pdk.Handle("netlify", checkValues)
+	pdk.Handle("serverless", checkValues)
+	pdk.Handle("firebase", func(c *pdk.Call) { checkTwoPasses(c, "--project") })
 	pdk.Handle("vault", vault)
 	pdk.Handle("pulumi", pulumi)
 	pdk.Handle("terragrunt", func(c *pdk.Call) {
@@ -19,6 +26,23 @@ func init() {
 	})
 }
 
+func vercel(c *pdk.Call) {
+	checkTwoPasses(c, "--scope", "--token", "--cwd")
+	// `help VERB` runs the verb with -h at the end.
+	if c.Verb == "help" && c.Separated {
+		c.NotUnderstood("whether it shows help or runs the command")
+	}
+}
+
+func wrangler(c *pdk.Call) {
+	checkValues(c)
+	// yargs takes the word after a switch for its value.
+	if c.Has("--dry-run") && slices.ContainsFunc(c.Operands, func(word string) bool { return word == "false" || !pdk.Known(word) }) {
+		c.NotUnderstood("whether it is a dry run")
+	}
+	scripts.Wrangler(c)
+}
+
 // pulumi takes its backend from the project's file, before the one that the user logged in to.
 func pulumi(c *pdk.Call) {
 	if c.Does(pdk.Query) || c.Does(pdk.Inspect) {
@@ -26,8 +50,14 @@ func pulumi(c *pdk.Call) {
 	}
 }
 
-// vault replaces a value @path by that file.
+// vault replaces a value @path by that file. It also resolves ".." in a name,
+// which takes a query to any path, that of a secret too.
 func vault(c *pdk.Call) {
+	for _, name := range slices.Concat(c.Operands, c.Values("-mount")) {
+		if c.Does(pdk.Query) && (strings.Contains(name, "..") || !pdk.Known(name)) {
+			c.NotUnderstood("which path " + name + " leads to")
+		}
+	}
 	for _, operand := range c.Operands {
 		_, value, _ := strings.Cut(operand, "=")
 		for _, text := range []string{operand, value} {
@@ -38,8 +68,8 @@ func vault(c *pdk.Call) {
 	}
 }
 
-func runRemotely(c *pdk.Call, scripts ...string) {
-	for _, script := range scripts {
+func runRemotely(c *pdk.Call, commands ...string) {
+	for _, script := range commands {
 		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "sh", Script: script, Remote: true}})
 	}
 }

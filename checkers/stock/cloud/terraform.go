@@ -18,6 +18,8 @@ func terraform(c *pdk.Call) {
 		terraformOutput(c)
 	case "fmt":
 		terraformFormat(c)
+	case "state rm": // -no-color is taken out first, and -dry-run could move up into its place
+		checkTwoPasses(c)
 	case "show", "state show":
 		addInspect(c, "prints attributes that may hold credentials")
 	}

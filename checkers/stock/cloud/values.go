@@ -10,13 +10,25 @@ import (
 	"cchost/pdk"
 )
 
-// checkValues is for Python's argparse, which does not take an option as
+// checkValues is for parsers such as argparse and yargs, which do not take an option as
 // another's value: `--instance-ids --debug` is two options.
 func checkValues(c *pdk.Call) {
 	for _, f := range c.Flags {
 		value := f.Value()
 		if len(value) > 1 && value[0] == '-' && !startsWithDigit(value[1:]) && slices.Contains(c.Request.Args, value) {
 			c.NotUnderstood("whether " + value + " is an option or the value of " + f.Names[0])
+		}
+	}
+}
+
+// checkTwoPasses is for a client that picks its global options out before it knows
+// the verb's, and so finds one in another's value: `vercel ls --meta --api=URL`.
+// Only the value of a global option may be unknown.
+func checkTwoPasses(c *pdk.Call, global ...string) {
+	checkValues(c)
+	for _, f := range c.Flags {
+		if value := f.Value(); !f.Is(global...) && pdk.MayBeOption(value) && slices.Contains(c.Request.Args, value) {
+			c.NotUnderstood(value + ", which could be an option")
 		}
 	}
 }

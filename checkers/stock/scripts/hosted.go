@@ -10,27 +10,28 @@ import (
 
 // These clients of hosted databases each have one verb that runs SQL.
 func init() {
-	pdk.Handle("bq", func(c *pdk.Call) {
-		if c.Verb != "query" {
-			return
-		}
-		script := strings.Join(c.Operands, " ")
-		if script == "" {
-			script = strings.Join(inputScript(c), "")
-		}
-		// Apart from these, BigQuery's text is taken apart as MySQL's is.
-		if strings.Contains(script, "'''") || strings.Contains(script, `"""`) {
-			c.NotUnderstood("where the SQL's strings and statements end")
-		}
-		hostedSQL(c, mysql, []string{script}, true)
-	})
 	pdk.Handle("heroku", func(c *pdk.Call) {
 		if c.Verb == "pg:psql" {
 			hostedSQL(c, postgres, c.Values("--command"), true)
 		}
 	})
 	pdk.Handle("supabase", supabase)
-	pdk.Handle("wrangler", wrangler)
+}
+
+// BigQuery judges the SQL of bq.
+func BigQuery(c *pdk.Call) {
+	if c.Verb != "query" {
+		return
+	}
+	script := strings.Join(c.Operands, " ")
+	if script == "" {
+		script = strings.Join(inputScript(c), "")
+	}
+	// Apart from these, BigQuery's text is taken apart as MySQL's is.
+	if strings.Contains(script, "'''") || strings.Contains(script, `"""`) {
+		c.NotUnderstood("where the SQL's strings and statements end")
+	}
+	hostedSQL(c, mysql, []string{script}, true)
 }
 
 func supabase(c *pdk.Call) {
@@ -44,8 +45,9 @@ func supabase(c *pdk.Call) {
 	}
 }
 
-// wrangler loads the project's variables into its own environment, CLOUDFLARE_API_BASE_URL too.
-func wrangler(c *pdk.Call) {
+// Wrangler judges the SQL of wrangler, which also loads the project's variables
+// into its own environment, CLOUDFLARE_API_BASE_URL too.
+func Wrangler(c *pdk.Call) {
 	if c.Verb == "d1 execute" {
 		hostedSQL(c, sqlite, c.Values("--command"), c.Has("--remote"))
 	}
