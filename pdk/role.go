@@ -81,7 +81,7 @@ func (c *Call) useOperands(positions []Operand, implied string) {
 		}
 		if count > 0 {
 			c.use(position.Role, rest[:count:count]...)
-		} else if position.Repeats && implied != "" {
+		} else if implied != "" && (position.Repeats || len(positions) == 1) {
 			c.use(position.Role, implied)
 		}
 		rest = rest[count:]

@@ -23,7 +23,7 @@ type VerbSpec struct {
 	// Does is nil for a verb that only groups others.
 	Does     *Effect
 	Operands []Operand
-	// Implied is the operand that the repeating role gets if it has no other.
+	// Implied is the operand that the repeating role, or the only one, gets if it has no other.
 	Implied string
 	// Prints holds while every option given is in PrintsWith.
 	Prints     *Output
