@@ -16,7 +16,7 @@ import (
 var caches = []string{
 	".cache", ".npm", ".kube/cache", ".config/go/telemetry", "go/pkg/mod", ".local/state/gh", ".docker/buildx",
 	".config/gcloud", ".gsutil", ".terraform.d", ".config/procps", ".rustup", "project/.git/lfs",
-	".cargo/registry", ".cargo/.package-cache", ".cargo/.crates.toml", ".cargo/.crates2.json", ".local/share/mamba/pkgs/cache",
+	".cargo/registry", ".cargo/.package-cache", ".cargo/.crates.toml", ".cargo/.crates2.json", ".local/share/mamba/pkgs", ".mamba/pkgs",
 }
 
 // A snapshot holds every file under a folder, by relative name.
