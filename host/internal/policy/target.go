@@ -80,7 +80,7 @@ func (j *judge) expand(name, everything string, depth int, found *[]target) {
 		for _, member := range origin.OneOf {
 			next(before + member + after)
 		}
-	case origin.Pipe && before == "/dev/fd/" && after == "":
+	case origin.Pipe && (before == "/dev/fd/" || before == "/proc/self/fd/") && after == "":
 		*found = append(*found, target{name: name, pipe: true})
 	case origin.Toolchain && before == "/" && j.staysBeneath(after):
 		*found = append(*found, target{name: name, public: true})

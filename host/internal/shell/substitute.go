@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"runtime"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -82,5 +83,8 @@ func (in *interp) processSubstitution(p *syntax.ProcSubst) (path string, texts [
 	}
 	in.forks--
 	in.stdin = outer
+	if in.dialect == zsh && runtime.GOOS == "linux" {
+		return "/proc/self/fd/" + descriptor, texts
+	}
 	return "/dev/fd/" + descriptor, texts
 }

@@ -84,4 +84,5 @@ var traps = []string{
 	`read a <<< x:~; p $a`,
 	`declare -i a=$?1; p "$a"`,
 	`declare -i a=99999999999999999999; p "$a"`,
+	`p <(p 1) >(p 2)`,
 }
