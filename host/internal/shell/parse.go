@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -85,9 +86,18 @@ func (in *interp) parse(text string, computed bool) *script {
 	}
 	err := s.read(syntax.LangBash)
 	// The parser joins the line after a comment that ends in a backslash. Shells do not.
-	for s.trimComments() {
+	var trimmed []span
+	for line, found := s.trimComment(); found; line, found = s.trimComment() {
 		in.spend(len(text) / 2)
-		err = s.read(syntax.LangBash)
+		trimmed, err = append(trimmed, line), s.read(syntax.LangBash)
+	}
+	// In a statement that did not parse, any "#" has passed for a comment.
+	if trimmed != nil {
+		outside := s.outsideWords()
+		if slices.ContainsFunc(trimmed, func(line span) bool { return bytes.IndexByte(outside[line.start:line.end], '#') < 0 }) {
+			s.doubt(nil, "a line continuation in text that does not parse with it")
+			s.flaw = errNotPlain
+		}
 	}
 	if errors.Is(err, errTooDeep) {
 		overLimit("the command nests too deeply")
@@ -134,12 +144,26 @@ func (s *script) read(language syntax.LangVariant) (err error) {
 	return err
 }
 
-// trimComments blanks the backslashes that end the first such comment, and reports whether there was one.
-// The parser drops some comments, so they are found as the "#" that no word covers.
-func (s *script) trimComments() bool {
+// trimComment blanks the backslashes that end the first such comment, and returns its line.
+func (s *script) trimComment() (_ span, found bool) {
 	if !strings.Contains(s.text, "\\\n") || !strings.Contains(s.text, "#") {
-		return false
+		return span{}, false
 	}
+	outside, start := s.outsideWords(), 0
+	for line := range strings.Lines(s.text) {
+		end := start + len(line)
+		if strings.HasSuffix(line, "\\\n") && bytes.IndexByte(outside[start:end], '#') >= 0 {
+			kept := strings.TrimRight(line, "\\\n")
+			s.text = s.text[:start] + kept + strings.Repeat(" ", len(line)-len(kept)-1) + s.text[end-1:]
+			return span{start, end}, true
+		}
+		start = end
+	}
+	return span{}, false
+}
+
+// outsideWords returns the text with its words cleared. The parser drops some comments, so they are found as the "#" that is left.
+func (s *script) outsideWords() []byte {
 	outside := []byte(s.text)
 	s.walk(func(node syntax.Node) {
 		switch node.(type) {
@@ -151,17 +175,7 @@ func (s *script) trimComments() bool {
 			copy(outside[at.start:at.end], s.text[at.start:])
 		}
 	})
-	start := 0
-	for line := range strings.Lines(s.text) {
-		end := start + len(line)
-		if strings.HasSuffix(line, "\\\n") && bytes.IndexByte(outside[start:end], '#') >= 0 {
-			kept := strings.TrimRight(line, "\\\n")
-			s.text = s.text[:start] + kept + strings.Repeat(" ", len(line)-len(kept)-1) + s.text[end-1:]
-			return true
-		}
-		start = end
-	}
-	return false
+	return outside
 }
 
 func (s *script) walk(visit func(syntax.Node)) {

@@ -85,4 +85,6 @@ var traps = []string{
 	`declare -i a=$?1; p "$a"`,
 	`declare -i a=99999999999999999999; p "$a"`,
 	`p <(p 1) >(p 2)`,
+	"a=(\"${b##x}\") c=2\\\np p 1",
+	"a=('#') c=2 \\\np 1; p \"$c\"",
 }
