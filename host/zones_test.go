@@ -223,3 +223,21 @@ func TestInheritedSettings(t *testing.T) {
 		w.expect(class + " pnpm list\n" + class + " cd app && pnpm why a\ntask echo {} > app/package.json; cd app && pnpm list")
 	}
 }
+
+func TestSettingsAboveTheHomeFolder(t *testing.T) {
+	outside, err := os.MkdirTemp("/dev/shm", "cchost-test")
+	if err != nil {
+		t.Skip("there is no writable folder outside the temp folders")
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(outside) })
+	for _, c := range []struct{ above, setup, class string }{
+		{outside, "", "read"}, {outside, "git init -q ../..", "task"}, {tempFolder(t), "", "task"},
+	} {
+		t.Run(c.class, func(t *testing.T) {
+			t.Setenv("TMPDIR", c.above)
+			w := newWorld(t)
+			fixture.Shell(t, w.home, "touch ../../.npmrc; "+c.setup)
+			w.expect(c.class + " npm view left-pad")
+		})
+	}
+}

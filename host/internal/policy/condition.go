@@ -43,13 +43,19 @@ func (j *judge) inherited(dir string, c *pdk.Condition) bool {
 	for ; ; dir = path.Dir(dir) {
 		place := j.files.Resolve(disk.Join(dir, name))
 		changes := j.changes.touches(place.Path)
-		if (dir != j.zones.home || changes) && j.exists(place, c) && (word == "" || changes || j.mayMention(place, word, !c.Not)) {
+		if j.exists(place, c) && (changes || !j.isUsersOwn(dir)) && (word == "" || changes || j.mayMention(place, word, !c.Not)) {
 			return true
 		}
 		if dir == path.Dir(dir) {
 			return false
 		}
 	}
+}
+
+// isUsersOwn reports whether a folder is the home folder, or one above it that no agent or repository has filled.
+func (j *judge) isUsersOwn(dir string) bool {
+	return dir == j.zones.home ||
+		disk.Within(j.zones.home, dir) && !j.inTemp(dir) && j.rootOf(dir).zone != inProject && j.files.WorkTree(dir) == ""
 }
 
 // mayMention gives the answer inDoubt for a file that it cannot read, or may not tell anything of.
