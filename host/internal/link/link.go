@@ -1,6 +1,6 @@
 // Package link is how the hook reaches the server. It imports next to nothing, not even
 // os or strings, because their initialisation would add to the time of each tool call.
-// For the same reason the hook's path allocates nothing: in a new process that takes 0.02 ms for each size.
+// For the same reason the hook allocates next to nothing: in a new process that takes 0.02 ms for each size.
 package link
 
 import (
