@@ -10,10 +10,13 @@ type Call struct {
 	Request *Request
 	Parsed
 
-	// Effects, Dir and Prints become the reply. A handler may change them all.
-	Effects []Effect
-	Dir     string
-	Prints  *Output
+	// These become the [Reply]. A handler may change them all.
+	Effects      []Effect
+	Dir          string
+	Prints       *Output
+	ObeysNothing bool
+	Credentials  []string
+	Equivalents  [][]string
 
 	verb    *VerbSpec
 	special []specialFlag
@@ -39,6 +42,9 @@ func Handle(program string, h Handler) {
 	}
 	handlers[program] = h
 }
+
+// Handles reports whether a program's code is registered.
+func Handles(program string) bool { return handlers[program] != nil }
 
 // ID returns the id of the call's verb, with any further parts: "git.push.force".
 func (c *Call) ID(parts ...string) string {

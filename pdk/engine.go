@@ -42,7 +42,7 @@ func parsed(readings []*Call) (all []Parsed) {
 
 // judged takes no handler for the spec's word alone.
 func judged(readings []*Call, handler Handler) Reply {
-	first, reply := readings[0], Reply{ABI: ABI}
+	first, reply := readings[0], Reply{ABI: ABI, ObeysNothing: true}
 	for _, c := range readings {
 		c.judge(handler)
 		if c == first {
@@ -50,6 +50,9 @@ func judged(readings []*Call, handler Handler) Reply {
 		} else {
 			reply.Effects = append(reply.Effects, c.Effects...)
 		}
+		reply.ObeysNothing = reply.ObeysNothing && c.ObeysNothing
+		reply.Credentials = append(reply.Credentials, c.Credentials...)
+		reply.Equivalents = append(reply.Equivalents, c.Equivalents...)
 		if c.Dir != reply.Dir {
 			c.NotUnderstood("which folder it works in")
 		}
@@ -72,13 +75,25 @@ func (c *Call) judge(handler Handler) {
 			c.NotUnderstood("what the variable " + v.Name + " does to it")
 		}
 	}
-	// Only alone: BSD's `rm -rf ~ --help` deletes.
-	if len(c.Flags) == 1 && len(c.Outer)+len(c.Operands)+len(c.special) == 0 && c.Flags[0].Is(c.verb.Info...) {
-		return
+	c.ObeysNothing = c.verb.ObeysNothing
+	if !c.onlyAsksForInfo() {
+		c.applySpec()
+		if handler != nil {
+			handler(c)
+		}
 	}
-	c.applySpec()
-	if handler != nil {
-		handler(c)
+	c.Obey(c.verb.Obeys...)
+}
+
+// onlyAsksForInfo wants the option alone: BSD's `rm -rf ~ --help` deletes.
+func (c *Call) onlyAsksForInfo() bool {
+	return len(c.Flags) == 1 && len(c.Outer)+len(c.Operands)+len(c.special) == 0 && c.Flags[0].Is(c.verb.Info...)
+}
+
+// Obey makes the call a task where the project has one of these files, in the working folder or above it.
+func (c *Call) Obey(files ...string) {
+	for _, file := range files {
+		c.Add(Effect{Kind: Task, Phrase: "obeys the project's " + file, When: &Condition{Test: Inherited, Arg: file}})
 	}
 }
 

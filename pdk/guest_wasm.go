@@ -40,10 +40,14 @@ func serve(specAlone bool) int32 {
 		return fail(errors.New("the request is of another ABI version"))
 	}
 	var reply Reply
-	if readings := read(&req, configuredSpec(req.Spec)); specAlone {
+	spec := configuredSpec(req.Spec)
+	switch readings := read(&req, spec); {
+	case specAlone:
 		reply = judged(readings, nil)
 		reply.Readings = parsed(readings)
-	} else {
+	case spec("").Handler && !Handles(req.Program):
+		return fail(errors.New("the spec declares a handler, and the module has none for " + req.Program))
+	default:
 		reply = judged(readings, handlers[req.Program])
 	}
 	output(Marshal(reply))

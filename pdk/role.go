@@ -7,15 +7,17 @@ import (
 
 // Roles that are not in roleEffects, because they name no file or address.
 const (
-	roleText    Role = "text"    // mere data
-	roleDir     Role = "dir"     // the folder to change to
-	roleCommand Role = "command" // a program and its arguments
-	roleShell   Role = "shell"   // text for sh
+	roleText       Role = "text"       // mere data
+	roleCredential Role = "credential" // a password or a token
+	roleDir        Role = "dir"        // the folder to change to
+	roleCommand    Role = "command"    // a program and its arguments
+	roleShell      Role = "shell"      // text for sh
 )
 
 var roleEffects = map[Role]Effect{
 	"list":        {Kind: List},
 	"read":        {Kind: Read},
+	"data":        {Kind: Read, AsData: true},
 	"read-tree":   {Kind: Read, Tree: &Filter{}},
 	"write":       {Kind: Write},
 	"write-tree":  {Kind: Write, Tree: &Filter{}},
@@ -32,13 +34,16 @@ var roleEffects = map[Role]Effect{
 // Valid reports whether the engine knows the role.
 func (r Role) Valid() bool {
 	_, ok := roleEffects[r]
-	return ok || r == roleText || r == roleDir || r == roleCommand || r == roleShell
+	return ok || r == roleText || r == roleCredential || r == roleDir || r == roleCommand || r == roleShell
 }
 
 // use records that the program uses the values in the given role.
 func (c *Call) use(role Role, values ...string) {
 	switch role {
 	case roleText, "":
+		return
+	case roleCredential:
+		c.Credentials = append(c.Credentials, values...)
 		return
 	case roleDir:
 		for _, dir := range values {

@@ -19,6 +19,11 @@ type VerbSpec struct {
 	Info []string
 	// Env lists harmless variables, as NAME, NAME=VALUE, *ENDING or "*".
 	Env []string
+	// ObeysNothing is as in [Reply]. Otherwise Obeys lists the files of a project that make the verb a task.
+	ObeysNothing bool
+	Obeys        []string
+	// Handler, which only the program has, says that the spec is not whole without its [Handler].
+	Handler bool
 
 	// Does is nil for a verb that only groups others.
 	Does     *Effect

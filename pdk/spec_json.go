@@ -161,6 +161,45 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 				}
 				in.Delim(']')
 			}
+		case "obeys_nothing":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.ObeysNothing = bool(in.Bool())
+			}
+		case "obeys":
+			if in.IsNull() {
+				in.Skip()
+				out.Obeys = nil
+			} else {
+				in.Delim('[')
+				if out.Obeys == nil {
+					if !in.IsDelim(']') {
+						out.Obeys = make([]string, 0, 4)
+					} else {
+						out.Obeys = []string{}
+					}
+				} else {
+					out.Obeys = (out.Obeys)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v6 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v6 = string(in.String())
+					}
+					out.Obeys = append(out.Obeys, v6)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "handler":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Handler = bool(in.Bool())
+			}
 		case "does":
 			if in.IsNull() {
 				in.Skip()
@@ -187,9 +226,9 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v6 Operand
-					easyjson851bc74fDecodeCchostPdk5(in, &v6)
-					out.Operands = append(out.Operands, v6)
+					var v7 Operand
+					easyjson851bc74fDecodeCchostPdk5(in, &v7)
+					out.Operands = append(out.Operands, v7)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -226,13 +265,13 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 					out.PrintsWith = (out.PrintsWith)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v7 string
+					var v8 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v7 = string(in.String())
+						v8 = string(in.String())
 					}
-					out.PrintsWith = append(out.PrintsWith, v7)
+					out.PrintsWith = append(out.PrintsWith, v8)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -271,16 +310,16 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('{')
-			v8First := true
-			for v8Name, v8Value := range in.Verbs {
-				if v8First {
-					v8First = false
+			v9First := true
+			for v9Name, v9Value := range in.Verbs {
+				if v9First {
+					v9First = false
 				} else {
 					out.RawByte(',')
 				}
-				out.String(string(v8Name))
+				out.String(string(v9Name))
 				out.RawByte(':')
-				out.String(string(v8Value))
+				out.String(string(v9Value))
 			}
 			out.RawByte('}')
 		}
@@ -295,11 +334,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v9, v10 := range in.Rules {
-				if v9 > 0 {
+			for v10, v11 := range in.Rules {
+				if v10 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk2(out, v10)
+				easyjson851bc74fEncodeCchostPdk2(out, v11)
 			}
 			out.RawByte(']')
 		}
@@ -324,11 +363,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v11, v12 := range in.Special {
-				if v11 > 0 {
+			for v12, v13 := range in.Special {
+				if v12 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk3(out, v12)
+				easyjson851bc74fEncodeCchostPdk3(out, v13)
 			}
 			out.RawByte(']')
 		}
@@ -343,11 +382,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v13, v14 := range in.Info {
-				if v13 > 0 {
+			for v14, v15 := range in.Info {
+				if v14 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v14))
+				out.String(string(v15))
 			}
 			out.RawByte(']')
 		}
@@ -362,14 +401,53 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v15, v16 := range in.Env {
-				if v15 > 0 {
+			for v16, v17 := range in.Env {
+				if v16 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v16))
+				out.String(string(v17))
 			}
 			out.RawByte(']')
 		}
+	}
+	if in.ObeysNothing {
+		const prefix string = ",\"obeys_nothing\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.ObeysNothing))
+	}
+	if len(in.Obeys) != 0 {
+		const prefix string = ",\"obeys\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v18, v19 := range in.Obeys {
+				if v18 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v19))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Handler {
+		const prefix string = ",\"handler\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Handler))
 	}
 	if in.Does != nil {
 		const prefix string = ",\"does\":"
@@ -391,11 +469,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v17, v18 := range in.Operands {
-				if v17 > 0 {
+			for v20, v21 := range in.Operands {
+				if v20 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk5(out, v18)
+				easyjson851bc74fEncodeCchostPdk5(out, v21)
 			}
 			out.RawByte(']')
 		}
@@ -430,11 +508,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v19, v20 := range in.PrintsWith {
-				if v19 > 0 {
+			for v22, v23 := range in.PrintsWith {
+				if v22 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v20))
+				out.String(string(v23))
 			}
 			out.RawByte(']')
 		}
@@ -499,13 +577,13 @@ func easyjson851bc74fDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
 					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v21 string
+					var v24 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v21 = string(in.String())
+						v24 = string(in.String())
 					}
-					out.Paths = append(out.Paths, v21)
+					out.Paths = append(out.Paths, v24)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -586,11 +664,11 @@ func easyjson851bc74fEncodeCchostPdk6(out *jwriter.Writer, in Output) {
 		}
 		{
 			out.RawByte('[')
-			for v22, v23 := range in.Paths {
-				if v22 > 0 {
+			for v25, v26 := range in.Paths {
+				if v25 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v23))
+				out.String(string(v26))
 			}
 			out.RawByte(']')
 		}
@@ -657,13 +735,13 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Include = (out.Include)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v24 string
+					var v27 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v24 = string(in.String())
+						v27 = string(in.String())
 					}
-					out.Include = append(out.Include, v24)
+					out.Include = append(out.Include, v27)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -684,13 +762,13 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Exclude = (out.Exclude)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v25 string
+					var v28 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v25 = string(in.String())
+						v28 = string(in.String())
 					}
-					out.Exclude = append(out.Exclude, v25)
+					out.Exclude = append(out.Exclude, v28)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -711,13 +789,13 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Prune = (out.Prune)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v26 string
+					var v29 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v26 = string(in.String())
+						v29 = string(in.String())
 					}
-					out.Prune = append(out.Prune, v26)
+					out.Prune = append(out.Prune, v29)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -782,11 +860,11 @@ func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v27, v28 := range in.Include {
-				if v27 > 0 {
+			for v30, v31 := range in.Include {
+				if v30 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v28))
+				out.String(string(v31))
 			}
 			out.RawByte(']')
 		}
@@ -801,11 +879,11 @@ func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		}
 		{
 			out.RawByte('[')
-			for v29, v30 := range in.Exclude {
-				if v29 > 0 {
+			for v32, v33 := range in.Exclude {
+				if v32 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v30))
+				out.String(string(v33))
 			}
 			out.RawByte(']')
 		}
@@ -820,11 +898,11 @@ func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		}
 		{
 			out.RawByte('[')
-			for v31, v32 := range in.Prune {
-				if v31 > 0 {
+			for v34, v35 := range in.Prune {
+				if v34 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v32))
+				out.String(string(v35))
 			}
 			out.RawByte(']')
 		}
@@ -1019,13 +1097,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v33 string
+					var v36 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v33 = string(in.String())
+						v36 = string(in.String())
 					}
-					out.Paths = append(out.Paths, v33)
+					out.Paths = append(out.Paths, v36)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1056,13 +1134,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.Match = (out.Match)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v34 string
+					var v37 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v34 = string(in.String())
+						v37 = string(in.String())
 					}
-					out.Match = append(out.Match, v34)
+					out.Match = append(out.Match, v37)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1072,6 +1150,12 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 				in.Skip()
 			} else {
 				out.Quiet = bool(in.Bool())
+			}
+		case "as_data":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.AsData = bool(in.Bool())
 			}
 		case "how":
 			if in.IsNull() {
@@ -1095,13 +1179,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.From = (out.From)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v35 string
+					var v38 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v35 = string(in.String())
+						v38 = string(in.String())
 					}
-					out.From = append(out.From, v35)
+					out.From = append(out.From, v38)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1122,13 +1206,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v36 string
+					var v39 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v36 = string(in.String())
+						v39 = string(in.String())
 					}
-					out.Data = append(out.Data, v36)
+					out.Data = append(out.Data, v39)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1237,11 +1321,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v37, v38 := range in.Paths {
-				if v37 > 0 {
+			for v40, v41 := range in.Paths {
+				if v40 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v38))
+				out.String(string(v41))
 			}
 			out.RawByte(']')
 		}
@@ -1266,11 +1350,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v39, v40 := range in.Match {
-				if v39 > 0 {
+			for v42, v43 := range in.Match {
+				if v42 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v40))
+				out.String(string(v43))
 			}
 			out.RawByte(']')
 		}
@@ -1284,6 +1368,16 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 			out.RawString(prefix)
 		}
 		out.Bool(bool(in.Quiet))
+	}
+	if in.AsData {
+		const prefix string = ",\"as_data\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.AsData))
 	}
 	if in.How != "" {
 		const prefix string = ",\"how\":"
@@ -1305,11 +1399,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v41, v42 := range in.From {
-				if v41 > 0 {
+			for v44, v45 := range in.From {
+				if v44 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v42))
+				out.String(string(v45))
 			}
 			out.RawByte(']')
 		}
@@ -1324,11 +1418,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v43, v44 := range in.Data {
-				if v43 > 0 {
+			for v46, v47 := range in.Data {
+				if v46 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v44))
+				out.String(string(v47))
 			}
 			out.RawByte(']')
 		}
@@ -1463,13 +1557,13 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v45 string
+					var v48 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v45 = string(in.String())
+						v48 = string(in.String())
 					}
-					out.Args = append(out.Args, v45)
+					out.Args = append(out.Args, v48)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1502,9 +1596,9 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 					out.Env = (out.Env)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v46 Variable
-					easyjson851bc74fDecodeCchostPdk10(in, &v46)
-					out.Env = append(out.Env, v46)
+					var v49 Variable
+					easyjson851bc74fDecodeCchostPdk10(in, &v49)
+					out.Env = append(out.Env, v49)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1561,11 +1655,11 @@ func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v47, v48 := range in.Args {
-				if v47 > 0 {
+			for v50, v51 := range in.Args {
+				if v50 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v48))
+				out.String(string(v51))
 			}
 			out.RawByte(']')
 		}
@@ -1600,11 +1694,11 @@ func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 		}
 		{
 			out.RawByte('[')
-			for v49, v50 := range in.Env {
-				if v49 > 0 {
+			for v52, v53 := range in.Env {
+				if v52 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk10(out, v50)
+				easyjson851bc74fEncodeCchostPdk10(out, v53)
 			}
 			out.RawByte(']')
 		}
@@ -1755,13 +1849,13 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 					out.Values = (out.Values)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v51 string
+					var v54 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v51 = string(in.String())
+						v54 = string(in.String())
 					}
-					out.Values = append(out.Values, v51)
+					out.Values = append(out.Values, v54)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1798,9 +1892,9 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v52 Operand
-					easyjson851bc74fDecodeCchostPdk5(in, &v52)
-					out.Operands = append(out.Operands, v52)
+					var v55 Operand
+					easyjson851bc74fDecodeCchostPdk5(in, &v55)
+					out.Operands = append(out.Operands, v55)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1859,11 +1953,11 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v53, v54 := range in.Values {
-				if v53 > 0 {
+			for v56, v57 := range in.Values {
+				if v56 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v54))
+				out.String(string(v57))
 			}
 			out.RawByte(']')
 		}
@@ -1898,11 +1992,11 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v55, v56 := range in.Operands {
-				if v55 > 0 {
+			for v58, v59 := range in.Operands {
+				if v58 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk5(out, v56)
+				easyjson851bc74fEncodeCchostPdk5(out, v59)
 			}
 			out.RawByte(']')
 		}

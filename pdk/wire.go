@@ -62,6 +62,14 @@ type Reply struct {
 	Dir string
 	// Prints describes standard output. Nil means anything.
 	Prints *Output
+	// ObeysNothing says that no file of the working folder, or of one above it, and
+	// no file that the program is given can make it do more than Effects says.
+	ObeysNothing bool
+	// Credentials holds the texts, from the arguments, variables or input, that the log must not keep.
+	Credentials []string
+	// Equivalents holds other command lines that do all or a part of what this
+	// one does. Ask and deny rules match them too, and allow rules do not.
+	Equivalents [][]string
 	// Readings is set by the "parse" export only: each way in which some
 	// implementation of the program reads the arguments.
 	Readings []Parsed
@@ -123,6 +131,8 @@ type Effect struct {
 	// only which files match. Both matter for files reached through Tree.
 	Match []string
 	Quiet bool
+	// AsData, for Read, says that the program does not obey what it reads.
+	AsData bool
 	// How refines Write. From lists the sources of Copy, Move and Link.
 	How  WriteMode
 	From []string
@@ -208,6 +218,8 @@ const (
 	Inherited Test = "inherited"
 	// Mentioned is Inherited for a JSON file that may hold a word. Arg is the file's name, a blank and the word.
 	Mentioned Test = "mentioned"
+	// Matched holds if a path beneath the working folder fits the glob Arg, which may have {alternatives} without slashes.
+	Matched Test = "matched"
 	// Installed holds if the project has the tool Arg in a node_modules/.bin.
 	Installed Test = "installed"
 	// ForeignRepository holds if git, started in the folder Arg, would obey a

@@ -686,6 +686,87 @@ func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Reply) {
 				}
 				easyjson6ad13bedDecodeCchostPdk6(in, out.Prints)
 			}
+		case "obeys_nothing":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.ObeysNothing = bool(in.Bool())
+			}
+		case "credentials":
+			if in.IsNull() {
+				in.Skip()
+				out.Credentials = nil
+			} else {
+				in.Delim('[')
+				if out.Credentials == nil {
+					if !in.IsDelim(']') {
+						out.Credentials = make([]string, 0, 4)
+					} else {
+						out.Credentials = []string{}
+					}
+				} else {
+					out.Credentials = (out.Credentials)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v23 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v23 = string(in.String())
+					}
+					out.Credentials = append(out.Credentials, v23)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "equivalents":
+			if in.IsNull() {
+				in.Skip()
+				out.Equivalents = nil
+			} else {
+				in.Delim('[')
+				if out.Equivalents == nil {
+					if !in.IsDelim(']') {
+						out.Equivalents = make([][]string, 0, 2)
+					} else {
+						out.Equivalents = [][]string{}
+					}
+				} else {
+					out.Equivalents = (out.Equivalents)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v24 []string
+					if in.IsNull() {
+						in.Skip()
+						v24 = nil
+					} else {
+						in.Delim('[')
+						if v24 == nil {
+							if !in.IsDelim(']') {
+								v24 = make([]string, 0, 4)
+							} else {
+								v24 = []string{}
+							}
+						} else {
+							v24 = (v24)[:0]
+						}
+						for !in.IsDelim(']') {
+							var v25 string
+							if in.IsNull() {
+								in.Skip()
+							} else {
+								v25 = string(in.String())
+							}
+							v24 = append(v24, v25)
+							in.WantComma()
+						}
+						in.Delim(']')
+					}
+					out.Equivalents = append(out.Equivalents, v24)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
 		case "readings":
 			if in.IsNull() {
 				in.Skip()
@@ -702,9 +783,9 @@ func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Reply) {
 					out.Readings = (out.Readings)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v23 Parsed
-					easyjson6ad13bedDecodeCchostPdk2(in, &v23)
-					out.Readings = append(out.Readings, v23)
+					var v26 Parsed
+					easyjson6ad13bedDecodeCchostPdk2(in, &v26)
+					out.Readings = append(out.Readings, v26)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -743,11 +824,11 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Reply) {
 		}
 		{
 			out.RawByte('[')
-			for v24, v25 := range in.Effects {
-				if v24 > 0 {
+			for v27, v28 := range in.Effects {
+				if v27 > 0 {
 					out.RawByte(',')
 				}
-				easyjson6ad13bedEncodeCchostPdk5(out, v25)
+				easyjson6ad13bedEncodeCchostPdk5(out, v28)
 			}
 			out.RawByte(']')
 		}
@@ -772,6 +853,65 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Reply) {
 		}
 		easyjson6ad13bedEncodeCchostPdk6(out, *in.Prints)
 	}
+	if in.ObeysNothing {
+		const prefix string = ",\"obeys_nothing\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.ObeysNothing))
+	}
+	if len(in.Credentials) != 0 {
+		const prefix string = ",\"credentials\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v29, v30 := range in.Credentials {
+				if v29 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v30))
+			}
+			out.RawByte(']')
+		}
+	}
+	if len(in.Equivalents) != 0 {
+		const prefix string = ",\"equivalents\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v31, v32 := range in.Equivalents {
+				if v31 > 0 {
+					out.RawByte(',')
+				}
+				if v32 == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
+					out.RawString("null")
+				} else {
+					out.RawByte('[')
+					for v33, v34 := range v32 {
+						if v33 > 0 {
+							out.RawByte(',')
+						}
+						out.String(string(v34))
+					}
+					out.RawByte(']')
+				}
+			}
+			out.RawByte(']')
+		}
+	}
 	if len(in.Readings) != 0 {
 		const prefix string = ",\"readings\":"
 		if first {
@@ -782,11 +922,11 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Reply) {
 		}
 		{
 			out.RawByte('[')
-			for v26, v27 := range in.Readings {
-				if v26 > 0 {
+			for v35, v36 := range in.Readings {
+				if v35 > 0 {
 					out.RawByte(',')
 				}
-				easyjson6ad13bedEncodeCchostPdk2(out, v27)
+				easyjson6ad13bedEncodeCchostPdk2(out, v36)
 			}
 			out.RawByte(']')
 		}
@@ -851,13 +991,13 @@ func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
 					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v28 string
+					var v37 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v28 = string(in.String())
+						v37 = string(in.String())
 					}
-					out.Paths = append(out.Paths, v28)
+					out.Paths = append(out.Paths, v37)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -938,11 +1078,11 @@ func easyjson6ad13bedEncodeCchostPdk6(out *jwriter.Writer, in Output) {
 		}
 		{
 			out.RawByte('[')
-			for v29, v30 := range in.Paths {
-				if v29 > 0 {
+			for v38, v39 := range in.Paths {
+				if v38 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v30))
+				out.String(string(v39))
 			}
 			out.RawByte(']')
 		}
@@ -1009,13 +1149,13 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Include = (out.Include)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v31 string
+					var v40 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v31 = string(in.String())
+						v40 = string(in.String())
 					}
-					out.Include = append(out.Include, v31)
+					out.Include = append(out.Include, v40)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1036,13 +1176,13 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Exclude = (out.Exclude)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v32 string
+					var v41 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v32 = string(in.String())
+						v41 = string(in.String())
 					}
-					out.Exclude = append(out.Exclude, v32)
+					out.Exclude = append(out.Exclude, v41)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1063,13 +1203,13 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Prune = (out.Prune)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v33 string
+					var v42 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v33 = string(in.String())
+						v42 = string(in.String())
 					}
-					out.Prune = append(out.Prune, v33)
+					out.Prune = append(out.Prune, v42)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1134,11 +1274,11 @@ func easyjson6ad13bedEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v34, v35 := range in.Include {
-				if v34 > 0 {
+			for v43, v44 := range in.Include {
+				if v43 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v35))
+				out.String(string(v44))
 			}
 			out.RawByte(']')
 		}
@@ -1153,11 +1293,11 @@ func easyjson6ad13bedEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		}
 		{
 			out.RawByte('[')
-			for v36, v37 := range in.Exclude {
-				if v36 > 0 {
+			for v45, v46 := range in.Exclude {
+				if v45 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v37))
+				out.String(string(v46))
 			}
 			out.RawByte(']')
 		}
@@ -1172,11 +1312,11 @@ func easyjson6ad13bedEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		}
 		{
 			out.RawByte('[')
-			for v38, v39 := range in.Prune {
-				if v38 > 0 {
+			for v47, v48 := range in.Prune {
+				if v47 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v39))
+				out.String(string(v48))
 			}
 			out.RawByte(']')
 		}
@@ -1309,13 +1449,13 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v40 string
+					var v49 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v40 = string(in.String())
+						v49 = string(in.String())
 					}
-					out.Paths = append(out.Paths, v40)
+					out.Paths = append(out.Paths, v49)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1346,13 +1486,13 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 					out.Match = (out.Match)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v41 string
+					var v50 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v41 = string(in.String())
+						v50 = string(in.String())
 					}
-					out.Match = append(out.Match, v41)
+					out.Match = append(out.Match, v50)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1362,6 +1502,12 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 				in.Skip()
 			} else {
 				out.Quiet = bool(in.Bool())
+			}
+		case "as_data":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.AsData = bool(in.Bool())
 			}
 		case "how":
 			if in.IsNull() {
@@ -1385,13 +1531,13 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 					out.From = (out.From)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v42 string
+					var v51 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v42 = string(in.String())
+						v51 = string(in.String())
 					}
-					out.From = append(out.From, v42)
+					out.From = append(out.From, v51)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1412,13 +1558,13 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v43 string
+					var v52 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v43 = string(in.String())
+						v52 = string(in.String())
 					}
-					out.Data = append(out.Data, v43)
+					out.Data = append(out.Data, v52)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1527,11 +1673,11 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v44, v45 := range in.Paths {
-				if v44 > 0 {
+			for v53, v54 := range in.Paths {
+				if v53 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v45))
+				out.String(string(v54))
 			}
 			out.RawByte(']')
 		}
@@ -1556,11 +1702,11 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v46, v47 := range in.Match {
-				if v46 > 0 {
+			for v55, v56 := range in.Match {
+				if v55 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v47))
+				out.String(string(v56))
 			}
 			out.RawByte(']')
 		}
@@ -1574,6 +1720,16 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 			out.RawString(prefix)
 		}
 		out.Bool(bool(in.Quiet))
+	}
+	if in.AsData {
+		const prefix string = ",\"as_data\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.AsData))
 	}
 	if in.How != "" {
 		const prefix string = ",\"how\":"
@@ -1595,11 +1751,11 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v48, v49 := range in.From {
-				if v48 > 0 {
+			for v57, v58 := range in.From {
+				if v57 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v49))
+				out.String(string(v58))
 			}
 			out.RawByte(']')
 		}
@@ -1614,11 +1770,11 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v50, v51 := range in.Data {
-				if v50 > 0 {
+			for v59, v60 := range in.Data {
+				if v59 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v51))
+				out.String(string(v60))
 			}
 			out.RawByte(']')
 		}
@@ -1753,13 +1909,13 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v52 string
+					var v61 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v52 = string(in.String())
+						v61 = string(in.String())
 					}
-					out.Args = append(out.Args, v52)
+					out.Args = append(out.Args, v61)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1792,9 +1948,9 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 					out.Env = (out.Env)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v53 Variable
-					easyjson6ad13bedDecodeCchostPdk1(in, &v53)
-					out.Env = append(out.Env, v53)
+					var v62 Variable
+					easyjson6ad13bedDecodeCchostPdk1(in, &v62)
+					out.Env = append(out.Env, v62)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1851,11 +2007,11 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v54, v55 := range in.Args {
-				if v54 > 0 {
+			for v63, v64 := range in.Args {
+				if v63 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v55))
+				out.String(string(v64))
 			}
 			out.RawByte(']')
 		}
@@ -1890,11 +2046,11 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 		}
 		{
 			out.RawByte('[')
-			for v56, v57 := range in.Env {
-				if v56 > 0 {
+			for v65, v66 := range in.Env {
+				if v65 > 0 {
 					out.RawByte(',')
 				}
-				easyjson6ad13bedEncodeCchostPdk1(out, v57)
+				easyjson6ad13bedEncodeCchostPdk1(out, v66)
 			}
 			out.RawByte(']')
 		}

@@ -158,6 +158,9 @@ func open(data []byte) (*Archive, error) {
 		if program.Variant != "" && program.Variant != command {
 			return nil, fmt.Errorf("it gives %.80q the spec of another name", command)
 		}
+		if program.Handler && a.Module == "" {
+			return nil, fmt.Errorf("the spec of %.80q declares a handler, and the checker has no code", program.Name)
+		}
 		if program.Variant == "" && program.Spec != a.Programs[program.Name].Spec || program.Spec == "" && a.Module == "" {
 			return nil, errors.New("it has a program without a spec or a module")
 		} else if program.Spec != "" {

@@ -84,6 +84,8 @@ type Program struct {
 	Variant string `json:"variant,omitempty"`
 	// Stdin says that the checker wants the literal standard input.
 	Stdin bool `json:"stdin,omitempty"`
+	// Handler says that the spec is not whole without the module's code.
+	Handler bool `json:"handler,omitempty"`
 	// IDs lists the effect ids that the checker's code adds to those of the spec,
 	// without the program's name. A last part of "*" stands for any.
 	IDs []string `json:"ids,omitempty"`
@@ -194,7 +196,7 @@ func (s *Source) add(name string, table *programTable) error {
 		return err
 	}
 	s.Specs[name] = verbs
-	program := Program{Name: name, Spec: Digest(compiled(verbs)), Stdin: table.Stdin, IDs: expandIDs(table.IDs, verbs)}
+	program := Program{Name: name, Spec: Digest(compiled(verbs)), Stdin: table.Stdin, Handler: table.Handler, IDs: expandIDs(table.IDs, verbs)}
 	if table.Rules != nil {
 		program.IDs = []string{"*"}
 	}

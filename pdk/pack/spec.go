@@ -24,6 +24,7 @@ type programTable struct {
 	Style   pdk.Style
 	Inherit bool
 	Stdin   bool
+	Handler bool
 	Info    string
 	Version string
 	IDs     string
@@ -47,6 +48,7 @@ type verbTable struct {
 	Order      pdk.Order
 	Inert      bool
 	Env        string
+	Obeys      string
 	Operands   string
 	Implied    string
 	Prints     string
@@ -90,6 +92,9 @@ var outputs = map[string]*pdk.Output{
 	"toolchain":       {Kind: pdk.Toolchain},
 	"repository-root": {Kind: pdk.RepositoryRoot},
 }
+
+// obeysNothing stands in the place of a list of files.
+const obeysNothing = "nothing"
 
 var optionEntry = lazyRegexp(`^-[^|=\s]+(\|-[^|=\s]+)*(=*|\[=\])$`)
 
@@ -141,6 +146,7 @@ func (p *programTable) compile(name string) (map[string]*pdk.VerbSpec, error) {
 		verb.Verbs = children[path]
 		verbs[path] = verb
 	}
+	verbs[""].Handler = p.Handler
 	for i, table := range p.Rules {
 		rule, err := p.compileRule(table)
 		if err != nil {
@@ -198,10 +204,11 @@ func (p *programTable) compileVerb(id, path string, tables map[string]verbTable)
 		return nil, fmt.Errorf("there is no order %q", verb.Syntax.Order)
 	}
 	// Later layers of flags shadow earlier ones.
-	layers := []flagTables{{Flags: info}}
+	layers, obeys := []flagTables{{Flags: info}}, ""
 	for depth := range len(words) + 1 {
 		outer := tables[strings.Join(words[:depth], " ")]
 		verb.Env = append(verb.Env, strings.Fields(outer.Env)...)
+		obeys = cmp.Or(outer.Obeys, obeys)
 		if !verb.Syntax.Inherit && depth < len(words) {
 			continue
 		}
@@ -213,6 +220,9 @@ func (p *programTable) compileVerb(id, path string, tables map[string]verbTable)
 			layers = append(layers, set)
 		}
 		layers = append(layers, outer.flagTables)
+	}
+	if verb.ObeysNothing = obeys == obeysNothing; !verb.ObeysNothing {
+		verb.Obeys = strings.Fields(obeys)
 	}
 	var errs [4]error
 	verb.Does, errs[0] = table.effect(id)

@@ -70,7 +70,7 @@ func terraformFormat(c *pdk.Call) {
 		reached.Depth = 1
 	}
 	c.Drop(pdk.Read)
-	read := pdk.Effect{Kind: pdk.Read, Paths: c.OperandsOr("."), Tree: reached, Quiet: !c.Has("-diff")}
+	read := pdk.Effect{Kind: pdk.Read, Paths: c.OperandsOr("."), Tree: reached, Quiet: !c.Has("-diff"), AsData: true}
 	if read.Paths[0] == "-" {
 		read.Paths, read.Tree = read.Paths[1:], nil
 	}

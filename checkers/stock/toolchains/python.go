@@ -105,7 +105,7 @@ func pythonModule(c *pdk.Call, module string, args []string) {
 	switch module {
 	case "json.tool":
 		jsonTool(c, args)
-		importsFromFolder(c, "json", "argparse")
+		importsFromFolder(c)
 	case "pip", "pytest", "mypy", "ruff", "black", "isort", "flake8", "pyright", "pylint", "coverage", "tox", "nox",
 		"bandit", "twine", "alembic", "poetry", "pipx", "uv", "mkdocs", "yamllint", "vulture":
 		addRun(c, slices.Concat([]string{module}, args)...)
@@ -147,19 +147,6 @@ func checkTestNames(c *pdk.Call, args []string) {
 	}
 }
 
-// importsFromFolder records that -m looks in the working folder before the library.
-func importsFromFolder(c *pdk.Call, modules ...string) {
-	c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"."}, Quiet: true, Phrase: "imports modules from"})
-	for _, module := range modules {
-		for _, path := range []string{module + ".py", module + "/__init__.py"} {
-			c.Add(pdk.Effect{
-				Kind: pdk.Exec, ID: c.ID("shadowed"), Paths: []string{path},
-				When: &pdk.Condition{Test: pdk.Exists, Arg: path},
-			})
-		}
-	}
-}
-
 // runModule tells the project's own package, which lies in the working folder, from an installed one.
 func runModule(c *pdk.Call, module string) {
 	top, _, _ := strings.Cut(module, ".")
@@ -194,7 +181,7 @@ func jsonTool(c *pdk.Call, args []string) {
 			files = append(files, arg)
 		}
 	}
-	read := pdk.Effect{Kind: pdk.Read, ID: c.ID("json")}
+	read := pdk.Effect{Kind: pdk.Read, ID: c.ID("json"), AsData: true}
 	if len(files) > 0 && files[0] != "-" {
 		read.Paths = files[:1:1]
 	}

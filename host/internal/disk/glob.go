@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"mvdan.cc/sh/v3/pattern"
 )
 
@@ -81,6 +82,24 @@ func (g *Globber) Glob(dir, glob string) (matches []string, exact bool, err erro
 		}
 	}
 	return existing, exact, nil
+}
+
+// HasMatch reports whether a path beneath dir fits a glob that may have {alternatives} without slashes.
+// Letter case is ignored, as some disks ignore it.
+func HasMatch(dir, glob string) (bool, error) {
+	first, rest, deeper := strings.Cut(strings.ToLower(glob), "/")
+	names, err := readNames(dir)
+	for _, name := range names {
+		if !doublestar.MatchUnvalidated(first, strings.ToLower(name)) {
+			continue
+		} else if !deeper {
+			return true, nil
+		}
+		if found, err := HasMatch(Join(dir, name), rest); found || err != nil {
+			return found, err
+		}
+	}
+	return false, err
 }
 
 // Matcher compiles one component of a glob. It errs towards a match: ranges

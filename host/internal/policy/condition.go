@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"cchost/host/internal/disk"
 	"cchost/host/internal/shell"
 	"cchost/pdk"
@@ -21,6 +23,8 @@ func (j *judge) holds(step *shell.Step, c *pdk.Condition) bool {
 		return j.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return j.installed(dir.Path, c.Arg) })
 	case pdk.Inherited, pdk.Mentioned:
 		return !pdk.Known(c.Arg) || j.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return j.inherited(dir.Path, c) })
+	case pdk.Matched:
+		return !pdk.Known(c.Arg) || j.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return j.matched(dir.Path, c) })
 	case pdk.ForeignRepository:
 		return j.mayBe(step.Dir, c.Arg, !c.Not, func(place disk.Place) bool { return j.obeysForeignRepository(place.Path) })
 	}
@@ -50,6 +54,19 @@ func (j *judge) inherited(dir string, c *pdk.Condition) bool {
 			return false
 		}
 	}
+}
+
+// matched counts the files that the command itself may make.
+func (j *judge) matched(dir string, c *pdk.Condition) bool {
+	isWritten := func(name string) bool {
+		inside, ok := strings.CutPrefix(name, dir+"/")
+		return ok && (!pdk.Known(inside) || doublestar.MatchUnvalidated(c.Arg, inside))
+	}
+	found, err := disk.HasMatch(dir, c.Arg)
+	if err != nil || j.changes.obscures(nil, dir, true) || slices.ContainsFunc(j.changes.written, isWritten) {
+		return !c.Not
+	}
+	return found
 }
 
 // isUsersOwn reports whether a folder is the home folder, or one above it that no agent or repository has filled.

@@ -49,7 +49,8 @@ type Decision struct {
 	Metadata *config.Tool `json:"metadata,omitempty"`
 	Parts    []*Part      `json:"parts"`
 
-	review Review
+	review    Review
+	sensitive []string
 }
 
 // A Part is one program, builtin or redirect of a call. Its text is safe to print.

@@ -12,7 +12,7 @@ import (
 
 // IDs lists the effect ids that the host itself gives.
 var IDs = []string{
-	"secret.read", "secret.write", "secret.variable", "secret.send", "protected.write", "tree.delete", "download.run",
+	obeysScratch, outlivesCall, "secret.read", "secret.write", "secret.variable", "secret.send", "protected.write", "tree.delete", "download.run",
 	"shell.read", "shell.write", "shell.network", "shell.file", "shell.computed", "shell.unknown", "eval.computed",
 	"set.dump", "export.dump", "declare.dump", "typeset.dump", "local.dump", "readonly.dump", "tool.*",
 }
@@ -71,6 +71,7 @@ func (j *judge) findings(step *shell.Step) []*Finding {
 			findings = append(findings, a.findings...)
 		}
 	}
+	findings = append(findings, j.steeredFindings(step, findings)...)
 	if len(findings) == 0 { // rules need something to hold on to
 		findings = []*Finding{{ID: shell.ProgramName(step.Args[0]), Kind: pdk.Compute, Class: Read, Phrase: kinds[pdk.Compute].phrase}}
 	}

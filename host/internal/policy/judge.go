@@ -63,6 +63,7 @@ func (p *Policy) Decide(call *Call, analyze func(command string, index *disk.Ind
 	d.Parts = append(d.Parts, j.toolParts(d.Metadata, analyze)...)
 	j.conclude(d)
 	j.credit(d)
+	j.noteSensitive(d)
 	return d
 }
 

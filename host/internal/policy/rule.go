@@ -206,8 +206,7 @@ func (j *judge) hasPathRules() bool {
 // not if it is fed from elsewhere, or if they name other files than the user meant.
 func (j *judge) saysItAll(step *shell.Step, f *Finding) bool {
 	inside := pdk.Known(step.Dir) && j.zoneOf(j.files.Resolve(step.Dir)) == inProject
-	fed := slices.ContainsFunc(step.Input, func(text string) bool { return text != pdk.Any })
-	return len(step.Env) == 0 && !fed && !f.byFlow && (inside || !f.byZone)
+	return len(step.Env) == 0 && !isFed(step) && !f.byFlow && (inside || !f.byZone)
 }
 
 func (j *judge) liftsUnknownTool(r *Rule, f *Finding) bool {

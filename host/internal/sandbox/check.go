@@ -59,13 +59,14 @@ func (s *Set) afterSpec(p *program, req pdk.Request) (*pdk.Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := &pdk.Reply{Effects: slices.Clone(spec.Effects), Dir: spec.Dir}
+	all := &pdk.Reply{Effects: slices.Clone(spec.Effects), Dir: spec.Dir, ObeysNothing: spec.ObeysNothing, Credentials: slices.Clone(spec.Credentials)}
 	for i := range spec.Readings {
 		req.Parsed = &spec.Readings[i]
 		reply, err := s.ask(p.checker.module, "check", p, req)
 		if err != nil {
 			return nil, err
 		}
+		all.Credentials, all.Equivalents = append(all.Credentials, reply.Credentials...), append(all.Equivalents, reply.Equivalents...)
 		if all.Effects = append(all.Effects, reply.Effects...); reply.Dir != "" && reply.Dir != all.Dir {
 			all.Effects = append(all.Effects, pdk.Effect{Kind: pdk.Unknown, ID: p.Name, Phrase: "which folder it works in"})
 		}

@@ -29,7 +29,7 @@ const stockName = "stock"
 const (
 	memoEntries = 2048
 	// maxMemoised keeps large replies out of the memo.
-	maxMemoised = 4 << 10
+	maxMemoised = 8 << 10
 )
 
 // A Set is the checkers that an engine uses. It is safe for concurrent use.

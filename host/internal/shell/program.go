@@ -153,6 +153,7 @@ func (in *interp) check(step *Step) *pdk.Reply {
 	if answer.Err != nil {
 		return noReply
 	}
+	step.Obeys, step.Credentials, step.Equivalents = !answer.Reply.ObeysNothing, answer.Reply.Credentials, answer.Reply.Equivalents
 	if step.Effects == nil {
 		step.Effects = answer.Reply.Effects
 		return answer.Reply

@@ -67,6 +67,11 @@ type Step struct {
 
 	Checker, Digest string
 	Effects         []pdk.Effect
+	// Obeys says that files around the program, or given to it, may steer it.
+	Obeys bool
+	// Credentials and Equivalents are as in [pdk.Reply].
+	Credentials []string
+	Equivalents [][]string
 	// Err is the checker's failure.
 	Err      error
 	ForkBomb bool
