@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"cchost/host/internal/disk"
 	"cchost/host/internal/shell"
@@ -29,8 +30,17 @@ func (j *judge) commandMatches(step *shell.Step) map[*Rule]match {
 		return nil
 	}
 	var matches map[*Rule]match
+	equivalents := sync.OnceValue(func() [][]string { return j.equivalents(step) })
 	for _, r := range j.rules {
-		if m := j.match(r, step); m != noMatch {
+		m := j.match(r, step)
+		if r.Verdict != Allow && (r.Wildcard != "" || len(r.words) > 0) {
+			for _, args := range equivalents() {
+				if len(args) > 0 {
+					m = max(m, j.match(r, &shell.Step{Args: args, Dir: step.Dir, Parent: step}))
+				}
+			}
+		}
+		if m != noMatch {
 			if matches == nil {
 				matches = map[*Rule]match{}
 			}
