@@ -818,6 +818,12 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 			} else {
 				out.SkipIgnored = bool(in.Bool())
 			}
+		case "tracked":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Tracked = bool(in.Bool())
+			}
 		case "follow":
 			if in.IsNull() {
 				in.Skip()
@@ -936,6 +942,16 @@ func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 			out.RawString(prefix)
 		}
 		out.Bool(bool(in.SkipIgnored))
+	}
+	if in.Tracked {
+		const prefix string = ",\"tracked\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Tracked))
 	}
 	if in.Follow {
 		const prefix string = ",\"follow\":"
@@ -1227,6 +1243,16 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 				}
 				easyjson851bc74fDecodeCchostPdk8(in, out.Command)
 			}
+		case "git":
+			if in.IsNull() {
+				in.Skip()
+				out.Git = nil
+			} else {
+				if out.Git == nil {
+					out.Git = new(Git)
+				}
+				easyjson851bc74fDecodeCchostPdk9(in, out.Git)
+			}
 		case "when":
 			if in.IsNull() {
 				in.Skip()
@@ -1235,7 +1261,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 				if out.When == nil {
 					out.When = new(Condition)
 				}
-				easyjson851bc74fDecodeCchostPdk9(in, out.When)
+				easyjson851bc74fDecodeCchostPdk10(in, out.When)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -1437,6 +1463,16 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		easyjson851bc74fEncodeCchostPdk8(out, *in.Command)
 	}
+	if in.Git != nil {
+		const prefix string = ",\"git\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson851bc74fEncodeCchostPdk9(out, *in.Git)
+	}
 	if in.When != nil {
 		const prefix string = ",\"when\":"
 		if first {
@@ -1445,11 +1481,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk9(out, *in.When)
+		easyjson851bc74fEncodeCchostPdk10(out, *in.When)
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Condition) {
+func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Condition) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1495,7 +1531,7 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Condition) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Condition) {
+func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Condition) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1524,6 +1560,956 @@ func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Condition) {
 			out.RawString(prefix)
 		}
 		out.Bool(bool(in.Not))
+	}
+	out.RawByte('}')
+}
+func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "git_dir":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.GitDir = string(in.String())
+			}
+		case "work_tree":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.WorkTree = string(in.String())
+			}
+		case "contents":
+			if in.IsNull() {
+				in.Skip()
+				out.Contents = nil
+			} else {
+				if out.Contents == nil {
+					out.Contents = new(Contents)
+				}
+				easyjson851bc74fDecodeCchostPdk11(in, out.Contents)
+			}
+		case "settings":
+			if in.IsNull() {
+				in.Skip()
+				out.Settings = nil
+			} else {
+				if out.Settings == nil {
+					out.Settings = new(Settings)
+				}
+				easyjson851bc74fDecodeCchostPdk12(in, out.Settings)
+			}
+		case "push":
+			if in.IsNull() {
+				in.Skip()
+				out.Push = nil
+			} else {
+				if out.Push == nil {
+					out.Push = new(Push)
+				}
+				easyjson851bc74fDecodeCchostPdk13(in, out.Push)
+			}
+		case "update":
+			if in.IsNull() {
+				in.Skip()
+				out.Update = nil
+			} else {
+				if out.Update == nil {
+					out.Update = new(Update)
+				}
+				easyjson851bc74fDecodeCchostPdk14(in, out.Update)
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Git) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.GitDir != "" {
+		const prefix string = ",\"git_dir\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.GitDir))
+	}
+	if in.WorkTree != "" {
+		const prefix string = ",\"work_tree\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.WorkTree))
+	}
+	if in.Contents != nil {
+		const prefix string = ",\"contents\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson851bc74fEncodeCchostPdk11(out, *in.Contents)
+	}
+	if in.Settings != nil {
+		const prefix string = ",\"settings\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson851bc74fEncodeCchostPdk12(out, *in.Settings)
+	}
+	if in.Push != nil {
+		const prefix string = ",\"push\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson851bc74fEncodeCchostPdk13(out, *in.Push)
+	}
+	if in.Update != nil {
+		const prefix string = ",\"update\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson851bc74fEncodeCchostPdk14(out, *in.Update)
+	}
+	out.RawByte('}')
+}
+func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Update) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "stages":
+			if in.IsNull() {
+				in.Skip()
+				out.Stages = nil
+			} else {
+				in.Delim('[')
+				if out.Stages == nil {
+					if !in.IsDelim(']') {
+						out.Stages = make([]string, 0, 4)
+					} else {
+						out.Stages = []string{}
+					}
+				} else {
+					out.Stages = (out.Stages)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v48 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v48 = string(in.String())
+					}
+					out.Stages = append(out.Stages, v48)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "stages_new":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.StagesNew = bool(in.Bool())
+			}
+		case "commits":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Commits = bool(in.Bool())
+			}
+		case "moves":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Moves = bool(in.Bool())
+			}
+		case "branch":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Branch = string(in.String())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Update) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if len(in.Stages) != 0 {
+		const prefix string = ",\"stages\":"
+		first = false
+		out.RawString(prefix[1:])
+		{
+			out.RawByte('[')
+			for v49, v50 := range in.Stages {
+				if v49 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v50))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.StagesNew {
+		const prefix string = ",\"stages_new\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.StagesNew))
+	}
+	if in.Commits {
+		const prefix string = ",\"commits\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Commits))
+	}
+	if in.Moves {
+		const prefix string = ",\"moves\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Moves))
+	}
+	if in.Branch != "" {
+		const prefix string = ",\"branch\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Branch))
+	}
+	out.RawByte('}')
+}
+func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Push) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "words":
+			if in.IsNull() {
+				in.Skip()
+				out.Words = nil
+			} else {
+				in.Delim('[')
+				if out.Words == nil {
+					if !in.IsDelim(']') {
+						out.Words = make([]string, 0, 4)
+					} else {
+						out.Words = []string{}
+					}
+				} else {
+					out.Words = (out.Words)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v51 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v51 = string(in.String())
+					}
+					out.Words = append(out.Words, v51)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "remote":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Remote = string(in.String())
+			}
+		case "refspecs":
+			if in.IsNull() {
+				in.Skip()
+				out.Refspecs = nil
+			} else {
+				in.Delim('[')
+				if out.Refspecs == nil {
+					if !in.IsDelim(']') {
+						out.Refspecs = make([]string, 0, 4)
+					} else {
+						out.Refspecs = []string{}
+					}
+				} else {
+					out.Refspecs = (out.Refspecs)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v52 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v52 = string(in.String())
+					}
+					out.Refspecs = append(out.Refspecs, v52)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Push) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if len(in.Words) != 0 {
+		const prefix string = ",\"words\":"
+		first = false
+		out.RawString(prefix[1:])
+		{
+			out.RawByte('[')
+			for v53, v54 := range in.Words {
+				if v53 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v54))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Remote != "" {
+		const prefix string = ",\"remote\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Remote))
+	}
+	if len(in.Refspecs) != 0 {
+		const prefix string = ",\"refspecs\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v55, v56 := range in.Refspecs {
+				if v55 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v56))
+			}
+			out.RawByte(']')
+		}
+	}
+	out.RawByte('}')
+}
+func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Settings) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "keys":
+			if in.IsNull() {
+				in.Skip()
+				out.Keys = nil
+			} else {
+				in.Delim('[')
+				if out.Keys == nil {
+					if !in.IsDelim(']') {
+						out.Keys = make([]string, 0, 4)
+					} else {
+						out.Keys = []string{}
+					}
+				} else {
+					out.Keys = (out.Keys)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v57 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v57 = string(in.String())
+					}
+					out.Keys = append(out.Keys, v57)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "names_only":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.NamesOnly = bool(in.Bool())
+			}
+		case "addresses":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Addresses = bool(in.Bool())
+			}
+		case "remotes":
+			if in.IsNull() {
+				in.Skip()
+				out.Remotes = nil
+			} else {
+				in.Delim('[')
+				if out.Remotes == nil {
+					if !in.IsDelim(']') {
+						out.Remotes = make([]string, 0, 4)
+					} else {
+						out.Remotes = []string{}
+					}
+				} else {
+					out.Remotes = (out.Remotes)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v58 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v58 = string(in.String())
+					}
+					out.Remotes = append(out.Remotes, v58)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "scope":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Scope = Scope(in.String())
+			}
+		case "file":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.File = string(in.String())
+			}
+		case "includes":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Includes = bool(in.Bool())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Settings) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if len(in.Keys) != 0 {
+		const prefix string = ",\"keys\":"
+		first = false
+		out.RawString(prefix[1:])
+		{
+			out.RawByte('[')
+			for v59, v60 := range in.Keys {
+				if v59 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v60))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.NamesOnly {
+		const prefix string = ",\"names_only\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.NamesOnly))
+	}
+	if in.Addresses {
+		const prefix string = ",\"addresses\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Addresses))
+	}
+	if len(in.Remotes) != 0 {
+		const prefix string = ",\"remotes\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v61, v62 := range in.Remotes {
+				if v61 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v62))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Scope != "" {
+		const prefix string = ",\"scope\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Scope))
+	}
+	if in.File != "" {
+		const prefix string = ",\"file\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.File))
+	}
+	if in.Includes {
+		const prefix string = ",\"includes\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Includes))
+	}
+	out.RawByte('}')
+}
+func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Contents) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "view":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.View = View(in.String())
+			}
+		case "revisions":
+			if in.IsNull() {
+				in.Skip()
+				out.Revisions = nil
+			} else {
+				in.Delim('[')
+				if out.Revisions == nil {
+					if !in.IsDelim(']') {
+						out.Revisions = make([]string, 0, 4)
+					} else {
+						out.Revisions = []string{}
+					}
+				} else {
+					out.Revisions = (out.Revisions)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v63 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v63 = string(in.String())
+					}
+					out.Revisions = append(out.Revisions, v63)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "operands":
+			if in.IsNull() {
+				in.Skip()
+				out.Operands = nil
+			} else {
+				in.Delim('[')
+				if out.Operands == nil {
+					if !in.IsDelim(']') {
+						out.Operands = make([]string, 0, 4)
+					} else {
+						out.Operands = []string{}
+					}
+				} else {
+					out.Operands = (out.Operands)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v64 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v64 = string(in.String())
+					}
+					out.Operands = append(out.Operands, v64)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "pathspecs":
+			if in.IsNull() {
+				in.Skip()
+				out.Pathspecs = nil
+			} else {
+				in.Delim('[')
+				if out.Pathspecs == nil {
+					if !in.IsDelim(']') {
+						out.Pathspecs = make([]string, 0, 4)
+					} else {
+						out.Pathspecs = []string{}
+					}
+				} else {
+					out.Pathspecs = (out.Pathspecs)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v65 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v65 = string(in.String())
+					}
+					out.Pathspecs = append(out.Pathspecs, v65)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "staged":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Staged = bool(in.Bool())
+			}
+		case "untracked":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Untracked = bool(in.Bool())
+			}
+		case "merge_base":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.MergeBase = bool(in.Bool())
+			}
+		case "all_refs":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.AllRefs = bool(in.Bool())
+			}
+		case "no_walk":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.NoWalk = bool(in.Bool())
+			}
+		case "limit":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Limit = int(in.Int())
+			}
+		case "merges":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Merges = Merges(in.String())
+			}
+		case "submodules":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Submodules = bool(in.Bool())
+			}
+		case "partial":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Partial = bool(in.Bool())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Contents) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.View != "" {
+		const prefix string = ",\"view\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.View))
+	}
+	if len(in.Revisions) != 0 {
+		const prefix string = ",\"revisions\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v66, v67 := range in.Revisions {
+				if v66 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v67))
+			}
+			out.RawByte(']')
+		}
+	}
+	if len(in.Operands) != 0 {
+		const prefix string = ",\"operands\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v68, v69 := range in.Operands {
+				if v68 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v69))
+			}
+			out.RawByte(']')
+		}
+	}
+	if len(in.Pathspecs) != 0 {
+		const prefix string = ",\"pathspecs\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v70, v71 := range in.Pathspecs {
+				if v70 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v71))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Staged {
+		const prefix string = ",\"staged\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Staged))
+	}
+	if in.Untracked {
+		const prefix string = ",\"untracked\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Untracked))
+	}
+	if in.MergeBase {
+		const prefix string = ",\"merge_base\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.MergeBase))
+	}
+	if in.AllRefs {
+		const prefix string = ",\"all_refs\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.AllRefs))
+	}
+	if in.NoWalk {
+		const prefix string = ",\"no_walk\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.NoWalk))
+	}
+	if in.Limit != 0 {
+		const prefix string = ",\"limit\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Int(int(in.Limit))
+	}
+	if in.Merges != "" {
+		const prefix string = ",\"merges\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Merges))
+	}
+	if in.Submodules {
+		const prefix string = ",\"submodules\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Submodules))
+	}
+	if in.Partial {
+		const prefix string = ",\"partial\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Partial))
 	}
 	out.RawByte('}')
 }
@@ -1557,13 +2543,13 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v48 string
+					var v72 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v48 = string(in.String())
+						v72 = string(in.String())
 					}
-					out.Args = append(out.Args, v48)
+					out.Args = append(out.Args, v72)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1596,9 +2582,9 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 					out.Env = (out.Env)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v49 Variable
-					easyjson851bc74fDecodeCchostPdk10(in, &v49)
-					out.Env = append(out.Env, v49)
+					var v73 Variable
+					easyjson851bc74fDecodeCchostPdk15(in, &v73)
+					out.Env = append(out.Env, v73)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1655,11 +2641,11 @@ func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v50, v51 := range in.Args {
-				if v50 > 0 {
+			for v74, v75 := range in.Args {
+				if v74 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v51))
+				out.String(string(v75))
 			}
 			out.RawByte(']')
 		}
@@ -1694,11 +2680,11 @@ func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 		}
 		{
 			out.RawByte('[')
-			for v52, v53 := range in.Env {
-				if v52 > 0 {
+			for v76, v77 := range in.Env {
+				if v76 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk10(out, v53)
+				easyjson851bc74fEncodeCchostPdk15(out, v77)
 			}
 			out.RawByte(']')
 		}
@@ -1745,7 +2731,7 @@ func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Variable) {
+func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Variable) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1785,7 +2771,7 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Variable) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Variable) {
+func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Variable) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1849,13 +2835,13 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 					out.Values = (out.Values)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v54 string
+					var v78 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v54 = string(in.String())
+						v78 = string(in.String())
 					}
-					out.Values = append(out.Values, v54)
+					out.Values = append(out.Values, v78)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1892,9 +2878,9 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v55 Operand
-					easyjson851bc74fDecodeCchostPdk5(in, &v55)
-					out.Operands = append(out.Operands, v55)
+					var v79 Operand
+					easyjson851bc74fDecodeCchostPdk5(in, &v79)
+					out.Operands = append(out.Operands, v79)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1953,11 +2939,11 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v56, v57 := range in.Values {
-				if v56 > 0 {
+			for v80, v81 := range in.Values {
+				if v80 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v57))
+				out.String(string(v81))
 			}
 			out.RawByte(']')
 		}
@@ -1992,11 +2978,11 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v58, v59 := range in.Operands {
-				if v58 > 0 {
+			for v82, v83 := range in.Operands {
+				if v82 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk5(out, v59)
+				easyjson851bc74fEncodeCchostPdk5(out, v83)
 			}
 			out.RawByte(']')
 		}

@@ -1,6 +1,7 @@
 package pdk
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -26,7 +27,7 @@ func (r *Reply) Validate() error {
 		return errors.New("it has no effects")
 	}
 	for i := range r.Effects {
-		if err := r.Effects[i].validate(); err != nil {
+		if err := cmp.Or(r.Effects[i].validate(), r.Effects[i].Git.validate()); err != nil {
 			return err
 		}
 	}
@@ -41,7 +42,7 @@ func (e *Effect) validate() error {
 		return invalid("danger level", e.Danger)
 	case !slices.Contains([]WriteMode{"", Create, Copy, Move, Link, Attributes}, e.How):
 		return invalid("way of writing", e.How)
-	case e.When != nil && !slices.Contains([]Test{Exists, Inherited, Mentioned, Matched, Installed, ForeignRepository}, e.When.Test):
+	case e.When != nil && !slices.Contains([]Test{Exists, Inherited, Mentioned, Matched, Installed, ForeignRepository, OtherRepository}, e.When.Test):
 		return invalid("condition", e.When.Test)
 	case (e.Kind == Run) != (e.Command != nil):
 		return errors.New(`a command belongs in a "run" effect, and only there`)
@@ -53,6 +54,22 @@ func (e *Effect) validate() error {
 		return errors.New("a nested command is empty")
 	}
 	return e.Command.Items.validate()
+}
+
+func (g *Git) validate() error {
+	switch {
+	case g == nil:
+		return nil
+	case g.Contents != nil && !slices.Contains([]View{Files, Changes, Patches, Blobs}, g.Contents.View):
+		return invalid("view", g.Contents.View)
+	case g.Contents != nil && !slices.Contains([]Merges{"", SkipMerges, EachParent}, g.Contents.Merges):
+		return invalid("way to show merges", g.Contents.Merges)
+	case g.Settings != nil && !slices.Contains([]Scope{"", LocalScope, GlobalScope, SystemScope}, g.Settings.Scope):
+		return invalid("scope", g.Settings.Scope)
+	case g.Push != nil && len(g.Push.Words) == 0:
+		return errors.New("a push has no words")
+	}
+	return nil
 }
 
 func (o *Output) validate() error {

@@ -129,6 +129,14 @@ export class Writer {
     this.list(key, items);
   }
 
+  lists(key: string, values: string[][]): void {
+    const items: string[] = [];
+    for (let i = 0; i < values.length; i++) {
+      items.push(`[${values[i].map<string>((value) => quote(value)).join(",")}]`);
+    }
+    this.list(key, items);
+  }
+
   string(key: string, value: string): void {
     if (value != "") this.add(key, quote(value));
   }

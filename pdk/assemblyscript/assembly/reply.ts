@@ -79,10 +79,14 @@ export namespace Test {
   export const Inherited = "inherited";
   /** `arg` is a name, a blank and a word, and an inherited JSON file of that name may hold the word. */
   export const Mentioned = "mentioned";
+  /** A path beneath the working folder fits the glob `arg`. */
+  export const Matched = "matched";
   /** The project has the tool `arg` in a node_modules/.bin. */
   export const Installed = "installed";
   /** Git, started in `arg`, would obey a repository that is not the project's and can run code. */
   export const ForeignRepository = "foreign-repository";
+  /** Git, started in `arg`, would find a repository that is not the project's. */
+  export const OtherRepository = "other-repository";
 }
 
 /** A sort of output. */
@@ -120,6 +124,12 @@ export class Reply implements Writable {
   dir: string = "";
   /** Standard output. Without it, anything. */
   prints: Output | null = null;
+  /** No file around the program, or given to it, can make it do more than `effects` says. */
+  obeysNothing: bool = false;
+  /** The texts, from the arguments, variables or input, that the log must not keep. */
+  credentials: string[] = [];
+  /** Other command lines that do all or a part of this one, for ask and deny rules. */
+  equivalents: string[][] = [];
 
   /** Adds an effect with no danger and no paths, and returns it to be filled in. */
   add(kind: string, id: string, phrase: string = ""): Effect {
@@ -136,6 +146,9 @@ export class Reply implements Writable {
     json.objects("effects", this.effects);
     json.string("dir", this.dir);
     json.object<Output>("prints", this.prints);
+    json.boolean("obeys_nothing", this.obeysNothing);
+    json.strings("credentials", this.credentials);
+    json.lists("equivalents", this.equivalents);
   }
 }
 
@@ -160,6 +173,8 @@ export class Effect implements Writable {
   match: string[] = [];
   /** For a read: no contents are shown, only which files match. */
   quiet: bool = false;
+  /** For a read: the program does not obey what it reads. */
+  asData: bool = false;
   /** One of {@link WriteMode}. Refines a write. Without it, a file's contents are changed or created. */
   how: string = "";
   /** The sources of a copy, move or link. */
@@ -168,6 +183,8 @@ export class Effect implements Writable {
   data: string[] = [];
   /** For a run, and only there. */
   command: Command | null = null;
+  /** Ties the effect to the state of a repository. */
+  git: Git | null = null;
   /** Limits the effect to a condition that the host resolves. */
   when: Condition | null = null;
 
@@ -182,10 +199,12 @@ export class Effect implements Writable {
     json.object<Filter>("tree", this.tree);
     json.strings("match", this.match);
     json.boolean("quiet", this.quiet);
+    json.boolean("as_data", this.asData);
     json.string("how", this.how);
     json.strings("from", this.from);
     json.strings("data", this.data);
     json.object<Command>("command", this.command);
+    json.object<Git>("git", this.git);
     json.object<Condition>("when", this.when);
   }
 }
@@ -204,6 +223,8 @@ export class Filter implements Writable {
   skipHidden: bool = false;
   /** What .gitignore files name is skipped. */
   skipIgnored: bool = false;
+  /** The files in git's index are reached even if they are ignored. */
+  tracked: bool = false;
   /** Symbolic links met on the way are followed. */
   follow: bool = false;
   /** Folders and links are not among the results. */
@@ -218,6 +239,7 @@ export class Filter implements Writable {
     json.number("depth", this.depth);
     json.boolean("skip_hidden", this.skipHidden);
     json.boolean("skip_ignored", this.skipIgnored);
+    json.boolean("tracked", this.tracked);
     json.boolean("follow", this.follow);
     json.boolean("files_only", this.filesOnly);
     json.boolean("partial", this.partial);
@@ -289,4 +311,171 @@ export class Output implements Writable {
     json.boolean("bare", this.bare);
     json.string("split", this.split);
   }
+}
+
+/** What an effect has to do with a git repository. The host looks up the rest there. */
+export class Git implements Writable {
+  /** The repository, if it is not the one that git finds from the working folder. */
+  gitDir: string = "";
+  /** The work tree, if it is not the repository's own. */
+  workTree: string = "";
+  /** For a read: the stored files that are shown. */
+  contents: Contents | null = null;
+  /** For a read or query: the settings that are shown. */
+  settings: Settings | null = null;
+  /** For a change to a service: the branches that are updated. */
+  push: Push | null = null;
+  /** For a change to the repository: all that the invocation does to it. Without it, anything. */
+  update: Update | null = null;
+
+  write(json: Writer): void {
+    json.string("git_dir", this.gitDir);
+    json.string("work_tree", this.workTree);
+    json.object<Contents>("contents", this.contents);
+    json.object<Settings>("settings", this.settings);
+    json.object<Push>("push", this.push);
+    json.object<Update>("update", this.update);
+  }
+}
+
+/** A selection of stored files. Whatever the view, a revision that names a file shows all of it. */
+export class Contents implements Writable {
+  /** One of {@link View}. How revisions lead to files. */
+  view: string = "";
+  /** Revisions and ranges, in git's syntax. One with a hole stands for all that is stored. */
+  revisions: string[] = [];
+  /** Revisions, and then pathspecs from the first that is no revision. */
+  operands: string[] = [];
+  /** If set, the files that can be shown, in git's syntax. */
+  pathspecs: string[] = [];
+  /** The index takes the place of the work tree. */
+  staged: bool = false;
+  /** The work tree includes the new files that are not ignored. */
+  untracked: bool = false;
+  /** The first revision stands for its merge base with the second, or with HEAD. */
+  mergeBase: bool = false;
+  /** Every ref is among the revisions. */
+  allRefs: bool = false;
+  /** No ancestors are shown, unless there is a range. */
+  noWalk: bool = false;
+  /** If not 0, the most commits shown. */
+  limit: i32 = 0;
+  /** One of {@link Merges}. What is shown of a merge. Without it, the files that differ from every parent. */
+  merges: string = "";
+  /** The files of submodules are shown too. */
+  submodules: bool = false;
+  /** Further tests, such as an author, leave some of this out. */
+  partial: bool = false;
+
+  write(json: Writer): void {
+    json.string("view", this.view);
+    json.strings("revisions", this.revisions);
+    json.strings("operands", this.operands);
+    json.strings("pathspecs", this.pathspecs);
+    json.boolean("staged", this.staged);
+    json.boolean("untracked", this.untracked);
+    json.boolean("merge_base", this.mergeBase);
+    json.boolean("all_refs", this.allRefs);
+    json.boolean("no_walk", this.noWalk);
+    json.number("limit", this.limit);
+    json.string("merges", this.merges);
+    json.boolean("submodules", this.submodules);
+    json.boolean("partial", this.partial);
+  }
+}
+
+/** A selection of git's settings. */
+export class Settings implements Writable {
+  /** If set, RE2 expressions for the keys, which are in lower case but for the subsection. */
+  keys: string[] = [];
+  /** No values are shown. */
+  namesOnly: bool = false;
+  /** Only the addresses of remotes are shown, after any rewriting. */
+  addresses: bool = false;
+  /** If set, the remotes whose addresses are shown. */
+  remotes: string[] = [];
+  /** One of {@link Scope}. The files that are read. Without it, all. */
+  scope: string = "";
+  /** The one file that is read. */
+  file: string = "";
+  /** Included files are read too. */
+  includes: bool = false;
+
+  write(json: Writer): void {
+    json.strings("keys", this.keys);
+    json.boolean("names_only", this.namesOnly);
+    json.boolean("addresses", this.addresses);
+    json.strings("remotes", this.remotes);
+    json.string("scope", this.scope);
+    json.string("file", this.file);
+    json.boolean("includes", this.includes);
+  }
+}
+
+/** A push as it was typed, for ask and deny rules. */
+export class Push implements Writable {
+  /** The program, verb and flags of an equivalent command. The host appends each remote and branch. */
+  words: string[] = [];
+  /** A name or an address. Without it, the settings decide. */
+  remote: string = "";
+  /** In git's syntax. Without any, the settings decide. */
+  refspecs: string[] = [];
+
+  write(json: Writer): void {
+    json.strings("words", this.words);
+    json.string("remote", this.remote);
+    json.strings("refspecs", this.refspecs);
+  }
+}
+
+/** A change to a repository. The empty one leaves its files, index, settings and existing refs alone. */
+export class Update implements Writable {
+  /** Pathspecs of the files that are stored as they are on disk. */
+  stages: string[] = [];
+  /** Those include the new files that are not ignored. */
+  stagesNew: bool = false;
+  /** A commit is made of what is staged. */
+  commits: bool = false;
+  /** Refs, the index or files may get any stored version. */
+  moves: bool = false;
+  /** If set, the branch that becomes the current one. */
+  branch: string = "";
+
+  write(json: Writer): void {
+    json.strings("stages", this.stages);
+    json.boolean("stages_new", this.stagesNew);
+    json.boolean("commits", this.commits);
+    json.boolean("moves", this.moves);
+    json.string("branch", this.branch);
+  }
+}
+
+/** A way from revisions to stored files. */
+export namespace View {
+  /** Every file of each revision, or with none of the work tree, as in git grep. */
+  export const Files = "files";
+  /** The files that differ, as in git diff. */
+  export const Changes = "changes";
+  /** The files that each commit changes, as in git log -p. */
+  export const Patches = "patches";
+  /** Nothing of a commit or a folder, as in git cat-file. */
+  export const Blobs = "blobs";
+}
+
+/** What is shown of a merge. */
+export namespace Merges {
+  /** Nothing, and it does not count towards the limit. */
+  export const Skip = "skip";
+  /** The files that differ from any parent. */
+  export const EachParent = "each-parent";
+}
+
+/** A part of git's configuration. */
+export namespace Scope {
+  /** The repository's. */
+  export const Local = "local";
+  /** The user's. */
+  export const Global = "global";
+  /** The machine's. */
+  export const System = "system";
 }

@@ -15,6 +15,15 @@ pub struct Reply {
     /// Standard output. Without it, anything.
     #[serde(skip_serializing_if = "is_default")]
     pub prints: Option<Output>,
+    /// No file around the program, or given to it, can make it do more than `effects` says.
+    #[serde(skip_serializing_if = "is_default")]
+    pub obeys_nothing: bool,
+    /// The texts, from the arguments, variables or input, that the log must not keep.
+    #[serde(skip_serializing_if = "is_default")]
+    pub credentials: Vec<String>,
+    /// Other command lines that do all or a part of this one, for ask and deny rules.
+    #[serde(skip_serializing_if = "is_default")]
+    pub equivalents: Vec<Vec<String>>,
 }
 
 impl Default for Reply {
@@ -24,6 +33,9 @@ impl Default for Reply {
             effects: Vec::new(),
             dir: String::new(),
             prints: None,
+            obeys_nothing: false,
+            credentials: Vec::new(),
+            equivalents: Vec::new(),
         }
     }
 }
@@ -56,6 +68,9 @@ pub struct Effect {
     /// For a read: no contents are shown, only which files match.
     #[serde(skip_serializing_if = "is_default")]
     pub quiet: bool,
+    /// For a read: the program does not obey what it reads.
+    #[serde(skip_serializing_if = "is_default")]
+    pub as_data: bool,
     /// Refines a write. Without it, a file's contents are changed or created.
     #[serde(skip_serializing_if = "is_default")]
     pub how: Option<WriteMode>,
@@ -68,6 +83,9 @@ pub struct Effect {
     /// For a run, and only there.
     #[serde(skip_serializing_if = "is_default")]
     pub command: Option<Command>,
+    /// Ties the effect to the state of a repository.
+    #[serde(skip_serializing_if = "is_default")]
+    pub git: Option<Git>,
     /// Limits the effect to a condition that the host resolves.
     #[serde(skip_serializing_if = "is_default")]
     pub when: Option<Condition>,
@@ -106,6 +124,9 @@ pub struct Filter {
     /// What .gitignore files name is skipped.
     #[serde(skip_serializing_if = "is_default")]
     pub skip_ignored: bool,
+    /// The files in git's index are reached even if they are ignored.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tracked: bool,
     /// Symbolic links met on the way are followed.
     #[serde(skip_serializing_if = "is_default")]
     pub follow: bool,
@@ -278,10 +299,14 @@ pub enum Test {
     Inherited,
     /// `arg` is a name, a blank and a word, and an inherited JSON file of that name may hold the word.
     Mentioned,
+    /// A path beneath the working folder fits the glob `arg`.
+    Matched,
     /// The project has the tool `arg` in a node_modules/.bin.
     Installed,
     /// Git, started in `arg`, would obey a repository that is not the project's and can run code.
     ForeignRepository,
+    /// Git, started in `arg`, would find a repository that is not the project's.
+    OtherRepository,
 }
 
 /// A sort of output.
@@ -315,6 +340,169 @@ pub enum Separator {
     Nul,
     /// With xargs's quoting.
     Blanks,
+}
+
+/// What an effect has to do with a git repository. The host looks up the rest there.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Git {
+    /// The repository, if it is not the one that git finds from the working folder.
+    #[serde(skip_serializing_if = "is_default")]
+    pub git_dir: String,
+    /// The work tree, if it is not the repository's own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub work_tree: String,
+    /// For a read: the stored files that are shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub contents: Option<Contents>,
+    /// For a read or query: the settings that are shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub settings: Option<Settings>,
+    /// For a change to a service: the branches that are updated.
+    #[serde(skip_serializing_if = "is_default")]
+    pub push: Option<Push>,
+    /// For a change to the repository: all that the invocation does to it. Without it, anything.
+    #[serde(skip_serializing_if = "is_default")]
+    pub update: Option<Update>,
+}
+
+/// A selection of stored files. Whatever the view, a revision that names a file shows all of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Contents {
+    /// How revisions lead to files.
+    pub view: View,
+    /// Revisions and ranges, in git's syntax. One with a hole stands for all that is stored.
+    #[serde(skip_serializing_if = "is_default")]
+    pub revisions: Vec<String>,
+    /// Revisions, and then pathspecs from the first that is no revision.
+    #[serde(skip_serializing_if = "is_default")]
+    pub operands: Vec<String>,
+    /// If set, the files that can be shown, in git's syntax.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pathspecs: Vec<String>,
+    /// The index takes the place of the work tree.
+    #[serde(skip_serializing_if = "is_default")]
+    pub staged: bool,
+    /// The work tree includes the new files that are not ignored.
+    #[serde(skip_serializing_if = "is_default")]
+    pub untracked: bool,
+    /// The first revision stands for its merge base with the second, or with HEAD.
+    #[serde(skip_serializing_if = "is_default")]
+    pub merge_base: bool,
+    /// Every ref is among the revisions.
+    #[serde(skip_serializing_if = "is_default")]
+    pub all_refs: bool,
+    /// No ancestors are shown, unless there is a range.
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_walk: bool,
+    /// If not 0, the most commits shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub limit: u32,
+    /// What is shown of a merge. Without it, the files that differ from every parent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub merges: Option<Merges>,
+    /// The files of submodules are shown too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub submodules: bool,
+    /// Further tests, such as an author, leave some of this out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub partial: bool,
+}
+
+/// A selection of git's settings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Settings {
+    /// If set, RE2 expressions for the keys, which are in lower case but for the subsection.
+    #[serde(skip_serializing_if = "is_default")]
+    pub keys: Vec<String>,
+    /// No values are shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub names_only: bool,
+    /// Only the addresses of remotes are shown, after any rewriting.
+    #[serde(skip_serializing_if = "is_default")]
+    pub addresses: bool,
+    /// If set, the remotes whose addresses are shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remotes: Vec<String>,
+    /// The files that are read. Without it, all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scope: Option<Scope>,
+    /// The one file that is read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file: String,
+    /// Included files are read too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub includes: bool,
+}
+
+/// A push as it was typed, for ask and deny rules.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Push {
+    /// The program, verb and flags of an equivalent command. The host appends each remote and branch.
+    #[serde(skip_serializing_if = "is_default")]
+    pub words: Vec<String>,
+    /// A name or an address. Without it, the settings decide.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remote: String,
+    /// In git's syntax. Without any, the settings decide.
+    #[serde(skip_serializing_if = "is_default")]
+    pub refspecs: Vec<String>,
+}
+
+/// A change to a repository. The empty one leaves its files, index, settings and existing refs alone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Update {
+    /// Pathspecs of the files that are stored as they are on disk.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stages: Vec<String>,
+    /// Those include the new files that are not ignored.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stages_new: bool,
+    /// A commit is made of what is staged.
+    #[serde(skip_serializing_if = "is_default")]
+    pub commits: bool,
+    /// Refs, the index or files may get any stored version.
+    #[serde(skip_serializing_if = "is_default")]
+    pub moves: bool,
+    /// If set, the branch that becomes the current one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub branch: String,
+}
+
+/// A way from revisions to stored files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum View {
+    /// Every file of each revision, or with none of the work tree, as in git grep.
+    #[default]
+    Files,
+    /// The files that differ, as in git diff.
+    Changes,
+    /// The files that each commit changes, as in git log -p.
+    Patches,
+    /// Nothing of a commit or a folder, as in git cat-file.
+    Blobs,
+}
+
+/// What is shown of a merge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Merges {
+    /// Nothing, and it does not count towards the limit.
+    Skip,
+    /// The files that differ from any parent.
+    EachParent,
+}
+
+/// A part of git's configuration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    /// The repository's.
+    Local,
+    /// The user's.
+    Global,
+    /// The machine's.
+    System,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

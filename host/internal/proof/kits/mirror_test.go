@@ -50,8 +50,8 @@ func TestMirror(t *testing.T) {
 
 			// With no spec behind it, a checker that says nothing has not understood.
 			_, got, err = set.Check(pdk.Request{Program: "bare"})
-			if fixture.Must(t, err); len(got.Effects) != 1 || got.Effects[0].Kind != pdk.Unknown {
-				t.Errorf("an empty reply became %s", pdk.Marshal(got))
+			if fixture.Must(t, err); len(got.Effects) != 1 || got.Effects[0].Kind != pdk.Unknown || !got.ObeysNothing {
+				t.Errorf("a reply without effects became %s", pdk.Marshal(got))
 			}
 		})
 	}
@@ -73,21 +73,35 @@ func mirrored(spec string) (pdk.Request, pdk.Reply) {
 	for _, s := range operands {
 		seen = append(seen, fmt.Sprintf("%v %v %v %v %s", pdk.Known(s), pdk.Within(s, pdk.PlainWord), pdk.MayBeOption(s), pdk.MayBeEmpty(s), pdk.Prefix(s)))
 	}
-	return request, pdk.Reply{Dir: "d", Prints: &pdk.Output{Kind: pdk.RepositoryRoot}, Effects: []pdk.Effect{
+	git := &pdk.Git{
+		GitDir: "g", WorkTree: "w",
+		Contents: &pdk.Contents{
+			View: pdk.Patches, Revisions: []string{"r"}, Operands: []string{"o"}, Pathspecs: []string{"p"}, Staged: true, Untracked: true,
+			MergeBase: true, AllRefs: true, NoWalk: true, Limit: 3, Merges: pdk.EachParent, Submodules: true, Partial: true,
+		},
+		Settings: &pdk.Settings{
+			Keys: []string{"k"}, NamesOnly: true, Addresses: true, Remotes: []string{"r"}, Scope: pdk.GlobalScope, File: "f", Includes: true,
+		},
+		Push:   &pdk.Push{Words: []string{"w"}, Remote: "r", Refspecs: []string{"s"}},
+		Update: &pdk.Update{Stages: []string{"s"}, StagesNew: true, Commits: true, Moves: true, Branch: "b"},
+	}
+	reply := pdk.Reply{Dir: "d", Prints: &pdk.Output{Kind: pdk.RepositoryRoot}, Credentials: []string{"c"}, Equivalents: [][]string{{"a", "b"}, {"c"}}}
+	reply.Effects = []pdk.Effect{
 		{Kind: pdk.Compute, ID: "mirror.a.b"},
 		{
 			Kind: pdk.Run, ID: "mirror.a.b", Danger: pdk.Low, Approval: true, Phrase: "p", Hint: "h",
 			Paths: []string{pdk.Any, pdk.Number, pdk.Token, pdk.Name, pdk.Item},
 			Tree: &pdk.Filter{
 				Include: []string{"i"}, Exclude: []string{"e"}, Prune: []string{"p"}, Depth: 2,
-				SkipHidden: true, SkipIgnored: true, Follow: true, FilesOnly: true, Partial: true,
+				SkipHidden: true, SkipIgnored: true, Tracked: true, Follow: true, FilesOnly: true, Partial: true,
 			},
-			Match: []string{"m"}, Quiet: true, How: pdk.Move, From: []string{"f"}, Data: seen,
+			Match: []string{"m"}, Quiet: true, AsData: true, Git: git, How: pdk.Move, From: []string{"f"}, Data: seen,
 			Command: &pdk.Command{
 				Args: request.Args, Shell: "zsh", Script: "s", Env: request.Env, Dir: "d", Remote: true, Batch: true,
 				Items: &pdk.Output{Kind: pdk.PathList, Text: "t", Many: true, Paths: []string{"p"}, Filter: &pdk.Filter{}, Bare: true, Split: pdk.Nul},
 			},
 			When: &pdk.Condition{Test: pdk.ForeignRepository, Arg: "a", Not: true},
 		},
-	}}
+	}
+	return request, reply
 }

@@ -7,6 +7,7 @@ checker!(check);
 
 fn check(request: &Request, reply: &mut Reply) {
     if request.args.is_empty() {
+        reply.obeys_nothing = true;
         return;
     }
     let parsed = request.parsed();
@@ -42,10 +43,53 @@ fn check(request: &Request, reply: &mut Reply) {
         depth: 2,
         skip_hidden: true,
         skip_ignored: true,
+        tracked: true,
         follow: true,
         files_only: true,
         partial: true,
     };
+    let git = Git {
+        git_dir: "g".into(),
+        work_tree: "w".into(),
+        contents: Some(Contents {
+            view: View::Patches,
+            revisions: list("r"),
+            operands: list("o"),
+            pathspecs: list("p"),
+            staged: true,
+            untracked: true,
+            merge_base: true,
+            all_refs: true,
+            no_walk: true,
+            limit: 3,
+            merges: Some(Merges::EachParent),
+            submodules: true,
+            partial: true,
+        }),
+        settings: Some(Settings {
+            keys: list("k"),
+            names_only: true,
+            addresses: true,
+            remotes: list("r"),
+            scope: Some(Scope::Global),
+            file: "f".into(),
+            includes: true,
+        }),
+        push: Some(Push {
+            words: list("w"),
+            remote: "r".into(),
+            refspecs: list("s"),
+        }),
+        update: Some(Update {
+            stages: list("s"),
+            stages_new: true,
+            commits: true,
+            moves: true,
+            branch: "b".into(),
+        }),
+    };
+    reply.credentials = list("c");
+    reply.equivalents = vec![vec!["a".into(), "b".into()], list("c")];
     reply.dir = "d".into();
     reply.prints = Some(Output::new(OutputKind::RepositoryRoot));
     reply.effects.push(Effect {
@@ -61,6 +105,8 @@ fn check(request: &Request, reply: &mut Reply) {
         tree: Some(filter),
         r#match: list("m"),
         quiet: true,
+        as_data: true,
+        git: Some(git),
         how: Some(WriteMode::Move),
         from: list("f"),
         data: seen,

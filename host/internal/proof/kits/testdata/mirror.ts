@@ -8,7 +8,10 @@ export function check(): i32 {
 }
 
 function describe(request: Request, reply: Reply): void {
-  if (request.args.length == 0) return;
+  if (request.args.length == 0) {
+    reply.obeysNothing = true;
+    return;
+  }
   const parsed = request.parsed!;
   const seen = [request.id("x"), request.spec, request.stdin!];
   const flags = parsed.outer.concat(parsed.flags);
@@ -25,6 +28,8 @@ function describe(request: Request, reply: Reply): void {
       `${kit.known(s)} ${within} ${kit.mayBeOption(s)} ${kit.mayBeEmpty(s)} ${kit.prefix(s)}`,
     );
   }
+  reply.credentials = ["c"];
+  reply.equivalents = [["a", "b"], ["c"]];
   reply.dir = "d";
   reply.prints = { kind: kit.OutputKind.RepositoryRoot };
   reply.effects.push({
@@ -42,12 +47,44 @@ function describe(request: Request, reply: Reply): void {
       depth: 2,
       skipHidden: true,
       skipIgnored: true,
+      tracked: true,
       follow: true,
       filesOnly: true,
       partial: true,
     },
     match: ["m"],
     quiet: true,
+    asData: true,
+    git: {
+      gitDir: "g",
+      workTree: "w",
+      contents: {
+        view: kit.View.Patches,
+        revisions: ["r"],
+        operands: ["o"],
+        pathspecs: ["p"],
+        staged: true,
+        untracked: true,
+        mergeBase: true,
+        allRefs: true,
+        noWalk: true,
+        limit: 3,
+        merges: kit.Merges.EachParent,
+        submodules: true,
+        partial: true,
+      },
+      settings: {
+        keys: ["k"],
+        namesOnly: true,
+        addresses: true,
+        remotes: ["r"],
+        scope: kit.Scope.Global,
+        file: "f",
+        includes: true,
+      },
+      push: { words: ["w"], remote: "r", refspecs: ["s"] },
+      update: { stages: ["s"], stagesNew: true, commits: true, moves: true, branch: "b" },
+    },
     how: kit.WriteMode.Move,
     from: ["f"],
     data: seen,
