@@ -66,6 +66,8 @@ func readVariable(c *pdk.Call, name string) {
 			Kind: pdk.Secret, ID: c.ID("env"), Danger: pdk.High,
 			Phrase: "can print the credentials in its environment", Hint: "Name the one harmless variable that is needed.",
 		})
+	} else {
+		c.ShowVariable(name)
 	}
 }
 

@@ -30,7 +30,7 @@ func holdsCredential(name string) bool {
 		if err != nil || len(data) > maxSecretSize {
 			return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
 		}
-		return secrets.InSettings(name, data)
+		return secrets.InStore(name, data)
 	})
 }
 

@@ -3,120 +3,245 @@ package secrets
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"cchost/host/internal/text"
 )
 
-// InSettings reports whether a file of settings spells out a credential, as opposed to naming a variable that has one.
-func InSettings(name string, contents []byte) bool {
-	file, settings := strings.ToLower(path.Base(name)), strings.ReplaceAll(string(contents), "\x00", "") // so that UTF-16 can be searched too
-	return hasCredentialForm(file, settings) || hasCredentialSetting(file, settings)
+// A scanner finds the credentials in a file of settings. It knows no format, only how formats put a value behind a name.
+type scanner struct {
+	// path and file are in lower case.
+	path, file, text string
+	// isStore says that faint finds are wanted too.
+	isStore bool
+	finds   []find
 }
 
-// credentialForms are places for a credential that no name gives away. Each is for the
-// files whose names have its text, and its expression's one group is the credential.
-var credentialForms = []struct {
-	file       string
+func newScanner(name string, contents []byte) *scanner {
+	name = strings.ToLower(name)
+	return &scanner{path: name, file: path.Base(name), text: strings.ReplaceAll(string(contents), "\x00", "")} // so that UTF-16 can be searched too
+}
+
+func (s *scanner) scan() []find {
+	for _, l := range logins(s.text) {
+		s.add(l.find)
+	}
+	s.scanForms()
+	for word := range runs(s.text, isNamePart) {
+		s.scanWord(word)
+	}
+	if len(s.finds) > 0 && samples().MatchString(lastParts(s.path, 4)) {
+		for i := range s.finds {
+			s.finds[i].Likelihood = min(s.finds[i].Likelihood, Possible)
+		}
+	}
+	return s.finds
+}
+
+func (s *scanner) add(f find) {
+	if f.Likelihood > Faint || f.Likelihood == Faint && s.isStore {
+		s.finds = append(s.finds, f)
+	}
+}
+
+// settingForms are places for a credential that no name gives away. Each is for the files whose names
+// have its file and whose contents have its hint. Its expression's one group is the credential.
+var settingForms = []struct {
+	file, hint string
 	expression func() *regexp.Regexp
 }{
-	{"", text.Regexp(`PRIVATE (KEY)-----`)},
-	{"", text.Regexp(`://[^/\s:@]*:([^/\s@]+)@`)},
-	{"", text.Regexp(`://([^/\s:@]{12,})@`)},
-	{"", text.Regexp(`(?m)BUNDLE_\S*__(?:COM|ORG|IO|NET|DEV)(?:/\S*)?: *["']?([^\s"'/]+)["']?\s*$`)},
-	{".curlrc", text.Regexp(`(?:-[uU]|user)[ \t=:]*"?[^\s:"]*:([^\s"]+)`)},
-	{"credentials", text.Regexp(`\A\s*([^\s#]\S*)\s*\z`)},
-	// The values of a Kubernetes Secret.
-	{"secret", text.Regexp(`(?m)^(?:data|stringData):[ \t]*\r?\n(?:(?:[ \t#{].*|\r?)\n)*?[ \t]+"?[\w.-]+"?:[ \t]+["']?([^\s"'{$<][^\n"']*)`)},
+	{"", "@tcp(", text.Regexp(`\w:([^\s"':]+)@tcp\(`)},
+	{"", "hooks.slack.com", text.Regexp(`hooks\.slack\.com/services/\w+/\w+/(\w+)`)},
+	{"", "/api/webhooks/", text.Regexp(`/api/webhooks/\d+/([\w-]+)`)},
+	{"", "BUNDLE_", text.Regexp(`(?m)BUNDLE_\S*__(?:COM|ORG|IO|NET|DEV)(?:/\S*)?: *["']?([^\s"'/]+)["']?\s*$`)},
+	{".curlrc", "", text.Regexp(`(?:-[uU]|user)[ \t=:]*"?[^\s:"]*:([^\s"]+)`)},
+	{"credentials", "", text.Regexp(`\A\s*([^\s#]\S*)\s*\z`)},
 }
 
-func hasCredentialForm(file, contents string) bool {
-	for _, form := range credentialForms {
-		if strings.Contains(file, form.file) &&
-			slices.ContainsFunc(form.expression().FindAllStringSubmatch(contents, -1), func(match []string) bool { return isSpelledOut(match[1]) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// A setting whose name ends in one of the first holds a credential. With one of the second, it depends on the value.
+// These find the block of values in a Kubernetes Secret, and each value.
 var (
-	credentialNames = strings.Fields("token password passwd passphrase secret _auth authident authorization " +
-		"apikey api_key accesskey access_key privatekey private_key secret_key signingkey signing_key _pass _pwd _pat github_com gitlab_com")
-	doubtfulNames = strings.Fields("key keys key_base pass pwd auth login bearer jwt cookie credential credentials dsn")
-	nameBreaks    = strings.NewReplacer("-", "_", ".", "_")
+	secretData  = text.Regexp(`(?m)^(?:data|stringData):[ \t]*\r?\n(?:(?:[ \t#{].*|\r?)(?:\n|\z))*`)
+	secretValue = text.Regexp(`(?m)^[ \t]+"?[\w.-]+"?:[ \t]+["']?([^\s"'{$<][^\r\n"']*)`)
+	privateKey  = text.Regexp(`PRIVATE KEY(?: BLOCK)?-----((?:[^-]|-[^-])*)`)
 )
 
-const settingValue = `[ \t]*["']?(?i:(?:bearer|basic|token) )?([^\n"'<,]*)`
+func (s *scanner) scanForms() {
+	for _, form := range settingForms {
+		if strings.Contains(s.file, form.file) && strings.Contains(s.text, form.hint) {
+			s.addMatches(form.expression(), span{0, len(s.text)})
+		}
+	}
+	if s.isStore && strings.Contains(s.file, "secret") || strings.Contains(s.text, "kind: Secret") {
+		for _, document := range s.documents() {
+			contents := s.text[document.start:document.end]
+			if at := secretData().FindStringIndex(contents); at != nil && (s.isStore || strings.Contains(contents, "kind: Secret")) {
+				s.addMatches(secretValue(), span{document.start + at[0], document.start + at[1]})
+			}
+		}
+	}
+	if strings.Contains(s.text, "PRIVATE KEY") {
+		for _, at := range privateKey().FindAllStringSubmatchIndex(s.text, -1) {
+			f := find{span{at[2], at[3]}, Faint}
+			const shortestKey = 40
+			if begins := strings.Contains(s.text[max(0, at[0]-len("BEGIN ENCRYPTED ")):at[0]], "BEGIN"); begins && isRandom(s.text[at[2]:at[3]], shortestKey) {
+				f.Likelihood = Certain
+			}
+			s.add(f)
+		}
+	}
+}
 
-// These find the value behind a name: in INI, YAML, TOML, JSON or XML, and in a list of arguments.
+// documents splits YAML.
+func (s *scanner) documents() (all []span) {
+	start := 0
+	for document := range strings.SplitAfterSeq(s.text, "\n---") {
+		all, start = append(all, span{start, start + len(document)}), start+len(document)
+	}
+	return all
+}
+
+func (s *scanner) addMatches(expression *regexp.Regexp, within span) {
+	for _, at := range expression.FindAllStringSubmatchIndex(s.text[within.start:within.end], -1) {
+		value := span{within.start + at[2], within.start + at[3]}
+		s.add(find{value, gradeValue(s.text[value.start:value.end], passwordName)})
+	}
+}
+
+func (s *scanner) scanWord(at span) {
+	word := s.text[at.start:at.end]
+	switch {
+	case hasTokenPrefix(word):
+		s.add(find{at, gradeValue(word, tokenName)})
+	case s.isStore && hasMixedRandomRun(word):
+		s.add(find{at, Faint})
+	}
+	kind := kindOfName(word)
+	if kind == ordinaryName || word == "key" && strings.HasPrefix(s.text[at.end:], `="`) { // XML's names a setting
+		return
+	}
+	if value, ok := s.valueBehind(at); ok {
+		s.add(find{value, s.grade(word, kind, s.text[value.start:value.end])})
+	}
+}
+
+// hasMixedRandomRun finds a token whatever it is called. Checksums have one case.
+func hasMixedRandomRun(word string) bool {
+	const shortest = 20
+	for at := range runs(word, isAlphanumeric) {
+		if run := word[at.start:at.end]; len(run) >= shortest && hasBothCases(run) && !strings.HasPrefix(run, "0x") && isRandom(run, shortest) {
+			return true
+		}
+	}
+	return false
+}
+
+// grade lowers the grade of a value that the file around it explains otherwise.
+func (s *scanner) grade(name string, kind nameKind, value string) Likelihood {
+	grade := gradeValue(value, kind)
+	switch {
+	case grade == Certain || grade == None:
+		return grade
+	case grade == Faint && !s.isStore, (kind == doubtfulName || s.isText()) && !looksGenerated(value):
+		return None
+	case strings.EqualFold(name, "key"), isLabel(value), s.namesUser(value):
+		return Faint
+	}
+	return grade
+}
+
+// isText reports whether the file is translations or a design system's, with settings such as "password": "Passwort".
+func (s *scanner) isText() bool {
+	if !s.isStore {
+		return translations().MatchString(lastParts(s.path, 3))
+	}
+	return strings.HasPrefix(s.file, "auth.json") && !contains(s.text, `"http-basic"`, `-oauth"`) ||
+		strings.HasPrefix(s.file, "tokens.json") || strings.HasSuffix(strings.TrimSpace(s.text), "</resources>")
+}
+
+// isLabel finds the name of a field, a class or a secret that is kept elsewhere: db-password, ResetPasswordForm.
+func isLabel(value string) bool {
+	lower := strings.ToLower(value)
+	return len(pieces(value)) > 1 && !strings.ContainsAny(value, "0123456789!@#$%^&*") &&
+		contains(lower, "password", "passwd", "secret", "token", "key", "credential")
+}
+
+var userSetting = text.Regexp(`(?i)(?:user|name|db|database)["']?[ \t]*[:=][ \t]*["']?$`)
+
+// namesUser reports whether a password is also the name of a user or a database, as it is only in development.
+func (s *scanner) namesUser(value string) bool {
+	const enough, mostTries = 24, 20
+	for at, tries := 0, 0; tries < mostTries; tries++ {
+		skipped := strings.Index(s.text[at:], value)
+		if skipped < 0 {
+			break
+		}
+		start := at + skipped
+		if at = start + len(value); runLength(s.text[at:], isAlphanumeric) == 0 && userSetting().MatchString(s.text[max(0, start-enough):start]) {
+			return true
+		}
+	}
+	return false
+}
+
+// These match what stands between a name and its value.
 var (
-	afterName   = text.Regexp(`^["']?(?:[ \t]*[=:]|[ \t]+value=|[ \t]+["']|>\s*(?:<!\[CDATA\[)?)` + settingValue)
-	afterOption = text.Regexp(`^["']?[=,\s]+` + settingValue)
+	// INI, YAML, TOML, JSON, XML and code; then a name and a value that are settings of their own.
+	assignment = text.Regexp(`^(?:\\?["']?,?\s*["']?(?:Parameter)?[vV]alue["']?[ \t]*[=:]|</\w+>\s*<(?:value|string)>|` +
+		`\\?["']?\]?[ \t]*(?:=>|:=|[=:])(?:[ \t]*[|>][+-]?\r?\n)?|>\s*(?:<!\[CDATA\[)?)[ \t]*`)
+	afterOption = text.Regexp(`^["']?[=,\s]+(?:- )?`)
+	// A value behind a blank is quoted, or the last word of its line.
+	afterBlank = text.Regexp(`^([ \t]+)(?:["']|[^\s=:]+;?[ \t]*\r?(?:\n|$))`)
+	scheme     = text.Regexp(`^(?i:bearer|basic|token) +`)
+	// fallback is the default of a variable, in the shell's, Compose's and Spring's notation.
+	fallback = text.Regexp(`^\$\{[\w.-]+:?[-:=]([^{}$]+)\}`)
 )
 
-func hasCredentialSetting(file, contents string) bool {
-	// Files of these names are often translations or a design system's, with settings such as "password": "Password".
-	mayBeText := strings.HasPrefix(file, "auth.json") && !strings.Contains(contents, `"http-basic"`) && !strings.Contains(contents, `-oauth"`) ||
-		strings.HasPrefix(file, "tokens.json") || strings.HasSuffix(strings.TrimSpace(contents), "</resources>")
-	isNamePart := func(r rune) bool { return isLetterOrDigit(r) || r == '_' || r == '-' || r == '.' }
-	for rest := contents; rest != ""; {
-		start := strings.TrimLeftFunc(rest, func(r rune) bool { return !isNamePart(r) })
-		rest = strings.TrimLeftFunc(start, isNamePart)
-		word := start[:len(start)-len(rest)]
-		if looksRandom(word) {
-			return true
-		}
-		name := "_" + nameBreaks.Replace(strings.ToLower(word))
-		ends := func(ending string) bool { return strings.HasSuffix(name, ending) }
-		certain := slices.ContainsFunc(credentialNames, ends)
-		if !certain && !slices.ContainsFunc(doubtfulNames, ends) || word == "key" && strings.HasPrefix(rest, `="`) { // XML's names a setting
-			continue
-		}
-		after := afterName
-		if word[0] == '-' {
-			after = afterOption
-		}
-		const enough = 200 // which keeps a long line linear
-		match := after().FindStringSubmatch(rest[:min(enough, len(rest))])
-		if match != nil && isSpelledOut(match[1]) && (certain && !mayBeText || looksGenerated(match[1])) {
-			return true
-		}
+// valueBehind finds the value of the setting whose name is at that span.
+func (s *scanner) valueBehind(name span) (value span, ok bool) {
+	const enough = 4 << 10 // which keeps a long line linear
+	rest := s.text[name.end:min(name.end+enough, len(s.text))]
+	start := s.gapBehind(name, rest)
+	if start == 0 {
+		return span{}, false
 	}
-	return false
-}
-
-// noCredential matches a variable, a template, an encrypted value, a switch or a placeholder.
-var noCredential = text.Regexp(`^(?:$|[{}\[\]<]|[$%][{(]|\$env:|\$[A-Z_][A-Z0-9_]*(?:$|[\s/])|%\w+%|ENC\[|(?i:your[ _-]|(?:true|false|null)(?:$|[\s}])))`)
-
-func isSpelledOut(value string) bool { return !noCredential().MatchString(strings.TrimSpace(value)) }
-
-func isLetterOrDigit(r rune) bool {
-	return isDigit(r) || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
-}
-
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
-
-// looksGenerated tells a value such as a1b2c3 from a sentence, a path, or a name such as color.blue.500.
-func looksGenerated(value string) bool {
-	const shortest, longestWord = 6, 30
-	first, _, _ := strings.Cut(strings.TrimSpace(value), " ")
-	isPath := strings.HasPrefix(strings.TrimLeft(first, "~."), "/")
-	return !isPath && slices.ContainsFunc(strings.FieldsFunc(first, func(r rune) bool { return !isLetterOrDigit(r) }), func(run string) bool {
-		return len(run) > longestWord || len(run) >= shortest && strings.ContainsFunc(run, isDigit)
-	})
-}
-
-// looksRandom finds a token whatever it is called: it has both cases, and digits all over. Checksums have one case.
-func looksRandom(word string) bool {
-	const shortest, fewestNumbers = 20, 3
-	for run := range strings.FieldsFuncSeq(word, func(r rune) bool { return !isLetterOrDigit(r) }) {
-		if len(run) >= shortest && !strings.HasPrefix(run, "0x") && run != strings.ToLower(run) && run != strings.ToUpper(run) &&
-			len(strings.FieldsFunc(run, func(r rune) bool { return !isDigit(r) })) >= fewestNumbers {
-			return true
-		}
+	closers := "\r\n\"'<"
+	if rest = strings.TrimPrefix(rest[start:], `\`); hasPrefix(rest, `"`, `'`) {
+		closers, rest = "\r\n"+rest[:1], rest[1:]
+	} else if isSettingsCode(s.file) && !strings.HasSuffix(s.file, ".sh") {
+		return span{}, false
+	} else if name.start > 0 && strings.IndexByte(";&?-", s.text[name.start-1]) >= 0 || s.text[name.start] == '-' {
+		closers += ";& " // in a connection string, an address or a command
 	}
-	return false
+	rest = rest[len(scheme().FindString(rest)):]
+	if at := fallback().FindStringSubmatchIndex(rest); at != nil {
+		closers, rest = "}", rest[at[2]:]
+	}
+	start = min(name.end+enough, len(s.text)) - len(rest)
+	if end := strings.IndexAny(rest, closers); end >= 0 {
+		rest = rest[:end]
+	}
+	rest, _, _ = strings.Cut(rest, " #")
+	rest, _, _ = strings.Cut(rest, ", ")
+	return span{start, start + len(strings.TrimRight(rest, " \t,;\\"))}, true
+}
+
+// gapBehind measures what stands between a name and its value, or returns 0.
+func (s *scanner) gapBehind(name span, rest string) int {
+	// In arn:aws:secret:name and api:v1, a colon joins the parts of one name.
+	if len(rest) > 1 && rest[0] == ':' && isAlphanumeric(rest[1]) && name.start > 0 && strings.IndexByte(`:"'/`, s.text[name.start-1]) >= 0 {
+		return 0
+	}
+	if s.text[name.start] == '-' {
+		return len(afterOption().FindString(rest))
+	}
+	if gap := assignment().FindString(rest); gap != "" {
+		return len(gap)
+	}
+	const enough = 40
+	before := s.text[max(0, name.start-enough):name.start]
+	before = strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
+	if at := afterBlank().FindStringSubmatchIndex(rest); at != nil && (before == "" || before == "ENV" || s.isStore && hasPrefix(rest[at[3]:], `"`, `'`)) {
+		return at[3]
+	}
+	return 0
 }

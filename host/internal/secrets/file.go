@@ -1,0 +1,55 @@
+package secrets
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cchost/host/internal/text"
+)
+
+// MaxSettingsSize tells settings from data in the same format.
+const MaxSettingsSize = 256 << 10
+
+var (
+	settingsFormats = strings.Fields(`.yml .yaml .json .jsonc .json5 .toml .ini .conf .cfg .cnf .config .properties .xml .plist
+		.xcconfig .pubxml .props .service .worktree .gitconfig .gitmodules .dockerfile`)
+	settingsNames = strings.Fields(`config settings dockerfile containerfile procfile pipfile gemfile fetch_head`)
+	// In these languages every file is settings, and in the others only one that is named so.
+	settingsLanguages = strings.Fields(`.tf .hcl .gradle`)
+	languages         = strings.Fields(`.py .js .cjs .mjs .ts .rb .php .exs .kts .sh`)
+	settingsStems     = strings.Fields(`settings config configuration secrets credentials database`)
+)
+
+// IsSettings reports whether a file of that lower-case name, without its folder, has settings.
+func IsSettings(name string) bool {
+	format := path.Ext(name)
+	switch {
+	case slices.Contains(settingsFormats, format), slices.Contains(settingsNames, name), isSettingsCode(name):
+		return true
+	case format == ".txt":
+		return strings.HasPrefix(name, "requirements")
+	}
+	return hasPrefix(name, "dockerfile.") || format == name && strings.HasSuffix(name, "rc")
+}
+
+// isSettingsCode reports whether the settings are a program, in which only quoted text is a value.
+func isSettingsCode(name string) bool {
+	format := path.Ext(name)
+	return slices.Contains(settingsLanguages, format) ||
+		slices.Contains(languages, format) && hasSuffix(strings.TrimSuffix(name, format), settingsStems...)
+}
+
+// These are told by the end of a path, since its start is only where the user keeps projects.
+var (
+	translations = text.Regexp(`(?:^|[/._-])(?:i18n|l10n|intl|nls|locales?|langs?|languages?|translations?|messages|strings)(?:[/._-]|$)|` +
+		`(?:^|/)(?:en|de|fr|es|it|pt|nl|pl|ru|ja|ko|zh|sv|tr)(?:[_-][a-z]{2})?[/.]`)
+	samples = text.Regexp(`(?:^|[/._-])(?:tests?|testing|testdata|testsuite|e2e|specs?|fixtures?|mocks?|cassettes|snapshots?|examples?|samples?|demos?|` +
+		`docs?|templates?|openapi|swagger|schemas?)(?:[/._-]|$)`)
+)
+
+// lastParts returns the last few components of a path.
+func lastParts(name string, count int) string {
+	parts := strings.Split(name, "/")
+	return strings.Join(parts[max(0, len(parts)-count):], "/")
+}
