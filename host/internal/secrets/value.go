@@ -75,6 +75,8 @@ func kindOfName(name string) nameKind {
 	switch {
 	case hasSuffix(joined, openTokens...):
 		return ordinaryName
+	case name == "secretKey": // in Kubernetes, the name of a Secret's entry
+		return doubtfulName
 	case hasSuffix(joined, passwordEndings...), slices.Contains(passwordWords, last) && isQualified:
 		return passwordName
 	case hasSuffix(joined, tokenEndings...), slices.Contains(passwordWords, last), slices.Contains(tokenWords, last) && isQualified:
@@ -172,7 +174,7 @@ func isPassphrase(value string) bool {
 func isUnlikeName(value string) bool {
 	const shortest = 8
 	numbers := slices.DeleteFunc(pieces(value), func(piece string) bool { return !isDigit(piece[0]) })
-	return len(value) >= shortest && (len(numbers) > 1 || len(numbers) == 1 && (len(numbers[0]) > 2 || looksGenerated(value)))
+	return len(value) >= shortest && (len(numbers) > 1 || len(numbers) == 1 && (looksGenerated(value) || len(numbers[0]) > 3))
 }
 
 // looksGenerated tells a value such as a1b2c3 from a sentence, a path, or a name such as color.blue.500.
