@@ -101,7 +101,7 @@ func TestTreeDeeperThanAPath(t *testing.T) {
 	fixture.Shell(t, w.home, `name=$(printf %0200d 0); mkdir deep; cd deep
 		for level in 1 2 3 4 5 6 7; do mkdir -p $name/$name/$name; ln -s $name/$name/$name s; cd -P s; done
 		ln -s ~/.ssh/id_ed25519 plain; echo API_KEY=x > .env`)
-	w.expect("other cat deep/s/s/s/s/s/s/s/plain\nother grep -r API_KEY deep")
+	w.expect("other cat deep/s/s/s/s/s/s/s/plain\nfailure grep -r API_KEY deep")
 }
 
 func TestWorktreesAndAddedFolders(t *testing.T) {
@@ -213,7 +213,7 @@ func TestInheritedSettings(t *testing.T) {
 		task   cd lib && npm view left-pad
 		task   cd ` + deep + ` && npm view left-pad
 		task   cd app/link && npm view left-pad
-		task   echo registry=x > .npmrc; cd app && npm view left-pad`)
+		task   echo "{}" > pnpm-workspace.yaml; cd app && pnpm list`)
 	for contents, class := range map[string]string{
 		`{"name": "a"}`:                             "read",
 		`{"pnpm": {"configDependencies": {}}}`:      "task",

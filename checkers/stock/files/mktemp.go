@@ -14,7 +14,7 @@ func mktemp(c *pdk.Call) {
 		template = c.Operands[0]
 	}
 	name, dir := template+c.Value("--suffix"), c.Value("-p", "--tmpdir")
-	// The host relies on a name being printed: after a failure, "$dir/x" is "/x".
+	// The host takes a failure for an accident, so the command must not be able to bring one on.
 	succeeds := len(c.Operands) <= 1 && strings.Contains(template, "XXX") && (!c.Has("--suffix") || strings.HasSuffix(template, "XXX"))
 	if dir == "" && (len(c.Operands) == 0 || c.Has("-t", "-p", "--tmpdir")) {
 		// A new name in the temp folder changes nothing that matters.
@@ -40,5 +40,6 @@ func mktemp(c *pdk.Call) {
 
 // isPlainName reports whether name stays one word, in one folder, and is no option.
 func isPlainName(name string) bool {
-	return name != "" && name[0] != '-' && pdk.Within(name, pdk.PlainWord) && !strings.ContainsAny(name, "/ \t\n*?['\"\\")
+	const longest = 200 // a longer one would make it fail at will
+	return name != "" && len(name) <= longest && name[0] != '-' && pdk.Within(name, pdk.PlainWord) && !strings.ContainsAny(name, "/ \t\n*?['\"\\")
 }

@@ -42,21 +42,28 @@ func zgrep(c *pdk.Call) {
 	}
 }
 
+// grep covers GNU's, BSD's, and the ugrep that Claude Code's shell runs under that name.
 func grep(c *pdk.Call) {
-	var tree *pdk.Filter
-	if c.Has("-r", "-R") || slices.ContainsFunc(c.Values("-d"), func(action string) bool { return action != "read" && action != "skip" }) {
-		tree = &pdk.Filter{Follow: c.Has("-R"), Prune: c.Values("--exclude-dir")}
-	}
+	// To ugrep, -NUM is how deep to go, and -y prints every line. BSD's -Z decompresses.
+	recurses := c.Has("-r", "-R", "-NUM") || slices.ContainsFunc(c.Values("-d"), func(action string) bool { return action != "read" && action != "skip" })
+	tree := &pdk.Filter{Follow: c.Has("-R"), Prune: c.Values("--exclude-dir")}
 	q, patterns := newQuery(c, tree)
-	if tree != nil {
-		tree.Include, tree.Exclude = grepNames(c, q.paths)
+	if !recurses {
+		tree.Depth = 1 // ugrep searches the files of a folder that it is given
+		if q.implied {
+			q.paths, q.tree, q.implied = nil, nil, false
+		}
+	}
+	tree.Include, tree.Exclude = grepNames(c, q.paths)
+	if mayNegateGlob(c) {
+		tree.Include, tree.Exclude, tree.Prune = nil, nil, nil
 	}
 	q.quiet = c.Has("-l", "-L", "-c", "-q")
-	// BSD's -Z decompresses.
-	if !c.Has("-f", "-v", "-z", "-Z") {
-		q.match = grepMatch(c, patterns)
+	if !c.Has("-f", "-v", "-z", "-Z", "-y") {
+		q.match = grepMatch(c, slices.Concat(patterns, withoutEquals(c.Values("-e"))))
 	}
 	q.report(c)
+	readAsUgrep(c)
 
 	switch {
 	case c.Has("-l", "-L"):
@@ -64,8 +71,8 @@ func grep(c *pdk.Call) {
 			q.printNames(c)
 		}
 	case c.Has("-c"):
-		if selectsAnd(c, "-c", "-o", "-n") && q.searchesOne() {
-			c.Prints = &pdk.Output{Kind: pdk.Line, Text: pdk.Number}
+		if selectsAnd(c, "-c", "-o", "-n") && !recurses && q.searchesOne() {
+			c.Prints = &pdk.Output{Kind: pdk.Line, Text: pdk.Number, Paths: q.paths}
 		}
 	case len(q.paths) == 0 && c.Only(grepSelecting...):
 		c.Prints = &pdk.Output{Kind: pdk.InputLines}

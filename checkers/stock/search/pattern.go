@@ -26,7 +26,7 @@ const (
 func widen(patterns []string, d dialect, foldCase bool) []string {
 	var widened []string
 	for _, pattern := range patterns {
-		if !pdk.Known(pattern) || strings.Contains(pattern, "\n") {
+		if !pdk.Known(pattern) || strings.ContainsAny(pattern, "\r\n") {
 			return nil
 		}
 		w, fold := widener{rest: pattern, dialect: d}, foldCase
@@ -37,7 +37,9 @@ func widen(patterns []string, d dialect, foldCase bool) []string {
 		if w.failed || w.rest != "" {
 			return nil
 		}
-		if fold {
+		if w.spansLines {
+			expression = "(?ism)" + expression
+		} else if fold {
 			expression = "(?i)" + expression
 		}
 		widened = append(widened, expression)
@@ -49,6 +51,8 @@ type widener struct {
 	rest    string
 	dialect dialect
 	failed  bool
+	// spansLines says that to ugrep a part of it may match a line end.
+	spansLines bool
 }
 
 func (w *widener) accept(text string) (ok bool) {
@@ -130,6 +134,7 @@ func (w *widener) atom(depth int) string {
 	case !w.accept(`\`):
 		return w.literal()
 	case w.rest != "" && strings.IndexByte("bBdDsSwWt<>`'", w.rest[0]) >= 0:
+		w.spansLines = w.spansLines || w.rest[0] == 'D' || w.rest[0] == 'W'
 		w.rest = w.rest[1:]
 		return anything
 	case w.rest == "" || isAlphanumeric(w.rest[0]):
@@ -164,6 +169,7 @@ func (w *widener) bracket() string {
 		case w.rest == "", w.accept("["), w.accept(`\]`), w.accept(`\Q`), w.accept(`\c`):
 			return w.fail()
 		default:
+			w.spansLines = w.spansLines || w.rest[0] == '\\' || w.rest[0] < ' '
 			w.rest = w.rest[1:]
 		}
 	}

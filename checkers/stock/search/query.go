@@ -34,6 +34,9 @@ func newQuery(c *pdk.Call, tree *pdk.Filter) (q query, patterns []string) {
 }
 
 func (q *query) report(c *pdk.Call) {
+	if q.quiet && q.match == nil {
+		q.match = []string{pdk.Any} // whether a file matches tells something of it
+	}
 	if q.stdin {
 		c.Add(pdk.Effect{Kind: pdk.Read, Match: q.match, Quiet: q.quiet})
 	}
@@ -58,7 +61,7 @@ func (q *query) printNames(c *pdk.Call) {
 	}
 }
 
-// searchesOne reports whether a count is printed without a file's name.
+// searchesOne reports whether there is one input, whose count is printed without a name.
 func (q *query) searchesOne() bool {
-	return q.tree == nil && (len(q.paths) == 0 || len(q.paths) == 1 && !q.stdin)
+	return len(q.paths) == 0 || len(q.paths) == 1 && !q.stdin
 }

@@ -80,6 +80,20 @@ func (r ignoreRules) enter(dir string, repository, ignoreFile, overrides bool) i
 	return r
 }
 
+// exceptionsIn returns the patterns of a folder's .gitignore that start with "!".
+func exceptionsIn(dir string) (patterns []gitignore.Pattern) {
+	data, err := ReadFile(Join(dir, ".gitignore"), maxIgnoreFile)
+	if err != nil {
+		data = []byte("!*")
+	}
+	for line := range strings.Lines(string(data)) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "!") {
+			patterns = append(patterns, gitignore.ParsePattern(strings.ReplaceAll(line, "[!", "[^"), components(dir)))
+		}
+	}
+	return patterns
+}
+
 // overridesIn reports whether a folder has a file that may undo .gitignore for search tools.
 func overridesIn(dir string) bool {
 	return slices.ContainsFunc(overrideFiles, func(file string) bool {

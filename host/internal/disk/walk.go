@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"cchost/pdk"
@@ -88,6 +89,8 @@ type walker struct {
 	folders  int
 	deadline time.Time
 	followed map[Stamp]bool
+	// exceptions has the patterns with a "!" in the .gitignore files that were met, if the filter leaves out names.
+	exceptions []gitignore.Pattern
 }
 
 // Walk calls visit for what the index keeps of the entries that filter can
@@ -118,6 +121,11 @@ func (w *walker) walk(dir string, depth int, ignore ignoreRules) error {
 	if w.filter.SkipIgnored {
 		ignore = ignore.enter(dir, l.repository, l.ignoreFile, l.overrides)
 	}
+	if l.ignoreFile && len(w.filter.Exclude)+len(w.filter.Prune) > 0 {
+		outer := w.exceptions
+		w.exceptions = append(slices.Clip(outer), exceptionsIn(dir)...)
+		defer func() { w.exceptions = outer }()
+	}
 	for _, e := range l.entries {
 		full := Join(dir, e.name)
 		isDir := e.kind.IsDir()
@@ -125,9 +133,10 @@ func (w *walker) walk(dir string, depth int, ignore ignoreRules) error {
 			info, err := os.Stat(full)
 			isDir = err == nil && info.IsDir()
 		}
-		selected := Selects(w.filter, e.name) && (!isDir || !w.filter.FilesOnly)
+		filter := w.filterFor(full, e.name, isDir)
+		selected := Selects(filter, e.name) && (!isDir || !w.filter.FilesOnly)
 		switch {
-		case isDir && certainly(w.filter.Prune, e.name), !isDir && !selected,
+		case isDir && certainly(filter.Prune, e.name), !isDir && !selected,
 			e.kind == fs.ModeSymlink && w.filter.FilesOnly && !w.filter.Follow,
 			ignore.skips(w.filter, full, isDir):
 			continue
@@ -140,6 +149,18 @@ func (w *walker) walk(dir string, depth int, ignore ignoreRules) error {
 		}
 	}
 	return nil
+}
+
+// filterFor minds that in ugrep, which Claude Code runs as grep, an exception in .gitignore undoes --exclude.
+func (w *walker) filterFor(full, name string, isDir bool) *pdk.Filter {
+	if w.exceptions == nil || !certainly(w.filter.Exclude, name) && !certainly(w.filter.Prune, name) {
+		return w.filter
+	}
+	parts := components(full)
+	if slices.ContainsFunc(w.exceptions, func(p gitignore.Pattern) bool { return p.Match(parts, isDir) != gitignore.NoMatch }) {
+		return &pdk.Filter{Include: w.filter.Include}
+	}
+	return w.filter
 }
 
 // Selects reports whether a file of that name can pass the filter's name tests.

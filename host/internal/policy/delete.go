@@ -10,14 +10,17 @@ import (
 )
 
 // vitalFolders are as bad to lose as the root.
-var vitalFolders = []string{"/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/sbin", "/usr", "/var", "/Users", "/System", "/Library", "/Applications"}
+var vitalFolders = []string{"/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/sbin", "/usr", "/var", "/Users", "/System", "/Library", "/Applications", "/private", "/System/Volumes"}
 
 // regenerated folders hold nobody's work, ignored or not.
 var regenerated = []string{"node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".cache", ".next", ".turbo", ".venv"}
 
 func (j *judge) isVital(name string) bool {
-	name = fold(name)
-	return disk.Within(fold(j.zones.home), name) || slices.ContainsFunc(vitalFolders, func(folder string) bool { return fold(folder) == name })
+	if short := shortName(name); short != "" && j.isVital(short) {
+		return true
+	}
+	name, home := fold(name), fold(j.zones.home)
+	return disk.Within(home, name) || name == home+"/library" || slices.ContainsFunc(vitalFolders, func(folder string) bool { return fold(folder) == name })
 }
 
 // delete judges removing a target.
@@ -81,7 +84,7 @@ func (a *assessment) ruledBeneath(dir disk.Place, filter *pdk.Filter) {
 		return true
 	})
 	if err != nil {
-		a.note(Other, "shell.unknown", "deletes "+a.show(dir.Path)+", which has too many files to check").blind = true
+		a.overLimit("deletes "+a.show(dir.Path), err)
 	}
 }
 

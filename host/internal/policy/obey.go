@@ -9,16 +9,20 @@ import (
 	"cchost/pdk"
 )
 
-// The ids of the findings for a program that scratch can steer, and for one that a later call can.
-const (
-	obeysScratch = "scratch.obey"
-	outlivesCall = "shell.detached"
-)
+// obeysScratch is the id of the finding for a program that scratch can steer.
+const obeysScratch = "scratch.obey"
 
-// steeredFindings returns what keeps a step from being a read because of state that is not in its text.
+// steeredFindings returns what a step may do besides its own findings, through state that is not in its text.
 func (j *judge) steeredFindings(step *shell.Step, own []*Finding) []*Finding {
-	isWorse := func(f *Finding) bool { return f.Class.worse(Edit) }
-	if !step.Obeys || step.Remote || slices.ContainsFunc(own, isWorse) || j.declaredReadOnly(step) {
+	findings := j.failureFindings(step)
+	if step.Remote || slices.ContainsFunc(own, func(f *Finding) bool { return f.Class.worse(Edit) }) {
+		return findings
+	}
+	return slices.Concat(findings, j.obeyedFindings(step), j.detachedFindings(step))
+}
+
+func (j *judge) obeyedFindings(step *shell.Step) []*Finding {
+	if !step.Obeys || j.declaredReadOnly(step) {
 		return nil
 	}
 	phrase, hint := j.obeyedScratch(step)

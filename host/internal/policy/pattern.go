@@ -13,6 +13,8 @@ import (
 // A pattern is a run of path components, in which "*" is the only wildcard.
 // Letter case is ignored, as some disks ignore it.
 type pattern struct {
+	// text is as it was written, and parts are folded.
+	text  string
 	parts []string
 	// anchored patterns start at the root; the others match in any folder.
 	anchored bool
@@ -56,7 +58,7 @@ func (ps *patterns) add(text string, homes []string) {
 }
 
 func (ps *patterns) insert(text string, except bool) *pattern {
-	p := &pattern{parts: components(text), anchored: text[0] == '/', folder: strings.HasSuffix(text, "/"), except: except, order: len(ps.all)}
+	p := &pattern{text: text, parts: components(text), anchored: text[0] == '/', folder: strings.HasSuffix(text, "/"), except: except, order: len(ps.all)}
 	if len(p.parts) == 0 {
 		return p
 	}

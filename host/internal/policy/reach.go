@@ -3,6 +3,7 @@ package policy
 import (
 	"errors"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -32,7 +33,7 @@ func (j *judge) reached(root string, filter *pdk.Filter, matters func(name strin
 				return fs.SkipDir
 			}
 			isLink := e.Type() == fs.ModeSymlink
-			if !e.IsDir() && (isLink || disk.Selects(filter, e.Name()) && matters(name, false)) {
+			if !e.IsDir() && (isLink || disk.Selects(&pdk.Filter{Include: filter.Include}, e.Name()) && matters(name, false)) {
 				if going = visit(name, isLink); !going {
 					return fs.SkipAll
 				}
@@ -63,6 +64,24 @@ func (j *judge) reached(root string, filter *pdk.Filter, matters func(name strin
 		return going
 	})
 	return errors.Join(failed, err)
+}
+
+// mayListFolder reports whether a listing of dir may hold a folder, or a link to one.
+func (j *judge) mayListFolder(dir disk.Place, filter *pdk.Filter) bool {
+	if filter.FilesOnly || !dir.IsDir() {
+		return false
+	}
+	found := disk.Selects(filter, path.Base(dir.Path)) || disk.Selects(filter, ".") || len(j.changes.folders) > 0
+	err := j.index.Walk(dir.Path, filter, func(e disk.Entry) bool {
+		found = found || e.Selected && !e.Kind.IsRegular() && j.files.Resolve(e.Path).IsDir()
+		return !found
+	})
+	return found || err != nil
+}
+
+// overLimit notes that not all of a tree was looked at. What was not could be anything, so that is never a pass.
+func (a *assessment) overLimit(phrase string, err error) {
+	a.note(Failure, "cchost.failure", phrase+", which was not checked: "+err.Error()).Hint = "Name the folders that matter, or leave the large ones out."
 }
 
 // mayMatter saves testing the whole path of most folders.

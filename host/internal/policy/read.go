@@ -15,9 +15,6 @@ var (
 	outputs         = []string{"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"}
 )
 
-// maxDepthElsewhere bounds the search for secrets in a tree that is not allowed anyway.
-const maxDepthElsewhere = 4
-
 // read judges showing the contents of a target.
 func (a *assessment) read(t target) {
 	if t.pipe || t.public {
@@ -26,6 +23,9 @@ func (a *assessment) read(t target) {
 	}
 	place := a.files.Resolve(t.name)
 	tree := t.reach(a.effect.Tree)
+	if a.effect.Tree != nil && t.tree != nil && !a.mayListFolder(place, t.tree) {
+		tree = t.tree
+	}
 	a.flowOf(a.step).reads = append(a.flowOf(a.step).reads, place.Path)
 	if a.changes.obscures(a.step, place.Path, tree != nil) {
 		a.note(Other, "shell.unknown", "reads "+a.show(place.Path)+", which the same command fills with unknown files").blind = true
@@ -69,18 +69,20 @@ func (a *assessment) readTree(dir disk.Place, filter *pdk.Filter, listed bool, s
 		return
 	}
 	seen[dir.Path] = true
-	outside := a.zoneOf(dir) == elsewhere
-	if outside && (filter.Depth == 0 || filter.Depth > maxDepthElsewhere) {
-		shallow := *filter
-		shallow.Depth, filter = maxDepthElsewhere, &shallow
-		a.note(WideRead, "shell.unknown", "reads all beneath "+a.show(dir.Path)+", outside the project").blind = true
-	}
-	isShown, going := shows(a.effect), true
+	exposureOf, going := exposes(a.effect), true
 	ruled := func(name string) bool { return a.restricts(name, false) }
 	matters := func(name string, isDir bool) bool { return a.zones.isSecret(name, isDir) || ruled(name) }
 	file := func(name string, place disk.Place) {
-		if secret := a.isSecret(name, place); (secret || ruled(place.Path) || ruled(name)) && isShown(place.Path) {
-			if a.readPlace(name, place, nil); secret {
+		isSecret, isRuled := a.isSecret(name, place), ruled(place.Path) || ruled(name)
+		if !isSecret && !isRuled {
+			return
+		}
+		switch exposure := exposureOf(place.Path); {
+		case exposure == unexposed, exposure == named && !isRuled:
+		case exposure != exposed && isSecret && !a.probesOften():
+			a.note(WideRead, "secret.read", "tells whether the secret "+a.show(place.Path)+" matches", spellings(name, place)...)
+		default:
+			if a.readPlace(name, place, nil); isSecret {
 				a.findings[len(a.findings)-1].Hint = "Leave that file out, or search for something that it does not hold."
 				going = a.hasPathRules()
 			}
@@ -103,7 +105,12 @@ func (a *assessment) readTree(dir disk.Place, filter *pdk.Filter, listed bool, s
 		}
 		return going
 	})
-	if err != nil && !outside {
-		a.note(Other, "shell.unknown", "reads "+a.show(dir.Path)+", which has too many files to check for secrets").blind = true
+	if err != nil {
+		a.overLimit("reads "+a.show(dir.Path), err)
 	}
+}
+
+// probesOften reports whether a quiet search with a known pattern is one of many, which can spell a file out.
+func (a *assessment) probesOften() bool {
+	return a.Loops && pdk.Known(strings.Join(a.effect.Match, ""))
 }

@@ -8,22 +8,65 @@ import (
 	"sync"
 
 	"cchost/host/internal/disk"
+	"cchost/host/internal/text"
 	"cchost/pdk"
 )
 
-// shows returns a test of whether a read would show anything of a file.
-func shows(e *pdk.Effect) func(file string) bool {
+// An exposure is how much a read gives away of a file.
+type exposure int
+
+const (
+	unexposed exposure = iota
+	// named is a quiet search that matches only names of settings, and so tells nothing of their values.
+	named
+	// probed is another quiet search that matches: each one tells a little, and enough of them tell all.
+	probed
+	exposed
+)
+
+// exposes returns a test of what a read would give away of a file.
+func exposes(e *pdk.Effect) func(file string) exposure {
 	expressions := sync.OnceValue(func() []*regexp.Regexp { return compileAll(e.Match) })
-	return func(file string) bool {
-		if e.Quiet || expressions() == nil {
-			return !e.Quiet
+	most := exposed
+	if e.Quiet {
+		most = probed
+	}
+	return func(file string) exposure {
+		if e.Quiet && len(e.Match) == 0 { // it is no search
+			return unexposed
+		} else if expressions() == nil {
+			return most
 		}
 		data, err := disk.ReadFile(file, maxSecretSize)
-		if err != nil {
-			return !os.IsPermission(err) && !os.IsNotExist(err)
+		matches := func(re *regexp.Regexp) bool { return matchesLine(re, string(data)) }
+		switch {
+		case os.IsPermission(err), os.IsNotExist(err), err == nil && !slices.ContainsFunc(expressions(), matches):
+			return unexposed
+		case err == nil && e.Quiet && matchOnlyNames(expressions(), string(data)):
+			return named
 		}
-		return slices.ContainsFunc(expressions(), func(re *regexp.Regexp) bool { return matchesLine(re, string(data)) })
+		return most
 	}
+}
+
+// shows returns a test of whether a read would give away any value in a file.
+func shows(e *pdk.Effect) func(file string) bool {
+	exposureOf := exposes(e)
+	return func(file string) bool { return exposureOf(file) > named }
+}
+
+var (
+	// plainWords matches an expression that is a word, or a choice of words.
+	plainWords  = text.Regexp(`^(\(\?i\))?(\(\?:)?[\w|]+\)?$`)
+	settingName = text.Regexp(`(?m)^[ \t]*(export )?"?[A-Za-z_][\w.-]{0,63}"?[ \t]*(=[^=\r\n]|: )`)
+)
+
+// matchOnlyNames reports whether the expressions are plain words that stand nowhere but before an = or a colon.
+func matchOnlyNames(expressions []*regexp.Regexp, contents string) bool {
+	values := settingName().ReplaceAllStringFunc(contents, func(name string) string { return name[len(name)-1:] })
+	return !slices.ContainsFunc(expressions, func(re *regexp.Regexp) bool {
+		return !plainWords().MatchString(re.String()) || matchesLine(re, values)
+	})
 }
 
 // compileAll returns nil unless every expression is known and valid.

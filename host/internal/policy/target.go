@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +17,8 @@ const (
 	maxUnknownParts = 8
 	maxTargets      = 250_000
 )
+
+var errTooManyTargets = errors.New("its paths can stand for too many files to look at")
 
 // A target is one thing that a path in an effect can be.
 type target struct {
@@ -63,7 +67,10 @@ func (j *judge) targets(dir, name string) []target {
 // expand replaces the first hole of name that is not settled, and goes on with each result.
 func (j *judge) expand(name, everything string, depth int, found *[]target) {
 	before, origin, shape, after := j.nextHole(name)
-	if j.resolved++; depth > maxUnknownParts || j.resolved > maxTargets {
+	if j.resolved++; j.resolved > maxTargets {
+		j.Analysis.Err = cmp.Or(j.Analysis.Err, errTooManyTargets)
+	}
+	if depth > maxUnknownParts || j.resolved > maxTargets {
 		*found = append(*found, target{name: name, unknown: true})
 		return
 	}
@@ -161,6 +168,9 @@ func (j *judge) expandComponent(name string, offset int, everything string, dept
 		j.expand(dir+empty+rest, everything, depth+1, found)
 	}
 	matches, _, err := disk.Glob(j.files.Resolve(dir).Path, glob)
+	if errors.Is(err, disk.ErrTooLarge) {
+		j.Analysis.Err = cmp.Or(j.Analysis.Err, errTooManyTargets)
+	}
 	if err != nil {
 		*found = append(*found, target{name: name, unknown: true})
 	}

@@ -106,6 +106,6 @@ func (a *assessment) arrivals(from, to disk.Place) {
 		return true
 	})
 	if err != nil {
-		a.note(Other, "shell.unknown", "copies too many files to check").blind = true
+		a.overLimit("copies "+a.show(from.Path), err)
 	}
 }

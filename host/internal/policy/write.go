@@ -121,6 +121,6 @@ func (a *assessment) changeTree(dir disk.Place, filter *pdk.Filter, listed bool)
 		return true
 	})
 	if err != nil {
-		a.note(Other, "shell.unknown", "changes "+a.show(dir.Path)+", which has too many files to check").blind = true
+		a.overLimit("changes "+a.show(dir.Path), err)
 	}
 }

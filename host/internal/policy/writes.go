@@ -93,8 +93,11 @@ func (j *judge) noteWrite(call *journal.Call, step *shell.Step, e *pdk.Effect) {
 }
 
 // outlives reports whether the call leaves something running.
-func (j *judge) outlives() bool {
-	return j.Detaches || j.Input["run_in_background"] == true || j.script != "" && j.Tool == "Monitor"
+func (j *judge) outlives() bool { return j.Detaches || j.runsInBackground() }
+
+// runsInBackground reports whether the agent itself leaves the whole call running.
+func (j *judge) runsInBackground() bool {
+	return j.Input["run_in_background"] == true || j.script != "" && j.Tool == "Monitor"
 }
 
 // isAnyScratchFile reports whether a pattern says no more than that its files lie in a temp folder.

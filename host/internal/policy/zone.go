@@ -1,12 +1,10 @@
 package policy
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
-
-	lru "github.com/hashicorp/golang-lru/v2"
+	"sync/atomic"
 
 	"cchost/host/internal/config"
 	"cchost/host/internal/disk"
@@ -42,17 +40,16 @@ type zones struct {
 	// No exception in a later layer can open these: the managed layer's paths, and cchost's own.
 	fixedSecret, fixedProtected patterns
 	roots                       []root
-	// plainIndex serves calls without path rules, and indexes the others, by their rules' paths.
-	plainIndex *disk.Index
-	indexes    *lru.Cache[string, *disk.Index]
+	// linked is what the last look at the links found, and linkCache tells when to look again.
+	linked    atomic.Pointer[linked]
+	linkCache *disk.Cache[struct{}, *linked]
 }
 
 func newZones(c *config.Config, site Site) *zones {
 	var files disk.Resolver
 	z := &zones{Site: site, home: files.Resolve(site.Home).Path}
 	z.secret.coverBackups, z.fixedSecret.coverBackups = true, true
-	z.plainIndex = disk.NewIndex(func(name string) bool { return z.notable(name, false) })
-	z.indexes, _ = lru.New[string, *disk.Index](4)
+	z.linkCache = disk.NewCache[struct{}, *linked](1)
 	homes := slices.Compact([]string{path.Clean(site.Home), z.home, shell.RemoteHome})
 	addRoot := func(dir string, zone zone) {
 		if rest, ok := strings.CutPrefix(dir, "~/"); ok {
@@ -69,22 +66,29 @@ func newZones(c *config.Config, site Site) *zones {
 		z.secret.insert(name, false).mixed = true
 	}
 	for i, layer := range c.Layers {
-		addPatterns := func(texts []string, open, fixed *patterns) {
+		addPatterns := func(texts []string, open, fixed *patterns, ids ...string) {
+			// An exception would take a file out of the reach of the managed layer's rules on those ids.
+			mayExcept := i == 0 || layer.Managed || layer.Loosens && !isManaged(c, ids)
 			for _, text := range texts {
 				// Only the defaults tell files from folders, since .env may be a virtual environment.
 				if i > 0 && text[0] != '!' {
 					text += "/"
 				}
-				if layer.Loosens || text[0] != '!' {
+				if mayExcept || text[0] != '!' {
 					open.add(text, homes)
+				}
+				if i == 0 {
+					for _, twin := range inLibrary(text) {
+						open.add(twin, homes)
+					}
 				}
 				if layer.Managed {
 					fixed.add(text, homes)
 				}
 			}
 		}
-		addPatterns(layer.Paths.Secret, &z.secret, &z.fixedSecret)
-		addPatterns(layer.Paths.Protected, &z.protected, &z.fixedProtected)
+		addPatterns(layer.Paths.Secret, &z.secret, &z.fixedSecret, "secret.read", "secret.write", "secret.send")
+		addPatterns(layer.Paths.Protected, &z.protected, &z.fixedProtected, "protected.write")
 		if !layer.Loosens {
 			continue
 		}
@@ -95,47 +99,38 @@ func newZones(c *config.Config, site Site) *zones {
 			addRoot(dir, inProject)
 		}
 	}
-	// A start-up file or a key that is a link is just as much one under its other name.
-	for _, ps := range []*patterns{&z.secret, &z.protected} {
-		for _, p := range ps.all {
-			z.addLinkTarget(&files, ps, p)
-		}
-	}
 	for _, own := range site.Own {
 		z.fixedProtected.insert(own+"/", false)
-		z.fixedProtected.insert(files.Resolve(own).Path+"/", false)
 	}
 	if z.roots = append(z.roots, newRoot(z.home, elsewhere)); site.Project != "" {
 		z.roots = append(z.roots, newRoot(site.Project, inProject))
 	}
+	z.followLinks()
 	return z
 }
 
-func (z *zones) addLinkTarget(files *disk.Resolver, ps *patterns, p *pattern) {
-	name := strings.Join(p.parts, "/")
-	if p.anchored {
-		rest, inHome := strings.CutPrefix("/"+name, fold(z.home)+"/")
-		if name = rest; !inHome {
-			return
-		}
+// isManaged reports whether an ask or deny rule of the managed layer covers one of the ids.
+func isManaged(c *config.Config, ids []string) bool {
+	covers := func(rule config.Rule) bool {
+		return slices.ContainsFunc(ids, func(id string) bool { return underID(id, rule.Effect) })
 	}
-	if name = z.home + "/" + name; p.except || p.mixed || strings.Contains(name, "*") {
-		return
-	}
-	if place := files.Resolve(name); place.Info != nil && place.Path != name && !disk.Within(z.home, place.Path) && place.Path != os.DevNull {
-		ps.insert(place.Path+"/", false)
-	}
+	return slices.ContainsFunc(c.Layers, func(layer config.Layer) bool {
+		return layer.Managed && slices.ContainsFunc(slices.Concat(layer.Ask, layer.Deny), covers)
+	})
 }
 
 // notable reports whether a file or folder of that name can be secret or protected.
 func (z *zones) notable(name string, isDir bool) bool {
 	name = fold(name)
+	l := z.linked.Load()
 	return z.secret.notable(name, isDir) || z.protected.notable(name, isDir) || z.fixedProtected.notable(name, isDir) ||
+		l.secret.notable(name, isDir) || l.protected.notable(name, isDir) ||
 		originalOf(name) != "" && z.notable(originalOf(name), isDir)
 }
 
-// index returns an index that keeps every file that a pattern or a rule may name.
+// index returns an index that keeps every file that a pattern or a rule may name, by the links as they are now.
 func (z *zones) index(rules []*Rule) *disk.Index {
+	l := z.followLinks()
 	var named []*Rule
 	key := ""
 	for _, rule := range rules {
@@ -144,14 +139,14 @@ func (z *zones) index(rules []*Rule) *disk.Index {
 		}
 	}
 	if named == nil {
-		return z.plainIndex
+		return l.plainIndex
 	}
-	index, ok := z.indexes.Get(key)
+	index, ok := l.indexes.Get(key)
 	if !ok {
 		index = disk.NewIndex(func(name string) bool {
 			return z.notable(name, false) || slices.ContainsFunc(named, func(r *Rule) bool { return r.mayName(name) })
 		})
-		z.indexes.Add(key, index)
+		l.indexes.Add(key, index)
 	}
 	return index
 }
@@ -229,11 +224,13 @@ func (z *zones) isSecret(name string, isDir bool) bool {
 	_, base := cutLast(name)
 	isHidden := strings.HasPrefix(base, ".")
 	p := z.secret.deciding(name, isDir)
-	return p != nil && (p.anchored || p.folder || isHidden || !z.isPublic(name)) || z.fixedSecret.match(name, isDir)
+	return p != nil && (p.anchored || p.folder || isHidden || !z.isPublic(name)) || z.fixedSecret.match(name, isDir) ||
+		z.linked.Load().secret.match(name, isDir) || shortName(name) != "" && z.isSecret(shortName(name), isDir)
 }
 
 func (z *zones) isProtected(name string, isDir bool) bool {
-	return z.protected.match(name, isDir) || z.fixedProtected.match(name, isDir)
+	return z.protected.match(name, isDir) || z.fixedProtected.match(name, isDir) ||
+		z.linked.Load().protected.match(name, isDir) || shortName(name) != "" && z.isProtected(shortName(name), isDir)
 }
 
 // spellings returns the resolved path, and then the other names that the same file goes by.
@@ -241,6 +238,9 @@ func spellings(name string, place disk.Place) []string {
 	names := []string{place.Path}
 	if name != place.Path && path.Clean(name) != place.Path {
 		names = append(names, path.Clean(name))
+	}
+	for short := shortName(place.Path); short != ""; short = shortName(short) {
+		names = append(names, short)
 	}
 	if !place.PerProcess {
 		return names

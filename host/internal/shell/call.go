@@ -20,10 +20,13 @@ func (in *interp) call(s *syntax.Stmt, c *syntax.CallExpr) outcome {
 	}
 	if len(c.Args) == 0 {
 		assign := func() outcome {
+			in.substitutionFailed = false
 			for _, a := range c.Assigns {
 				in.assignment(a)
 			}
-			if substitutes {
+			if in.substitutionFailed {
+				return outcome{fail: in.st}
+			} else if substitutes {
 				return in.done()
 			}
 			return outcome{ok: in.st}

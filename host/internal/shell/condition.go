@@ -40,7 +40,7 @@ func (in *interp) test(c *builtinCall) outcome {
 			}
 		}
 	}
-	return in.done()
+	return in.afterTest(emptyTest(c.name, c.args))
 }
 
 func isOperator(text string) bool {

@@ -19,6 +19,8 @@ func mayCreateFiles(e pdk.Effect) bool {
 	return mayChangeFiles(e) || e.Kind == pdk.Write && (len(e.Paths) == 0 || slices.ContainsFunc(e.Paths, isFile))
 }
 
+func createsFiles(step *Step) bool { return slices.ContainsFunc(step.Effects, mayCreateFiles) }
+
 // members returns each text that one with a single hole can be, or nil. Whoever
 // uses them assumes that no file is created, which [Analyze] checks in the end.
 func (in *interp) members(text string) []string {

@@ -261,6 +261,8 @@ func (in *interp) withDefault(p *syntax.ParamExp, v value, all string, at place)
 	result = in.spread(p, present, all, at)
 	switch {
 	case len(absent) == 0:
+	case op == syntax.ErrorUnsetOrNull && in.supposing() && len(present) == 0:
+		return in.spread(p, in.guarded(p), all, at)
 	case op == syntax.ErrorUnset || op == syntax.ErrorUnsetOrNull:
 		in.show(p, operand.texts()...)
 		in.jump(aborts)

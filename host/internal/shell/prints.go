@@ -91,6 +91,9 @@ func (in *interp) described(site syntax.Node, step *Step, o *pdk.Output) []strin
 	}
 	switch o.Kind {
 	case pdk.Line:
+		if slices.ContainsFunc(o.Paths, func(name string) bool { return in.mayBeFolder(step.Dir, name) }) {
+			return nil
+		}
 		line := in.attribute(site, step, o.Text)
 		if o.Many {
 			return many(line)

@@ -104,6 +104,9 @@ func (in *interp) invoke(site syntax.Node, args []string, env []pdk.Variable) ou
 	if len(nested) != 1 || nested[0].Shell != "" || nested[0].Items != nil || nested[0].Remote {
 		passesOutput = false
 	}
+	if in.fails(site, recorded, reply.Prints) {
+		return outcome{fail: in.st}
+	}
 	printed := in.prints(site, recorded, reply.Prints, passesOutput)
 	if len(nested) > 0 {
 		if in.parent = recorded; !passesOutput {

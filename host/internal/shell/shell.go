@@ -75,6 +75,8 @@ type Step struct {
 	// Err is the checker's failure.
 	Err      error
 	ForkBomb bool
+	// OnFailure holds the further steps that follow if this one fails, and prints nothing where a folder is expected.
+	OnFailure []*Step
 
 	// Shown holds the values that the step could disclose, Input what it could
 	// read, and Sources other steps whose output passes through it.
@@ -94,6 +96,8 @@ type Analysis struct {
 	Unmatched []string
 	// Loops says that the shell itself may take any time, and Detaches that some of the command may outlive it.
 	Loops, Detaches bool
+	// Jobs holds the steps of each part that the shell may leave running, and that could still do anything then.
+	Jobs [][]*Step
 	// Err says that the command is over a limit. Steps may then be incomplete.
 	Err error
 
@@ -159,15 +163,22 @@ type interp struct {
 	// usedNames says that the names of files were followed one by one, which createsFiles forbids.
 	usedNames, createsFiles bool
 
-	// These facts hold from the moment that any path makes them true. revision
-	// counts their changes, so that loops run again.
-	tracing, strict, filesChanged   bool
-	nullglob, globstar, trapsErrors bool
-	descriptors                     map[string]access
-	revision                        int
+	// jobs holds the steps of what the current shell has put in the background.
+	jobs [][]*Step
+	failures
+	learned
+	// revision counts the changes of what is learned, so that loops run again.
+	revision int
 
 	work, depth int
 	globber     disk.Globber
+}
+
+// learned holds the facts that are true from the moment that any path makes them so.
+type learned struct {
+	tracing, strict, filesChanged, madeFolders bool
+	nullglob, globstar, trapsErrors            bool
+	descriptors                                map[string]access
 }
 
 // context is what a construct sets for its inner commands, and puts back after them.
@@ -196,8 +207,7 @@ type context struct {
 // Analyze interprets command.
 func Analyze(command string, config Config) *Analysis {
 	in := analyze(command, config, false)
-	creates := func(step *Step) bool { return slices.ContainsFunc(step.Effects, mayCreateFiles) }
-	if in.usedNames && (in.Err != nil || slices.ContainsFunc(in.Steps, creates)) {
+	if in.usedNames && (in.Err != nil || slices.ContainsFunc(in.Steps, createsFiles)) {
 		in = analyze(command, config, true)
 	}
 	return in.Analysis
@@ -217,6 +227,7 @@ func analyze(command string, config Config, createsFiles bool) (in *interp) {
 	}
 	in.Analysis.command = in.parse(command, false)
 	in.runShell(in.Analysis.command, shell)
+	in.tryFailures(shell)
 	return in
 }
 

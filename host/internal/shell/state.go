@@ -14,6 +14,8 @@ const (
 	dirStack    = " dirs"
 	lastDir     = " last folder"
 	output      = " output"
+	// running is set while a job may not have been waited for.
+	running = " running"
 	// functionKey precedes a function's name. The value holds indexes into interp.functions.
 	functionKey = " function "
 )

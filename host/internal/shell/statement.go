@@ -9,7 +9,9 @@ import (
 // from runs a command from the given state. Code that seems unreachable is
 // judged all the same, and leads nowhere.
 func (in *interp) from(s *state, run func() outcome) outcome {
-	if s == nil {
+	if s == nil && in.supposing() {
+		return outcome{}
+	} else if s == nil {
 		live, pending := in.st, in.jumps
 		run()
 		in.st, in.jumps = live, pending
@@ -104,6 +106,7 @@ func (in *interp) command(s *syntax.Stmt) outcome {
 	case *syntax.TestClause:
 		in.notPOSIX(c)
 		in.testExpr(c, c.X)
+		return in.afterTest(in.emptyTestExpr(c.X))
 	case *syntax.ArithmCmd:
 		in.notPOSIX(c)
 		in.arithmeticCommand(c, c.X)

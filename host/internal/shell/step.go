@@ -65,6 +65,9 @@ func (in *interp) record(site syntax.Node, step Step) *Step {
 	if slices.ContainsFunc(step.Effects, mayChangeFiles) {
 		in.learn(&in.filesChanged)
 	}
+	if slices.ContainsFunc(step.Effects, mayMakeFolder) {
+		in.learn(&in.madeFolders)
+	}
 	for _, file := range in.openFiles {
 		file.Sources = in.addSteps(file.Sources, []*Step{known})
 	}
@@ -82,6 +85,8 @@ func mayChangeFiles(e pdk.Effect) bool {
 	}
 	return e.When == nil || e.Kind != pdk.Exec
 }
+
+func mayMakeFolder(e pdk.Effect) bool { return e.Kind == pdk.Write && e.How == pdk.Create }
 
 // unknown records something that is not understood. What completes "cchost does not understand".
 func (in *interp) unknown(site syntax.Node, what string, shown ...string) {

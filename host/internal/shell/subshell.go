@@ -6,12 +6,15 @@ import (
 
 // subshell runs a command in a copy of the shell, and returns the state in which that ends.
 func (in *interp) subshell(run func() outcome) *state {
-	entry, outer, pending := in.st, in.context, in.jumps
-	in.jumps, in.loops, in.traps = jumps{}, 0, &traps{outer: in.traps}
+	entry, outer, pending, outerJobs := in.st, in.context, in.jumps, in.jobs
+	in.jumps, in.loops, in.traps, in.jobs = jumps{}, 0, &traps{outer: in.traps}, nil
 	result := run()
 	end := in.join(in.join(in.jumps[:]...), result.ok, result.fail)
 	in.runTraps(end)
-	in.st, in.context, in.jumps = entry, outer, pending
+	if in.jobs != nil && (end == nil || !unset.covers(in.lookupIn(end, running).value)) {
+		in.Jobs = append(in.Jobs, in.jobs...)
+	}
+	in.st, in.context, in.jumps, in.jobs = entry, outer, pending, outerJobs
 	if end == nil {
 		return entry
 	}
@@ -25,19 +28,23 @@ func (in *interp) inSubshell(run func() outcome) {
 	}
 }
 
-// concurrently runs a command that shares input and output with those that follow it.
-func (in *interp) concurrently(run func() outcome) {
+// concurrently runs a command that shares input and output with those that follow it, and returns its steps.
+func (in *interp) concurrently(run func() outcome) []*Step {
+	firstStep := len(in.trail)
 	in.garble()
 	in.consume(usedBytes)
 	in.Detaches = true
 	in.forks++
 	in.subshell(run)
 	in.forks--
+	return in.trail[firstStep:]
 }
 
 func (in *interp) background(s *syntax.Stmt) outcome {
+	in.set(running, emptyText)
 	entry := in.st
-	in.concurrently(func() outcome { return in.foreground(s) })
+	job := in.concurrently(func() outcome { return in.foreground(s) })
+	in.jobs = append(in.jobs, job)
 	// zsh puts only the last pipeline of "a && b &" in the background.
 	if list, ok := s.Cmd.(*syntax.BinaryCmd); ok && in.dialect == zsh && (list.Op == syntax.AndStmt || list.Op == syntax.OrStmt) {
 		end := in.join(entry, in.after(in.stmt(list.X)))

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"runtime"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -31,7 +32,9 @@ func (in *interp) substitute(c *syntax.CmdSubst) []string {
 			in.garble()
 			return in.redirected(c.Stmts[0], in.done)
 		}
-		return in.stmts(c.Stmts)
+		result := in.stmts(c.Stmts)
+		in.substitutionFailed = in.supposing() && result.ok == nil
+		return result
 	}) {
 		text = strings.TrimRight(text, "\n")
 		// A file's name can end in a line end too.
@@ -71,7 +74,12 @@ func (in *interp) processSubstitution(p *syntax.ProcSubst) (path string, texts [
 	if p.Op == syntax.CmdIn {
 		// It races with the rest of the script for the input.
 		in.stdin = &stream{texts: []string{in.opaque(p, outer.texts...)}}
+		firstStep := len(in.trail)
 		texts = in.capture(p, run)
+		// Once the call is over, only a file can take what it finds.
+		if steps := in.trail[firstStep:]; slices.ContainsFunc(steps, createsFiles) {
+			in.Jobs = append(in.Jobs, steps)
+		}
 		in.addParts(origin, texts...)
 		if in.stdin.used != unused {
 			outer.spoil()
@@ -79,7 +87,8 @@ func (in *interp) processSubstitution(p *syntax.ProcSubst) (path string, texts [
 	} else {
 		in.stdin = &stream{texts: []string{in.opaque(p)}}
 		in.receivers = append(in.receivers, in.stdin.texts[0])
-		in.concurrently(run)
+		job := in.concurrently(run)
+		in.Jobs = append(in.Jobs, job)
 	}
 	in.forks--
 	in.stdin = outer

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -62,6 +63,11 @@ func (in *interp) treeLacks(tree *Tree, chars string) bool {
 
 // everyName tests the awkward names in a tree.
 func (in *interp) everyName(tree *Tree, ok func(name string) bool) bool {
+	return in.everyEntry(tree, func(e disk.Entry) bool { return ok(e.Name) })
+}
+
+// everyEntry tests the folders, the links and the awkward names in a tree.
+func (in *interp) everyEntry(tree *Tree, ok func(disk.Entry) bool) bool {
 	in.Listed = true
 	for _, root := range tree.Roots {
 		folders, known := in.enumerate(disk.Join(tree.Dir, root))
@@ -72,15 +78,38 @@ func (in *interp) everyName(tree *Tree, ok func(name string) bool) bool {
 			good := true
 			err := in.Index.Walk(in.Files.Resolve(folder).Path, tree.Filter, func(e disk.Entry) bool {
 				in.spend(1)
-				good = good && ok(e.Name)
+				good = good && ok(e)
 				return good
 			})
+			if errors.Is(err, disk.ErrTooLarge) {
+				in.refuse(fmt.Errorf("it lists %s, which has %w", folder, err))
+			}
 			if err != nil || !good {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// mayBeFolder reports whether a path may lead to a folder by the time that it is used.
+func (in *interp) mayBeFolder(dir, name string) bool {
+	if tree := in.only(strings.TrimPrefix(name, "/")).Tree; tree != nil {
+		return !tree.Filter.FilesOnly && in.reachesFolder(tree)
+	}
+	paths, known := in.enumerate(disk.Join(dir, name))
+	return !known || in.remote || slices.ContainsFunc(paths, func(name string) bool {
+		place := in.Files.Resolve(name)
+		return place.IsDir() || place.Info == nil && (in.filesChanged || in.madeFolders)
+	})
+}
+
+// reachesFolder reports whether a listing may hold a folder, or a link to one.
+func (in *interp) reachesFolder(tree *Tree) bool {
+	if len(tree.Filter.Include) == 0 || in.filesChanged || in.madeFolders {
+		return true
+	}
+	return !in.everyEntry(tree, func(e disk.Entry) bool { return !e.Selected || e.Kind.IsRegular() })
 }
 
 // enumerate returns every absolute path that text can be, where the holes allow that.
