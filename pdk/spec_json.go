@@ -1167,6 +1167,12 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 			} else {
 				out.Quiet = bool(in.Bool())
 			}
+		case "matches_only":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.MatchesOnly = bool(in.Bool())
+			}
 		case "as_data":
 			if in.IsNull() {
 				in.Skip()
@@ -1394,6 +1400,16 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 			out.RawString(prefix)
 		}
 		out.Bool(bool(in.Quiet))
+	}
+	if in.MatchesOnly {
+		const prefix string = ",\"matches_only\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.MatchesOnly))
 	}
 	if in.AsData {
 		const prefix string = ",\"as_data\":"

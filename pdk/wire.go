@@ -131,6 +131,8 @@ type Effect struct {
 	// only which files match. Both matter for files reached through Tree.
 	Match []string
 	Quiet bool
+	// MatchesOnly says that the lines around one that matches are not shown.
+	MatchesOnly bool
 	// AsData, for Read, says that the program does not obey what it reads.
 	AsData bool
 	// How refines Write. From lists the sources of Copy, Move and Link.

@@ -1519,6 +1519,12 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 			} else {
 				out.Quiet = bool(in.Bool())
 			}
+		case "matches_only":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.MatchesOnly = bool(in.Bool())
+			}
 		case "as_data":
 			if in.IsNull() {
 				in.Skip()
@@ -1746,6 +1752,16 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 			out.RawString(prefix)
 		}
 		out.Bool(bool(in.Quiet))
+	}
+	if in.MatchesOnly {
+		const prefix string = ",\"matches_only\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.MatchesOnly))
 	}
 	if in.AsData {
 		const prefix string = ",\"as_data\":"

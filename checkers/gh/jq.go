@@ -15,6 +15,9 @@ func checkJQ(c *pdk.Call, program string) {
 			Phrase: "can print the credentials in its environment", Hint: "Name one variable, as in env.USER.",
 		})
 	}
+	if reach.Private != "" {
+		c.ShowVariable(reach.Private)
+	}
 	if reach.Unsure || reach.Modules {
 		c.NotUnderstood("the --jq program")
 	}

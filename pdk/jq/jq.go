@@ -15,6 +15,8 @@ import (
 type Reach struct {
 	// Secret says that it can read a variable that may hold a credential.
 	Secret bool
+	// Private names another variable that it reads and that is not known to be harmless.
+	Private string
 	// Modules says that it loads code from files.
 	Modules bool
 	// Unsure says that its text is not all known, or that versions of jq read it differently.
@@ -40,8 +42,11 @@ func Scan(filter string) Reach {
 		case t.is("if", "def", "try", "reduce", "foreach", "label", "as") && open.at(top) == "{":
 			open[top] = ""
 		case t == "ENV" && before == "$", t == "env" && before != "$" && after != "(":
-			name := field(ts[i+1:])
-			reach.Secret = reach.Secret || name == "" || !pdk.Known(name) || pdk.SecretName(name)
+			if name := field(ts[i+1:]); name == "" || !pdk.Known(name) || pdk.SecretName(name) {
+				reach.Secret = true
+			} else if !pdk.PublicName(name) {
+				reach.Private = name
+			}
 		case t.is("import", "include", "modulemeta") && before != "$":
 			reach.Modules = true
 		}

@@ -52,6 +52,9 @@ func checkJQ(c *pdk.Call, filter string) {
 	if reach.Modules {
 		c.NotUnderstood("the modules that the filter loads")
 	}
+	if reach.Private != "" {
+		c.ShowVariable(reach.Private)
+	}
 	if reach.Secret {
 		readVariable(c, "")
 	}

@@ -18,7 +18,11 @@ const (
 const (
 	anything   = ".*"
 	maxNesting = 32
+	// acrossLines starts an expression that the host tries on a file as a whole.
+	acrossLines = "(?ism)"
 )
+
+func spansLines(expression string) bool { return strings.HasPrefix(expression, acrossLines) }
 
 // widen returns RE2 expressions that match every line that the patterns match,
 // or nil if it cannot tell. Only literal text, groups and alternatives are kept.
@@ -38,7 +42,7 @@ func widen(patterns []string, d dialect, foldCase bool) []string {
 			return nil
 		}
 		if w.spansLines {
-			expression = "(?ism)" + expression
+			expression = acrossLines + expression
 		} else if fold {
 			expression = "(?i)" + expression
 		}

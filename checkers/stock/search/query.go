@@ -41,7 +41,8 @@ func (q *query) report(c *pdk.Call) {
 		c.Add(pdk.Effect{Kind: pdk.Read, Match: q.match, Quiet: q.quiet})
 	}
 	if len(q.paths) > 0 {
-		c.Add(pdk.Effect{Kind: pdk.Read, Paths: q.paths, Tree: q.tree, Match: q.match, Quiet: q.quiet})
+		matchesOnly := !c.Has("-A", "-B", "-C", "-NUM", "--after", "--before", "--context") && !slices.ContainsFunc(q.match, spansLines)
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: q.paths, Tree: q.tree, Match: q.match, Quiet: q.quiet, MatchesOnly: matchesOnly})
 	}
 }
 

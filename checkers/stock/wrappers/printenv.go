@@ -18,6 +18,10 @@ func printenv(c *pdk.Call) {
 			Phrase: "prints " + c.Operands[i] + ", which may be a credential",
 			Hint:   `To see whether it is set: test -n "$NAME".`,
 		})
+	} else {
+		for _, name := range c.Operands {
+			c.ShowVariable(name)
+		}
 	}
 }
 

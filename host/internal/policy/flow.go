@@ -111,6 +111,8 @@ func (j *judge) flowFindings(step *shell.Step) (findings []*Finding) {
 	}
 	if found {
 		add(Danger, "secret.variable", pdk.Secret, "can reveal "+name, `To see whether it is set, use [ -n "`+name+`" ].`)
+	} else if name := j.privateVariable(step); name != "" {
+		add(WideRead, "shell.variable", pdk.Inspect, "can show $"+name+", which may hold a credential", "")
 	}
 	for i := range step.Effects {
 		switch e := &step.Effects[i]; {
@@ -129,6 +131,19 @@ func (j *judge) flowFindings(step *shell.Step) (findings []*Finding) {
 		}
 	}
 	return findings
+}
+
+// privateVariable names a variable of the user's that a step could disclose, and that is not known to be harmless.
+func (j *judge) privateVariable(step *shell.Step) string {
+	for _, texts := range [][]string{step.Shown, step.Input} {
+		for _, name := range j.InheritedIn(texts...) {
+			// What the command itself sets is inherited only where that part is skipped, and most likely empty there.
+			if !pdk.PublicName(name) && (pdk.CarrierName(name) || !j.Sets(name)) {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 func isHTTPHeader(data string) bool {

@@ -32,7 +32,7 @@ func (z *zones) followLinks() *linked {
 		if last := z.linked.Load(); last != nil && last.secret.equal(&l.secret) && last.protected.equal(&l.protected) {
 			return last
 		}
-		l.plainIndex = disk.NewIndex(func(name string) bool { return z.notable(name, false) })
+		l.plainIndex = disk.NewIndex(z.isIndexed)
 		l.indexes, _ = lru.New[string, *disk.Index](4)
 		z.linked.Store(l)
 		return l

@@ -44,6 +44,7 @@ func (a *assessment) readPlace(name string, place disk.Place, tree *pdk.Filter) 
 	switch zone := a.zoneOf(place); {
 	case a.isSecret(name, place) && (!place.IsDir() || tree == nil && !a.effect.Quiet):
 		a.secret(shown, false, names...)
+		return
 	case slices.Contains(harmlessDevices, place.Path), slices.Contains(inputs, place.Path):
 		a.note(Read, "", "reads "+shown)
 	case place.PerProcess && !isPlainProcFile(place.Path), tree != nil && disk.Within(place.Path, "/proc") && place.IsDir():
@@ -53,6 +54,7 @@ func (a *assessment) readPlace(name string, place disk.Place, tree *pdk.Filter) 
 	default:
 		a.note(Read, "", "reads "+shown, names...)
 	}
+	a.readSettings(place.Path)
 }
 
 // isPlainProcFile reports whether a path through /proc/self is one of the files that describe the machine.
@@ -71,9 +73,14 @@ func (a *assessment) readTree(dir disk.Place, filter *pdk.Filter, listed bool, s
 	seen[dir.Path] = true
 	exposureOf, going := exposes(a.effect), true
 	ruled := func(name string) bool { return a.restricts(name, false) }
-	matters := func(name string, isDir bool) bool { return a.zones.isSecret(name, isDir) || ruled(name) }
+	matters := func(name string, isDir bool) bool {
+		return a.zones.isSecret(name, isDir) || ruled(name) || !isDir && a.zones.credentialLinesIn(name) != nil
+	}
 	file := func(name string, place disk.Place) {
 		isSecret, isRuled := a.isSecret(name, place), ruled(place.Path) || ruled(name)
+		if !isSecret {
+			a.readSettings(place.Path)
+		}
 		if !isSecret && !isRuled {
 			return
 		}

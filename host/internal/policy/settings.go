@@ -1,10 +1,16 @@
 package policy
 
 import (
+	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"cchost/host/internal/config"
 	"cchost/host/internal/disk"
 	"cchost/host/internal/secrets"
 	"cchost/pdk"
@@ -13,7 +19,36 @@ import (
 // maxSettingsFiles is how many files' credentials are remembered, which should cover a large tree.
 const maxSettingsFiles = 50_000
 
-var credentialLines = disk.NewCache[string, []secrets.Line](maxSettingsFiles)
+type scannedFile struct {
+	stamp disk.Stamp
+	lines []secrets.Line
+}
+
+// scannedFiles is no disk.Cache, which would read large files too.
+var scannedFiles, _ = lru.New[string, scannedFile](maxSettingsFiles)
+
+// unreadLines stands for a file that could not be read just now.
+var unreadLines = []secrets.Line{{Likelihood: secrets.Possible}}
+
+func scanSettings(file string) []secrets.Line {
+	stamp := disk.StampOf(file)
+	if !stamp.Exists() {
+		return nil
+	}
+	if known, ok := scannedFiles.Get(file); ok && known.stamp == stamp {
+		return known.lines
+	}
+	settled := stamp.Settled()
+	data, err := disk.ReadFile(file, secrets.MaxSettingsSize)
+	if errno, ok := errors.AsType[syscall.Errno](err); ok && errno != syscall.EFBIG && errno != syscall.EACCES {
+		return unreadLines
+	}
+	lines := secrets.CredentialLines(file, data)
+	if settled {
+		scannedFiles.Add(file, scannedFile{stamp, lines})
+	}
+	return lines
+}
 
 // hasSettingsName is what an index needs to know of a folded name. Git's logs of HEAD quote the address of a pull.
 func hasSettingsName(name string) bool { return secrets.IsSettings(name) || name == "head" }
@@ -44,13 +79,7 @@ func (z *zones) credentialLinesIn(file string) []secrets.Line {
 	if !z.isSettings(file) {
 		return nil
 	}
-	lines := credentialLines.Get(file, func(read disk.Reader) []secrets.Line {
-		data, _ := read(file) // what cchost cannot read, the command cannot either
-		if len(data) > secrets.MaxSettingsSize {
-			return nil
-		}
-		return secrets.CredentialLines(file, data)
-	})
+	lines := scanSettings(file)
 	if lines == nil || z.isOpened(file) {
 		return nil
 	}
@@ -81,7 +110,25 @@ func (a *assessment) shownOf(file string, lines []secrets.Line) []secrets.Line {
 	if !shows(a.effect)(file) {
 		return nil
 	}
-	return lines
+	expressions := compileAll(a.effect.Match)
+	if expressions == nil || !a.effect.MatchesOnly {
+		return lines
+	}
+	return slices.DeleteFunc(slices.Clone(lines), func(line secrets.Line) bool {
+		return line.Text != "" && !slices.ContainsFunc(expressions, func(re *regexp.Regexp) bool { return matchesLine(re, line.Text) })
+	})
+}
+
+// plainSearchInputs are the inputs of search tools that add no lines to those that match.
+var plainSearchInputs = []string{"output_mode", "-i", "-n", "type", "head_limit", "offset"}
+
+func (j *judge) showsMatchesOnly(tool *config.Tool) bool {
+	for key := range j.Input {
+		if key != tool.Path && key != tool.Pattern && key != tool.Include && !slices.Contains(plainSearchInputs, key) {
+			return false
+		}
+	}
+	return true
 }
 
 // onlyUses reports whether the step reads its files to act on them or to change them in place, which is what settings are for.

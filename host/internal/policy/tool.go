@@ -156,6 +156,7 @@ func (j *judge) fileEffect(tool *config.Tool, e pdk.Effect, input func(key, abse
 	case tool.Pattern != "":
 		// Letter case and matching across lines are options of such tools, so assume both.
 		e.Kind, absent, e.Match = pdk.Read, ".", []string{"(?ism)" + input(tool.Pattern, "")}
+		e.MatchesOnly = j.showsMatchesOnly(tool)
 		e.Tree = &pdk.Filter{SkipIgnored: tool.Include != "" && j.Input[tool.Include] == nil}
 		if glob, _ := j.Input[tool.Include].(string); byExtension().MatchString(glob) {
 			e.Tree.Include = []string{path.Base(glob)}

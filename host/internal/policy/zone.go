@@ -128,6 +128,11 @@ func (z *zones) notable(name string, isDir bool) bool {
 		originalOf(name) != "" && z.notable(originalOf(name), isDir)
 }
 
+// isIndexed reports whether a file of that name can matter whatever the rules.
+func (z *zones) isIndexed(name string) bool {
+	return z.notable(name, false) || hasSettingsName(fold(name))
+}
+
 // index returns an index that keeps every file that a pattern or a rule may name, by the links as they are now.
 func (z *zones) index(rules []*Rule) *disk.Index {
 	l := z.followLinks()
@@ -144,7 +149,7 @@ func (z *zones) index(rules []*Rule) *disk.Index {
 	index, ok := l.indexes.Get(key)
 	if !ok {
 		index = disk.NewIndex(func(name string) bool {
-			return z.notable(name, false) || slices.ContainsFunc(named, func(r *Rule) bool { return r.mayName(name) })
+			return z.isIndexed(name) || slices.ContainsFunc(named, func(r *Rule) bool { return r.mayName(name) })
 		})
 		l.indexes.Add(key, index)
 	}
