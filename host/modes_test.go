@@ -160,10 +160,12 @@ func TestReasons(t *testing.T) {
 		{"", "yolo", "touch x", `Map it in checkers.toml: [modes] "yolo" = "default"`},
 		{"deny = [{command = 'ls', message = 'Use eza'}]", "", "ls", "forbids it: Use eza."},
 		{"deny = [{command = 'acme drop'}]", "", `acme "$X"`, "the rule deny acme drop in " + w.home + "/.config/cchost/checkers.toml may apply"},
-		{"\n[[deny]]\neffect = 'git.psuh'", "", "ls", `checkers.toml:3: there is no effect "git.psuh"; did you mean "git.push"?`},
-		{"deny = [{effect = 'gti.push.force'}]", "", "ls", `did you mean "git.push.force"?`},
-		{"deny = [{effect = 'git push'}]", "", "ls", `did you mean "git.push"?`},
-		{"deny = [{effect = 'git*'}]", "", "ls", `did you mean "git"?`},
+		{"\n[[deny]]\nefect = 'git.push'", "", "ls", `checkers.toml:3: there is no key "efect"; did you mean "effect"?`},
+		{"deny = [{effect = 'git.psuh'}]", "", "git log", `may apply to it, as that effect is not known here: correct it to "git.push"`},
+		{"deny = [{effect = 'gti.push.force'}]", "", "git push -f", `correct it to "git.push.force"`},
+		{"deny = [{effect = 'git push'}]", "", "git push", `correct it to "git.push"`},
+		{"deny = [{effect = 'git*'}]", "", "git push", `correct it to "git"`},
+		{"deny = [{effect = 'acmectl.drop'}]", "", "acmectl drop", "install a checker for acmectl (`cchost search acmectl` finds one)"},
 	} {
 		w.configure(layers{user: c.user})
 		if d := w.session(c.mode).Check(c.command); !strings.Contains(d.Reason, c.want) {

@@ -17,6 +17,7 @@ func check(c *pdk.Call) {
 	checkManifests(c)
 	checkOutput(c)
 	checkSecrets(c)
+	addEquivalents(c)
 	switch c.Verb {
 	case "get":
 		checkRawPath(c)

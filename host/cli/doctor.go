@@ -162,13 +162,31 @@ func (c *checkup) configuration() {
 			}
 		}
 	}
-	for _, layer := range config.Load(disk.ReadSettings, c.dirs, c.project, anyID).Layers {
+	loaded := config.Load(disk.ReadSettings, c.dirs, c.project, c.engine.CheckID)
+	for _, name := range loaded.Foreign {
+		c.note(check, statusWarning, name+" is ignored: "+config.ErrForeign.Error()+".", "If it is meant for cchost, correct its keys.")
+	}
+	set, _ := c.engine.Installed("")
+	for _, layer := range loaded.Layers {
+		for _, rule := range layer.Unknown {
+			c.unknownEffect(check, rule, layer, set)
+		}
 		loosening := len(layer.Allow) + len(layer.Programs) + len(layer.Modes) + len(layer.Plan.Ask) + len(layer.Paths.Project) + len(layer.Paths.System)
 		if !layer.Loosens && loosening > 0 && c.project != "" && disk.Within(c.project, path.Dir(layer.Name)) {
 			c.note(check, statusWarning, layer.Name+" is not trusted as it now stands, so only what it restricts counts.", "Read it, and run `cchost trust --config` in its folder.")
 		}
 	}
 	c.otherwise(check, "Every file can be used.")
+}
+
+func (c *checkup) unknownEffect(check string, rule config.UnknownEffect, layer config.Layer, set *sandbox.Set) {
+	program, advice := policy.AdviceOn(rule, layer, set.MainName)
+	status, result := statusProblem, "nothing of "+program+" is allowed"
+	if rule.Verdict == string(policy.Allow) {
+		status, result = statusWarning, "it lifts nothing"
+	}
+	c.note(check, status, fmt.Sprintf("The rule %s %s in %s names an effect that is not known here, so %s.", rule.Verdict, rule.Effect, layer.Name, result),
+		strings.ToUpper(advice[:1])+advice[1:]+".")
 }
 
 func (c *checkup) plugins() {

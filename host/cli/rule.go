@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ func (p *place) addRule(verdict, subject string, f ruleFlags) (err error) {
 		rule.Path = subject
 	case f.tool || p.isTool(subject):
 		rule.Tool = subject
-	case f.readOnly || strings.ContainsAny(subject, " /") || p.isOtherName(subject):
+	case f.readOnly || strings.ContainsAny(subject, " /") || p.isOtherName(subject) || p.isScript(subject):
 		rule.Command = subject
 	default:
 		rule.Effect = subject
@@ -107,4 +108,10 @@ func (p *place) isOtherName(command string) bool {
 	set, _ := p.engine.Installed("")
 	main := set.MainName(command)
 	return main != "" && main != command
+}
+
+// isScript reports whether a word that is no effect id names a file here, as deploy.sh may.
+func (p *place) isScript(name string) bool {
+	info, err := os.Stat(disk.Join(p.dir, name))
+	return err == nil && info.Mode().IsRegular() && p.engine.CheckID(name) != ""
 }

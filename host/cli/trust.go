@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"strings"
@@ -50,10 +51,12 @@ func (p *place) trust(yes, onlyConfig bool) error {
 	name := path.Join(p.project, config.FileName)
 	data, err := disk.ReadSettings(name)
 	hasFile := err == nil
-	if hasFile {
-		_, err = config.Parse(name, data, p.engine.CheckID)
+	if hasFile && config.IsForeign(data) {
+		hasFile, err = false, fmt.Errorf("%s: %w", name, config.ErrForeign)
+	} else if hasFile {
+		_, err = config.Parse(name, data, nil)
 	}
-	if err != nil && (onlyConfig || !errors.Is(err, fs.ErrNotExist)) {
+	if isAbsent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, config.ErrForeign); err != nil && (onlyConfig || !isAbsent) {
 		return err
 	}
 	say("Trusting %s means:", text.Printable(p.project))

@@ -18,6 +18,10 @@ func terraform(c *pdk.Call) {
 		terraformOutput(c)
 	case "fmt":
 		terraformFormat(c)
+	case "apply":
+		if c.Has("-destroy") {
+			c.AddEquivalent(slices.Concat([]string{"terraform"}, asDestroy(c.Request.Args))...)
+		}
 	case "state rm": // -no-color is taken out first, and -dry-run could move up into its place
 		checkTwoPasses(c)
 	case "show", "state show":
@@ -33,6 +37,13 @@ func terraform(c *pdk.Call) {
 		// `init` notes the backend there. Without the note, none is opened.
 		settings.Here(c, settings.PicksServer, ".terraform/terraform.tfstate")
 	}
+}
+
+// asDestroy spells `apply -destroy` as `destroy`.
+func asDestroy(args []string) []string {
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.TrimLeft(arg, "-") == "destroy" })
+	args[slices.Index(args, "apply")] = "destroy"
+	return args
 }
 
 // terraformVariables minds that a file of variables is used, and shown no more than those that load by themselves.
@@ -60,14 +71,17 @@ func terraformOutput(c *pdk.Call) {
 
 // terraformFormat minds that -diff shows lines, of the files with variables too, and that links are followed.
 func terraformFormat(c *pdk.Call) {
-	if c.Value("-write") == "false" && c.Understood() {
-		c.Drop(pdk.Write)
-	} else if c.Does(pdk.Write) && !c.Has("-diff") {
-		return
-	}
 	reached := &pdk.Filter{Include: []string{"*.tf", "*.tofu", "*.tfvars", "*.hcl"}, Follow: true}
 	if !c.Has("-recursive") {
 		reached.Depth = 1
+	}
+	if c.Value("-write") == "false" && c.Understood() {
+		c.Drop(pdk.Write)
+	} else if c.Does(pdk.Write) {
+		c.Add(pdk.Effect{Kind: pdk.List, Paths: c.OperandsOr("."), Tree: reached})
+		if !c.Has("-diff") {
+			return
+		}
 	}
 	c.Drop(pdk.Read)
 	read := pdk.Effect{Kind: pdk.Read, Paths: c.OperandsOr("."), Tree: reached, Quiet: !c.Has("-diff"), AsData: true}

@@ -32,7 +32,14 @@ func namedTasks(c *pdk.Call) {
 			checkTaskName(c, operand)
 		}
 	}
+	runsTargets(c, c.Verb, c.Operands, withoutArguments)
 	toolOnFiles(c)
+}
+
+// withoutArguments is for rake's task[a,b].
+func withoutArguments(task string) string {
+	name, _, _ := strings.Cut(task, "[")
+	return name
 }
 
 // compiler reads more arguments from @file, even where a value is due.
@@ -86,6 +93,7 @@ func cmake(c *pdk.Call) {
 		}
 	}
 	for _, target := range targets {
+		c.AddEquivalent("cmake", "--build", c.Value("--build"), "--target", target)
 		if !is.OneOf(target, "release debug") || c.Value("--build") != "--preset" {
 			checkTaskName(c, target)
 		}
@@ -143,6 +151,7 @@ func adb(c *pdk.Call) {
 func bundle(c *pdk.Call) {
 	if c.Verb == "exec" {
 		addTask(c, "runs with the project's gems")
+		runsAsIs(c, c.Operands...)
 	}
 	obeys(c, ".bundle/config") // it can name a folder of gems, from which even --version loads Bundler
 }
@@ -157,10 +166,11 @@ func composer(c *pdk.Call) {
 		}
 	case c.Verb == "run-script":
 		runNamed(c, c.Operands[0], c.Operands[1:])
+		c.Amounts("", c.Operands...)
 	case c.Verb == "exec":
 		// It pastes the first word into shell text.
 		checkPasted(c, c.Operands[0])
-		addRun(c, c.Operands...)
+		addTool(c, c.Operands...)
 	case c.Verb == "":
 		// Any other word may be short for one of its own commands.
 		if name := c.Operands[0]; !is.OneOf(firstWord(name), scriptWords+" analyse analyze phpstan psalm phpunit phpcs cs pint") || is.OneOf(name, "gen clean") {
@@ -182,6 +192,16 @@ func framework(c *pdk.Call) {
 	}
 	if c.Verb == "" && len(c.Operands) > 0 {
 		c.NotUnderstood("the subcommand " + c.Operands[0])
+	}
+	if c.Request.Program == "rails" { // it hands its tasks to rake
+		for _, task := range c.Request.Args {
+			if strings.Contains(task, ":") && !strings.HasPrefix(task, "-") && !strings.HasPrefix(c.Verb, "generate") {
+				c.AddEquivalent("rake", task)
+			}
+		}
+		if len(c.Equivalents) > 0 && len(c.Equivalents) < len(c.Request.Args) {
+			c.AddEquivalent(slices.Concat([]string{"rake"}, c.Request.Args)...)
+		}
 	}
 	if c.Verb == "test" && c.Request.Program == "django-admin" {
 		checkTestNames(c, c.Operands)

@@ -11,7 +11,7 @@ func init() {
 	handle(goCommand, "go")
 	handle(goLinter, "golangci-lint", "staticcheck", "govulncheck")
 	handle(gotestsum, "gotestsum")
-	handle(walksOnly("*.go"), "gofmt")
+	handle(walksOnly(goFiles), "gofmt")
 }
 
 func goCommand(c *pdk.Call) {
@@ -26,7 +26,7 @@ func goCommand(c *pdk.Call) {
 		// Go's own tools are verbs, so this is one that go.mod names.
 		if len(c.Operands) > 0 {
 			addTask(c, "runs the project's tool")
-			addRun(c, c.Operands...)
+			addTool(c, c.Operands...)
 		}
 	case "build", "test", "vet", "generate", "fix":
 		runsCodeIn(c, packageFolders(c.Operands)...)
@@ -108,6 +108,11 @@ func goRun(c *pdk.Call) {
 	case isLocalPackage(target):
 		runsCodeIn(c, packageFolders(c.Operands[:count])...)
 		checkTaskName(c, programName(target))
+		if folder, isMain := strings.CutSuffix(target, "main.go"); isMain {
+			c.Amounts("run", slices.Concat([]string{pdk.Join(".", folder)}, c.Operands[count:])...)
+		} else {
+			c.Amounts("run", c.Operands...)
+		}
 	case strings.Contains(target, "@"):
 		addDownload(c, target, nil)
 	default:

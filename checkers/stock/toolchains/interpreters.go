@@ -36,10 +36,11 @@ func runFile(c *pdk.Call, args []string) {
 	}
 	c.Add(pdk.Effect{Kind: pdk.Exec, Paths: args[:1:1]})
 	handOver(c, args[1:])
+	runsEntryPoint(c, args[0], args[1:])
 	// A framework's entry point has verbs that a spec knows.
 	switch name := args[0][strings.LastIndexByte(args[0], '/')+1:]; name {
 	case "manage.py", "artisan", "rails", "rake", "phpunit":
-		addRun(c, slices.Concat([]string{name}, args[1:])...)
+		addTool(c, slices.Concat([]string{name}, args[1:])...)
 	}
 }
 
@@ -59,6 +60,7 @@ func node(c *pdk.Call) {
 	case c.Has("--run"):
 		addTask(c, "runs the project's script")
 		runNamed(c, c.Value("--run"), c.Operands)
+		runsPackageScript(c, c.Value("--run"), c.Operands...)
 	case c.Has("--test"):
 		addTask(c, "runs the project's tests")
 		toolOnFiles(c)

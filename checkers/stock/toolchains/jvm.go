@@ -158,6 +158,7 @@ func gradle(c *pdk.Call) {
 			checkAbbreviation(c, task)
 		}
 	}
+	runsTargets(c, "", c.Operands, func(path string) string { return path[strings.LastIndexByte(path, ':')+1:] })
 	toolOnFiles(c)
 }
 

@@ -9,6 +9,7 @@ import (
 
 func init() {
 	handle(func(c *pdk.Call) { checkValues(c); runPackage(c) }, "npx", "bunx")
+	pdk.Handle("corepack", corepack)
 	handle(runDownload, "pnpx", "uvx")
 }
 
@@ -78,7 +79,7 @@ func runTool(c *pdk.Call) {
 	if at := strings.LastIndexByte(name, '@'); at > 0 {
 		name = name[:at]
 	}
-	addRun(c, slices.Concat([]string{toolOfPackage(name)}, c.Operands[1:])...)
+	addTool(c, slices.Concat([]string{toolOfPackage(name)}, c.Operands[1:])...)
 }
 
 // createFromTemplate is for `npm create NAME`, which runs the package create-NAME.

@@ -26,6 +26,7 @@ func npm(c *pdk.Call) {
 		runScript(c)
 	case "test", "start":
 		forward(c, c.Operands)
+		runsPackageScript(c, builtInScript(c), c.Operands...)
 	case "exec":
 		runPackage(c)
 	case "init":
@@ -37,6 +38,15 @@ func npm(c *pdk.Call) {
 	}
 }
 
+// builtInScript returns the script that `npm test` or `npm start` runs. To the spec, stop and restart are start too.
+func builtInScript(c *pdk.Call) string {
+	at := slices.IndexFunc(c.Request.Args, func(arg string) bool { return is.OneOf(arg, "start stop restart") })
+	if c.Verb == "start" && at >= 0 {
+		return c.Request.Args[at]
+	}
+	return c.Verb
+}
+
 func pnpm(c *pdk.Call) {
 	switch c.Verb {
 	case "":
@@ -45,6 +55,11 @@ func pnpm(c *pdk.Call) {
 		runScript(c)
 	case "exec":
 		addTask(c, "runs with the project's tools")
+		runsAsIs(c, c.Operands...)
+	case "multi":
+		if len(c.Operands) > 0 {
+			c.AddEquivalent(packageScript(c.Operands[min(len(c.Operands)-1, slices.Index(c.Operands, "run")+1)]), "--workspaces")
+		}
 	case "dlx":
 		runDownload(c)
 	case "create":
@@ -80,6 +95,9 @@ func yarn(c *pdk.Call) {
 		if len(c.Operands) > 0 {
 			addRun(c, slices.Concat([]string{"yarn"}, c.Operands[1:])...)
 		}
+		if script := slices.DeleteFunc(slices.Clone(c.Operands), func(word string) bool { return word == "run" }); len(script) > 1 {
+			runsPackageScript(c, script[1], slices.Concat(script[2:], []string{"--workspace", script[0]})...)
+		}
 		checkOtherPackage(c)
 	case "dlx":
 		runDownload(c)
@@ -97,7 +115,7 @@ func yarn(c *pdk.Call) {
 func yarnExec(c *pdk.Call) {
 	addTask(c, "runs with the project's tools")
 	if len(c.Operands) > 0 {
-		addRun(c, c.Operands...)
+		addTool(c, c.Operands...)
 		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "sh", Script: strings.Join(c.Operands, " ")}})
 	}
 }
@@ -158,6 +176,7 @@ func bunRun(c *pdk.Call) {
 	case c.Has("--parallel", "--sequential") && len(c.Operands) > 1:
 		for _, name := range c.Operands { // each is a script
 			checkTaskName(c, name)
+			runsPackageScript(c, name)
 		}
 		runScriptOrProgram(c)
 	case len(c.Operands) == 0 || c.Operands[0] == "-" || strings.ContainsAny(c.Operands[0], "./"):
@@ -183,6 +202,8 @@ func packageManager(c *pdk.Call) {
 		}
 	case "get", "config get":
 		checkSettingNames(c)
+	case "publish", "npm publish":
+		runsPackageScript(c, "publish", c.Operands...)
 	}
 	if c.Dir != "" && c.Does(pdk.Query) {
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"package.json"}})
@@ -201,6 +222,11 @@ func runScript(c *pdk.Call) {
 		c.NotUnderstood("which scripts " + name + " matches")
 	}
 	runNamed(c, c.Operands[0], c.Operands[1:])
+	if name := c.Operands[0]; c.Request.Program == "pnpm" && strings.HasPrefix(name, "/") { // an expression
+		runsPackageScript(c, pdk.Any)
+	} else {
+		runsPackageScript(c, name, c.Operands[1:]...)
+	}
 }
 
 // checkBuiltInScript knows the one script that every package has.
@@ -233,7 +259,13 @@ func runScriptOrProgram(c *pdk.Call) {
 		runNamed(c, name, c.Operands[1:])
 	} else {
 		checkTaskName(c, name)
-		addRun(c, c.Operands...)
+		addTool(c, c.Operands...)
+	}
+	if is.OneOf(c.Request.Program, "pnpm yarn bun") {
+		if c.Request.Program == "pnpm" && c.Verb == "" && is.OneOf(name, "t tst") {
+			name = "test"
+		}
+		runsPackageScript(c, name, c.Operands[1:]...)
 	}
 }
 

@@ -15,6 +15,7 @@ func handle(h pdk.Handler, programs ...string) {
 	for _, program := range programs {
 		pdk.Handle(program, func(c *pdk.Call) {
 			h(c)
+			addRewrites(c)
 			runsCodeIn(c, ".")
 			checkPaths(c)
 		})

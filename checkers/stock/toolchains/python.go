@@ -108,12 +108,12 @@ func pythonModule(c *pdk.Call, module string, args []string) {
 		importsFromFolder(c)
 	case "pip", "pytest", "mypy", "ruff", "black", "isort", "flake8", "pyright", "pylint", "coverage", "tox", "nox",
 		"bandit", "twine", "alembic", "poetry", "pipx", "uv", "mkdocs", "yamllint", "vulture":
-		addRun(c, slices.Concat([]string{module}, args)...)
+		addTool(c, slices.Concat([]string{module}, args)...)
 		importsFromFolder(c, module)
 	case "django":
-		addRun(c, slices.Concat([]string{"django-admin"}, args)...)
+		addTool(c, slices.Concat([]string{"django-admin"}, args)...)
 	case "pre_commit":
-		addRun(c, slices.Concat([]string{"pre-commit"}, args)...)
+		addTool(c, slices.Concat([]string{"pre-commit"}, args)...)
 	case "build":
 		addTask(c, "builds the project")
 		for _, arg := range args {
@@ -132,6 +132,14 @@ func pythonModule(c *pdk.Call, module string, args []string) {
 		c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("venv"), Danger: pdk.Low, Phrase: "creates a virtual environment"})
 	default:
 		runModule(c, module)
+		if is.OneOf(module, "pdb cProfile profile trace runpy") { // these run the script that they are given
+			for i, arg := range args {
+				if strings.HasSuffix(arg, ".py") {
+					c.AddEquivalent(slices.Concat([]string{pdk.Join(".", arg)}, args[i+1:])...)
+				}
+			}
+		}
+		runsModule(c, module, args)
 		runProgram(c, args)
 	}
 }

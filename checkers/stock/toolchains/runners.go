@@ -32,6 +32,7 @@ func makeCommand(c *pdk.Call) {
 		checkTaskName(c, programName(file))
 	}
 	runsCodeIn(c, outsidePaths(c.Operands)...)
+	runsTargets(c, "", c.Operands, nil)
 }
 
 func just(c *pdk.Call) {
@@ -51,6 +52,10 @@ func just(c *pdk.Call) {
 			checkTaskName(c, operand)
 			checkPasted(c, operand)
 		}
+	}
+	for i := range min(len(c.Operands), maxTargets) {
+		c.Amounts("", c.Operands[i:]...)
+		c.AddEquivalent("just", c.Operands[i])
 	}
 	forward(c, c.Operands)
 }
@@ -96,6 +101,7 @@ func mise(c *pdk.Call) {
 		for i, operand := range c.Operands {
 			if i == 0 || c.Operands[i-1] == ":::" {
 				checkTaskName(c, operand)
+				c.Amounts("run", c.Operands[i:]...)
 			}
 			// A pattern runs every task that it matches.
 			if strings.ContainsAny(operand, "*?{") && i == 0 && !taskname.Split(operand).OnlyChecks() {
@@ -106,6 +112,10 @@ func mise(c *pdk.Call) {
 			checkSubcommands(c, c.Operands[1:])
 		}
 		forward(c, c.Operands)
+	case "": // a task's name will do for a verb
+		if len(c.Operands) > 0 {
+			c.Amounts("run", c.Operands...)
+		}
 	case "exec":
 		tools := len(c.Operands) - c.AfterDashes
 		if tools > 0 {
@@ -126,6 +136,11 @@ func turbo(c *pdk.Call) {
 	tasks := len(c.Operands) - c.AfterDashes
 	for _, name := range c.Operands[:tasks] {
 		checkTaskName(c, name[strings.IndexByte(name, '#')+1:]) // web#build
+		if workspace, script, ok := strings.Cut(name, "#"); ok {
+			runsPackageScript(c, script, slices.Concat(c.Operands[tasks:], []string{"--workspace", workspace})...)
+		} else if c.Does(pdk.Task) {
+			runsPackageScript(c, name, c.Operands[tasks:]...)
+		}
 	}
 	forward(c, c.Operands[tasks:])
 }

@@ -60,17 +60,18 @@ func uvRun(c *pdk.Call) {
 	case isRemoteModule(target), slices.Contains(c.Values("--with"), target):
 		addDownload(c, target, nil)
 	case c.Has("--module"):
-		addRun(c, slices.Concat([]string{"python", "-m"}, c.Operands)...)
+		addTool(c, slices.Concat([]string{"python", "-m"}, c.Operands)...)
 	case c.Has("--script"), target == "-", strings.HasSuffix(target, ".py"):
-		addRun(c, slices.Concat([]string{"python"}, c.Operands)...)
+		addTool(c, slices.Concat([]string{"python"}, c.Operands)...)
 	default:
-		addRun(c, c.Operands...)
+		addTool(c, c.Operands...)
 	}
 }
 
 func poetry(c *pdk.Call) {
 	if c.Verb == "run" {
 		addTask(c, "runs in the project's environment")
+		runsAsIs(c, c.Operands...)
 	}
 	// It loads the project's plugins, and starts the interpreter that it finds.
 	if c.Does(pdk.Query) {
@@ -106,10 +107,16 @@ func sessions(c *pdk.Call) {
 	named := len(c.Operands) - c.AfterDashes
 	for _, list := range slices.Concat(c.Values("-e", "-m"), c.Operands[:named]) {
 		for name := range strings.SplitSeq(list, ",") {
+			if c.Has("-e") {
+				c.AddEquivalent(c.Request.Program, "-e", name)
+			}
 			if checkTaskName(c, name); name == "ALL" {
 				c.NotUnderstood("which environments there are")
 			}
 		}
+	}
+	if c.Has("-e") && len(c.Flags)+len(c.Operands) > 1 {
+		c.Amounts(c.Verb, c.Operands...)
 	}
 	forward(c, c.Operands)
 }

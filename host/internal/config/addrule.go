@@ -29,7 +29,7 @@ func addRule(edit editor, name, verdict string, rule Rule, checkID IDCheck) (add
 	if err != nil {
 		return false, err
 	}
-	return appendTable(edit, name, "[["+verdict+"]]\n"+string(keys), checkID, func(f *File) bool { return slices.Contains(f.Rules(verdict), rule) })
+	return appendTable(edit, name, "[["+verdict+"]]\n"+string(keys), func(f *File) bool { return slices.Contains(f.Rules(verdict), rule) })
 }
 
 // DeclareReadOnly appends that the rule's command or tool only reads.
@@ -45,7 +45,7 @@ func declareReadOnly(edit editor, name string, rule Rule, checkID IDCheck) (adde
 	if rule.Tool != "" {
 		key = toml.Key{"tools", rule.Tool}
 	}
-	return appendTable(edit, name, "["+key.String()+"]\nread_only = true\n", checkID, func(f *File) bool {
+	return appendTable(edit, name, "["+key.String()+"]\nread_only = true\n", func(f *File) bool {
 		return f.Programs[rule.Command].ReadOnly || f.Tools[rule.Tool].ReadOnly
 	})
 }
@@ -72,18 +72,24 @@ func SetPin(name, checker string, pin Pin, checkID IDCheck) error {
 		return data, err
 	})
 	if err == nil && !replaced {
-		_, err = appendTable(disk.Edit, name, header+"\n"+string(keys), checkID, func(f *File) bool { return f.Checkers[checker] == pin })
+		_, err = appendTable(disk.Edit, name, header+"\n"+string(keys), func(f *File) bool { return f.Checkers[checker] == pin })
 	}
 	return err
 }
 
 // appendTable leaves the rest of the file's text, comments included, as it is.
-func appendTable(edit editor, name, table string, checkID IDCheck, has func(*File) bool) (added bool, err error) {
+func appendTable(edit editor, name, table string, has func(*File) bool) (added bool, err error) {
+	if err := checkLinks(disk.ReadSettings, name); err != nil {
+		return false, err
+	}
 	err = edit(name, 0o644, func(data []byte) ([]byte, error) {
 		if data == nil {
 			data = fmt.Appendf(nil, "format = %d\n", Format)
 		}
-		if file, err := Parse(name, data, checkID); err != nil || has(file) {
+		if IsForeign(data) {
+			return nil, fmt.Errorf("%s was left as it is: %w", name, ErrForeign)
+		}
+		if file, err := Parse(name, data, nil); err != nil || has(file) {
 			return data, err
 		}
 		text := []byte("\n" + table)
@@ -94,7 +100,7 @@ func appendTable(edit editor, name, table string, checkID IDCheck, has func(*Fil
 			text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
 		}
 		data = slices.Concat(data, text)
-		if file, err := Parse(name, data, checkID); err != nil || !has(file) {
+		if file, err := Parse(name, data, nil); err != nil || !has(file) {
 			return nil, fmt.Errorf("%s already has that key in another form; edit the file by hand", name)
 		}
 		added = true

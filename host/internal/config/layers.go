@@ -3,8 +3,11 @@ package config
 import (
 	_ "embed"
 	"errors"
+	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -56,10 +59,14 @@ func DirsOf(home, configHome string) Dirs {
 type Layer struct {
 	*File
 	Name string
+	// Folder holds a project's file, whose relative paths start there. It is "" for the other layers.
+	Folder string
 	// Managed says that nothing after it may undo it.
 	Managed bool
 	// Loosens is false for a layer of which only the stricter settings count.
 	Loosens bool
+	// Unknown lists its rules on effects that are not known here.
+	Unknown []UnknownEffect
 }
 
 // A Config is all that is in force for one project.
@@ -68,56 +75,107 @@ type Config struct {
 	Layers []Layer
 	// Trusted says that the project's edits and tasks may run.
 	Trusted bool
-	// Err is a mistake in a file, whose layer is then missing.
+	// Foreign names the files that belong to another tool.
+	Foreign []string
+	// Err is a mistake in a file, whose layer then has only the restrictions that could be read.
 	Err error
 }
 
 // profileLine finds the profile of a file that has a mistake, so that the mistake is a denial where nobody can be asked.
 var profileLine = text.Regexp(`(?m)^[\s\x{feff}]*profile\s*=\s*["'](ci|prod)["']`)
 
+// A loader adds layers to a configuration.
+type loader struct {
+	*Config
+	read    disk.Reader
+	checkID IDCheck
+}
+
 // Load reads the layers for a project, which may be "".
 func Load(read disk.Reader, dirs Dirs, project string, checkID IDCheck) *Config {
-	c := &Config{Layers: []Layer{{File: defaults(), Name: "the defaults", Loosens: true}}}
-	add := func(dir string, loosens func(data []byte) bool) {
-		name := path.Join(dir, FileName)
-		data, err := read(name)
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-			return
-		}
-		var file *File
-		if err == nil {
-			file, err = Parse(name, data, checkID)
-		}
-		if c.Err = errors.Join(c.Err, err); err == nil {
-			c.Layers = append(c.Layers, Layer{file, name, dir == dirs.Managed, loosens(data)})
-		} else if stated := profileLine().FindSubmatch(data); stated != nil {
-			c.Layers = append(c.Layers, Layer{File: &File{Profile: string(stated[1])}, Name: name})
-		}
-	}
-	add(dirs.Managed, func([]byte) bool { return true })
+	l := loader{&Config{Layers: []Layer{{File: defaults(), Name: "the defaults", Loosens: true}}}, read, checkID}
+	l.add(dirs.Managed, Layer{Managed: true, Loosens: true}, "")
 	// A managed profile is a ceiling: below it, files can only tighten.
-	last := c.Layers[len(c.Layers)-1]
+	last := l.Layers[len(l.Layers)-1]
 	open := last.Profile == "" || last.Profile == "dev"
-	add(dirs.Config, func([]byte) bool { return open })
+	l.add(dirs.Config, Layer{Loosens: open}, "")
 	// Pointing the variable elsewhere must not shed the user's rules.
 	if dirs.usual != "" && dirs.usual != dirs.Config {
-		add(dirs.usual, func([]byte) bool { return false })
+		l.add(dirs.usual, Layer{}, "")
 	}
 	if project == "" {
-		return c
+		return l.Config
 	}
 	trust, err := readTrust(read, dirs)
-	c.Err = errors.Join(c.Err, err)
-	// An agent that starts in a subfolder is still in the project.
-	folders := []string{project}
-	if root := new(disk.Resolver).WorkTree(project); root != "" && root != project && !disk.Within(dirs.State, root) {
-		folders = []string{root, project}
+	l.Err = errors.Join(l.Err, err)
+	own, inMain := projectFolders(read, dirs, project)
+	for _, folder := range inMain {
+		l.add(folder, Layer{Folder: folder}, "")
 	}
-	for _, folder := range folders {
-		grant := trust.Projects[folder]
-		if c.Trusted = c.Trusted || grant.Tasks; folder != dirs.Config && folder != dirs.Managed {
-			add(folder, func(data []byte) bool { return open && grant.Config == pack.Digest(data) })
+	for i, folder := range own {
+		var grant Grant
+		if i == 0 || folder == project {
+			grant = trust.Projects[folder]
+		}
+		if l.Trusted = l.Trusted || grant.Tasks; folder != dirs.Config && folder != dirs.Managed {
+			l.add(folder, Layer{Folder: folder, Loosens: open}, grant.Config)
 		}
 	}
-	return c
+	return l.Config
+}
+
+// projectFolders returns the folders whose files count, from the top of the work tree down: an agent that
+// starts in a subfolder is still in the project. For a linked worktree, inMain has the same in the main checkout.
+func projectFolders(read disk.Reader, dirs Dirs, project string) (own, inMain []string) {
+	top := new(disk.Resolver).WorkTree(project)
+	if top == "" || disk.Within(dirs.State, top) {
+		return []string{project}, nil
+	}
+	for folder := project; len(folder) >= len(top); folder = path.Dir(folder) {
+		own = slices.Insert(own, 0, folder)
+	}
+	if main := disk.MainCheckout(read, top); main != "" && main != top && !disk.Within(dirs.State, main) {
+		for _, folder := range own {
+			inMain = append(inMain, main+folder[len(top):])
+		}
+	}
+	return own, inMain
+}
+
+// add adds the file in dir, if there is one. A project's file loosens only if it has the trusted digest.
+func (l loader) add(dir string, layer Layer, trusted string) {
+	layer.Name = path.Join(dir, FileName)
+	data, err := l.read(layer.Name)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		l.Err = errors.Join(l.Err, checkLinks(l.read, layer.Name))
+		return
+	}
+	if err == nil {
+		layer.File, err = Parse(layer.Name, data, nil)
+	}
+	switch isProjects := layer.Folder != ""; {
+	case err != nil && isProjects && IsForeign(data):
+		l.Foreign = append(l.Foreign, layer.Name)
+		return
+	case err != nil:
+		l.Err, layer.File, layer.Loosens = errors.Join(l.Err, err), salvage(data), false
+	case isProjects:
+		layer.Loosens = layer.Loosens && trusted == pack.Digest(data)
+	}
+	layer.Unknown = layer.unknownEffects(l.checkID)
+	l.Layers = append(l.Layers, layer)
+}
+
+// checkLinks reports a missing file that is meant to be there: it, or a folder above it, is a link that leads nowhere.
+func checkLinks(read disk.Reader, name string) error {
+	for entry := name; entry != path.Dir(entry); entry = path.Dir(entry) {
+		if _, err := os.Stat(entry); err == nil {
+			break
+		}
+		if target, err := os.Readlink(entry); err == nil {
+			_, _ = read(path.Dir(entry)) // so that the link's removal is noticed
+			return fmt.Errorf("%s is a link to %s, which is missing; mend or remove the link", entry, target)
+		}
+	}
+	return nil
 }

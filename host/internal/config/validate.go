@@ -18,7 +18,7 @@ import (
 	"cchost/pdk/pack"
 )
 
-// An IDCheck returns the nearest effect id to one that does not exist, and else "".
+// An IDCheck returns the nearest effect id to one that does not exist, and else "". A nil one accepts any id.
 type IDCheck func(id string) (nearest string)
 
 // A mistake is something wrong in a file that is valid TOML.
@@ -185,7 +185,9 @@ func (r Rule) Validate(checkID IDCheck) error {
 		return mistakef("%q is not a valid pattern", r.Subject())
 	case strings.ContainsAny(r.Tool, "( "):
 		return mistakef("%q is not a tool's name; for what a tool does, use a rule for a command or a path", r.Tool)
-	case r.Effect != "":
+	case strings.IndexAny(r.Effect, "*.") == 0:
+		return mistakef("the effect %q must start with a program's name", r.Effect)
+	case r.Effect != "" && checkID != nil:
 		if nearest := checkID(r.Effect); nearest != "" {
 			return mistakef("there is no effect %q; did you mean %q?", r.Effect, nearest)
 		}

@@ -20,6 +20,14 @@ type Checkers struct {
 	spent  time.Duration
 }
 
+// ruleReader lets policy ask what the words of a rule mean.
+type ruleReader struct{ *sandbox.Set }
+
+func (r ruleReader) Describe(command string, args []string) (*pdk.Reply, error) {
+	_, reply, err := r.Check(pdk.Request{Program: command, Args: args})
+	return reply, err
+}
+
 // Check implements [shell.Checkers].
 func (c *Checkers) Check(req pdk.Request) *shell.Answer {
 	checker := c.CheckerOf(req.Program)

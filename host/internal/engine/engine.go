@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -44,6 +45,8 @@ type Engine struct {
 	policies *disk.Cache[policyKey, prepared]
 	sets     *disk.Cache[string, installedSet]
 	workers  workers
+	// ids maps an [idsKey] to that program's effect ids.
+	ids sync.Map
 	// logWorks says that the last entry was written.
 	logWorks atomic.Bool
 }
@@ -203,10 +206,10 @@ func (e *Engine) policy(r *Request) prepared {
 			_, _ = read(store.StateFile(dirs.Data)) // so that an install is noticed
 		}
 		set := e.installed(project)
-		c := config.Load(e.overlaid(read), dirs, project, func(id string) string { return checkID(set.Set, id) })
+		c := config.Load(e.overlaid(read), dirs, project, func(id string) string { return e.checkID(set.Set, id) })
 		plugins, err := blueprint.Load(e.overlaid(read), dirs, project)
 		c.Err, site.Own = errors.Join(set.err, c.Err, err), append(site.Own, plugins.Unpinned()...)
-		return prepared{policy.New(c, site, set.Set), set.Set, plugins}
+		return prepared{policy.New(c, site, ruleReader{set.Set}), set.Set, plugins}
 	})
 }
 

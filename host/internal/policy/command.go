@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"cchost/host/internal/disk"
 	"cchost/host/internal/shell"
@@ -25,20 +24,33 @@ const (
 	exactMatch
 )
 
+func matchIf(holds bool) match {
+	if holds {
+		return parsedMatch
+	}
+	return noMatch
+}
+
+// commandMatches matches allow rules on a step as it is written, and the others on what it resolves to.
 func (j *judge) commandMatches(step *shell.Step) map[*Rule]match {
-	if step == nil || len(step.Args) == 0 {
+	if step == nil {
 		return nil
 	}
 	var matches map[*Rule]match
-	equivalents := sync.OnceValue(func() [][]string { return j.equivalents(step) })
+	var resolved *invocation
 	for _, r := range j.rules {
-		m := j.match(r, step)
-		if r.Verdict != Allow && (r.Wildcard != "" || len(r.words) > 0) {
-			for _, args := range equivalents() {
-				if len(args) > 0 {
-					m = max(m, j.match(r, &shell.Step{Args: args, Dir: step.Dir, Parent: step}))
-				}
+		m := noMatch
+		switch {
+		case r.Verdict != Allow && r.Effect != "":
+			m = matchIf(j.amountsTo(step, r.Effect))
+		case r.Wildcard == "" && len(r.words) == 0:
+		case r.Verdict == Allow:
+			m = j.matchAllowing(r, step)
+		default:
+			if resolved == nil {
+				resolved = j.resolve(step)
 			}
+			m = resolved.matchRule(r)
 		}
 		if m != noMatch {
 			if matches == nil {
@@ -50,132 +62,98 @@ func (j *judge) commandMatches(step *shell.Step) map[*Rule]match {
 	return matches
 }
 
-func (j *judge) match(r *Rule, step *shell.Step) match {
-	if r.Verdict == Allow && step.Remote || r.Wildcard == "" && len(r.words) == 0 {
+// amountsTo reports whether the step is another name for a verb under an effect id, as `docker container rm` is for docker.rm.
+func (j *judge) amountsTo(step *shell.Step, id string) bool {
+	return slices.ContainsFunc(step.Equivalents, func(args []string) bool {
+		if len(args) == 0 || !underID(id, args[0]) || j.mainName(step.Args[0]) != args[0] {
+			return false
+		}
+		readings, _ := j.checkers.Parse(args[0], args[1:])
+		return slices.ContainsFunc(readings, func(reading pdk.Parsed) bool {
+			return underID(args[0]+"."+strings.ReplaceAll(reading.Verb, " ", "."), id)
+		})
+	})
+}
+
+// mainName returns the name under which a checker knows a file of that name, in any folder and letter case, or "".
+func (p *Policy) mainName(program string) string {
+	if name := p.checkers.MainName(path.Base(program)); name != "" {
+		return name
+	}
+	return p.checkers.MainName(fold(path.Base(program)))
+}
+
+func (j *judge) matchAllowing(r *Rule, step *shell.Step) match {
+	args, words := step.Args, r.words
+	if step.Remote || len(args) == 0 {
 		return noMatch
 	}
-	args := step.Args
-	if name := shell.ProgramName(args[0]); name != "" && name != args[0] && (len(r.words) == 0 || r.words[0] != args[0]) {
+	if name := shell.ProgramName(args[0]); name != "" && name != args[0] && (len(words) == 0 || words[0] != args[0]) {
 		args = append([]string{name}, args[1:]...)
 	}
-	if r.Wildcard != "" && (disk.MatchStars(r.Wildcard, strings.Join(args, " ")) || step.Parent == nil && r.Verdict != Allow && disk.MatchStars(r.Wildcard, step.Text)) {
+	switch {
+	case r.Wildcard != "" && disk.MatchStars(r.Wildcard, strings.Join(args, " ")):
 		return literalMatch
-	}
-	words := r.words
-	if len(words) == 0 {
+	case len(words) == 0:
 		return noMatch
-	}
-	if len(args) >= len(words) && slices.Equal(args[:len(words)], words) && j.startsWhereMeant(r, step) {
+	case startsWith(args, words) && j.startsWhereMeant(words[0], step):
 		if len(args) == len(words) {
 			return exactMatch
 		}
 		return literalMatch
 	}
-	program := args[0]
-	if r.Verdict != Allow { // another file of that name may be the same program
-		program = fold(path.Base(program))
-	}
-	if name := j.checkers.MainName(words[0]); name != "" && name == j.checkers.MainName(program) {
-		return j.matchParsed(r, program, args[1:])
-	}
-	if r.Verdict == Allow || program != fold(path.Base(words[0])) {
-		return noMatch
-	}
-	// Without a spec, flags cannot be told from their values, so the words may stand anywhere.
-	return j.matchAnywhere(words[1:], args[1:])
+	name := j.checkers.MainName(words[0])
+	return matchIf(name != "" && name == j.checkers.MainName(args[0]) && j.surelyParsesAs(name, words[1:], args[1:]))
+}
+
+func startsWith(args, words []string) bool {
+	return len(args) >= len(words) && slices.Equal(args[:len(words)], words)
 }
 
 // startsWhereMeant reports whether a rule's relative program, such as ./deploy.sh, is the project's.
-func (j *judge) startsWhereMeant(r *Rule, step *shell.Step) bool {
-	program := r.words[0]
-	return r.Verdict != Allow || path.IsAbs(program) || !strings.Contains(program, "/") ||
+func (j *judge) startsWhereMeant(program string, step *shell.Step) bool {
+	return path.IsAbs(program) || !strings.Contains(program, "/") ||
 		pdk.Known(step.Dir) && j.zoneOf(j.files.Resolve(disk.Join(step.Dir, program))) == inProject
 }
 
-func (j *judge) matchAnywhere(words, args []string) match {
-	result := parsedMatch
+// surelyParsesAs reports whether every reading of args starts with the verb and operands of words, and has their flags.
+func (j *judge) surelyParsesAs(program string, words, args []string) bool {
+	wanted, _ := j.parseWords(program, words)
+	if wanted == nil {
+		return false
+	}
+	readings, _ := j.checkers.Parse(program, args)
+	differs := func(got pdk.Parsed) bool {
+		lacks := func(flag pdk.Flag) bool {
+			return !slices.ContainsFunc(flagsOf(&got), func(other pdk.Flag) bool {
+				return other.Is(flag.Names...) && (flag.Value() == "" || flag.Value() == other.Value())
+			})
+		}
+		return !startsWith(wordsOf(&got), wordsOf(wanted)) || slices.ContainsFunc(flagsOf(wanted), lacks)
+	}
+	return len(readings) > 0 && !slices.ContainsFunc(readings, differs)
+}
+
+// parseWords returns how a program's spec reads a rule's words. That is nil if
+// there is no spec, or if it lacks one of the flags, which then leaves no trace in the reading.
+func (p *Policy) parseWords(program string, words []string) (*pdk.Parsed, error) {
+	readings, err := p.checkers.Parse(program, words)
+	if err != nil || len(readings) == 0 || len(flagsOf(&readings[0])) < countOptions(words) {
+		return nil, err
+	}
+	return &readings[0], nil
+}
+
+func isOption(word string) bool { return strings.HasPrefix(word, "-") }
+
+func countOptions(words []string) (count int) {
 	for _, word := range words {
-		best := noMatch
-		for _, arg := range args {
-			flag, _, _ := strings.Cut(arg, "=")
-			best = max(best, j.matchWord(word, arg), j.matchWord(word, flag))
+		if isOption(word) {
+			count++
 		}
-		result = min(result, best)
 	}
-	return result
+	return count
 }
 
-func (j *judge) matchWord(word, arg string) match {
-	before, h, after, hasHole := shell.CutHole(arg)
-	switch {
-	case arg == word:
-		return parsedMatch
-	case !hasHole || !strings.HasPrefix(word, before) || h.Shape() != pdk.AnyText && before == "" && word[0] == '-':
-		return noMatch
-	case j.Origin(h).OneOf != nil && pdk.Known(after) && !slices.Contains(j.Origin(h).OneOf, strings.TrimSuffix(word[len(before):], after)):
-		return noMatch
-	case h.Shape() == pdk.Digits && strings.IndexAny(word[len(before):], "0123456789") != 0:
-		return noMatch
-	}
-	return possibleMatch
-}
-
-func (j *judge) matchParsed(r *Rule, program string, args []string) match {
-	wanted, err := j.checkers.Parse(program, r.words[1:])
-	if err != nil || len(wanted) == 0 {
-		return j.unparsed(r, args)
-	}
-	readings, err := j.checkers.Parse(program, args)
-	// A flag that the spec does not list leaves no trace in a reading.
-	flags := slices.DeleteFunc(slices.Clone(r.words[1:]), func(word string) bool { return !strings.HasPrefix(word, "-") })
-	if err != nil || len(wanted[0].Flags)+len(wanted[0].Outer) < len(flags) {
-		return j.unparsed(r, args)
-	}
-	best, all := noMatch, parsedMatch
-	for _, reading := range readings {
-		m := j.matchReading(wanted[0], reading)
-		if m == noMatch && slices.ContainsFunc(args, pdk.MayBeOption) && !reading.Separated && strings.HasPrefix(wanted[0].Verb+" ", reading.Verb) {
-			m = possibleMatch
-		}
-		best, all = max(best, m), min(all, m)
-	}
-	if r.Verdict == Allow && (all < parsedMatch || len(readings) == 0) {
-		return noMatch
-	}
-	return best
-}
-
-func (j *judge) unparsed(r *Rule, args []string) match {
-	if r.Verdict == Allow {
-		return noMatch
-	}
-	return j.matchAnywhere(r.words[1:], args)
-}
-
-func (j *judge) matchReading(wanted, got pdk.Parsed) match {
-	wantedWords := slices.Concat(strings.Fields(wanted.Verb), wanted.Operands)
-	gotWords := slices.Concat(strings.Fields(got.Verb), got.Operands)
-	if len(gotWords) < len(wantedWords) {
-		return noMatch
-	}
-	result := parsedMatch
-	for i, word := range wantedWords {
-		result = min(result, j.matchWord(word, gotWords[i]))
-	}
-	given := slices.Concat(got.Flags, got.Outer)
-	for _, flag := range slices.Concat(wanted.Flags, wanted.Outer) {
-		best := noMatch
-		for _, other := range given {
-			if !other.Is(flag.Names...) {
-				continue
-			}
-			if len(flag.Values) == 0 || flag.Value() == "" {
-				best = parsedMatch
-			} else {
-				best = max(best, j.matchWord(flag.Value(), other.Value()))
-			}
-		}
-		result = min(result, best)
-	}
-	return result
-}
+func wordsOf(p *pdk.Parsed) []string   { return append(strings.Fields(p.Verb), p.Operands...) }
+func flagsOf(p *pdk.Parsed) []pdk.Flag { return slices.Concat(p.Flags, p.Outer) }

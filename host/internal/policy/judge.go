@@ -29,6 +29,8 @@ type judge struct {
 	changes  changes
 	flows    map[*shell.Step]*flow
 	resolved int
+	// allCheckouts is nil until a rule needs it.
+	allCheckouts *[]string
 
 	// origin is nil unless the command is reviewed text, and lifted says that this has allowed something.
 	origin   *Origin
@@ -44,6 +46,7 @@ func (p *Policy) Decide(call *Call, analyze func(command string, index *disk.Ind
 	if !slices.Contains(config.Modes, string(j.mode)) {
 		j.mode = Mode(cmp.Or(p.modes[string(j.mode)], string(Plan)))
 	}
+	j.extendRules()
 	j.index = p.zones.index(j.rules)
 	d := &Decision{Mode: j.mode, Metadata: p.tool(call.Tool)}
 	if call.Metadata != nil {
@@ -134,7 +137,7 @@ func (j *judge) stepParts() []*Part {
 	}
 	parts := make([]*Part, 0, len(j.Steps)+1)
 	for i, step := range j.Steps {
-		parts = append(parts, j.part(j.subjectOf(step), step, append(findings[i], j.flowFindings(step)...)))
+		parts = append(parts, j.part(j.subjectOf(step), step, slices.Concat(findings[i], j.flowFindings(step), j.rewriteFindings(step))))
 	}
 	if name := j.changes.upsets(j.Analysis); name != "" {
 		parts = append(parts, j.part("the command", nil, []*Finding{{

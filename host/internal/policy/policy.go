@@ -9,6 +9,7 @@
 //   - read.go, write.go, transfer.go, delete.go and run.go give the class for one path.
 //   - changes.go and flow.go add what steps do to each other.
 //   - rule.go and command.go find the rules for a finding, and verdict.go gives its verdict.
+//   - For ask and deny rules, forbid.go matches what a rule means (meaning.go) on what a step resolves to (invocation.go).
 //   - provenance.go lifts reviewed text, unless state.go finds it steered by a scratch file that writes.go has noted.
 //   - reason.go picks the finding that decides, and words it.
 package policy
@@ -16,8 +17,10 @@ package policy
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"cchost/host/internal/config"
+	"cchost/host/internal/disk"
 	"cchost/pdk"
 )
 
@@ -25,6 +28,8 @@ import (
 type Checkers interface {
 	MainName(command string) string
 	Parse(command string, args []string) ([]pdk.Parsed, error)
+	// Describe returns what a program that has a checker would do with the arguments.
+	Describe(command string, args []string) (*pdk.Reply, error)
 }
 
 // A Policy is a configuration made ready for use. It is safe for concurrent use.
@@ -38,6 +43,11 @@ type Policy struct {
 	modes    map[string]string
 	planAsks []string
 	readOnly []*Rule
+	// top is the top of the project's work tree, or "".
+	top       string
+	workTrees *disk.Cache[string, []string]
+	// meanings maps a [ruleText] to its [meaning].
+	meanings sync.Map
 }
 
 // Site is the part of a call's surroundings that a Policy is made for.
@@ -45,15 +55,34 @@ type Site struct {
 	Home string
 	// Project is a resolved path, or "" if there is none.
 	Project string
+	// Above, if set, is another folder from which the relative paths of ask and deny rules start.
+	Above string
 	// Own lists cchost's and the agent's files, wherever they were put.
 	Own []string
+}
+
+// Top returns the top of the project's work tree, or "" if that is the home folder or there is none.
+func (s Site) Top() string {
+	if s.Project == "" {
+		return ""
+	}
+	var files disk.Resolver
+	if top := files.WorkTree(s.Project); top != "" && !disk.Within(files.Resolve(s.Home).Path, top) {
+		return top
+	}
+	return ""
 }
 
 // New prepares a configuration.
 func New(c *config.Config, site Site, checkers Checkers) *Policy {
 	p := &Policy{config: c, checkers: checkers, zones: newZones(c, site), modes: map[string]string{}}
+	p.top, p.workTrees = site.Top(), disk.NewCache[string, []string](1)
 	onlyTightened := true
 	for _, layer := range c.Layers {
+		site := site
+		if site.Above = p.top; layer.Folder != "" {
+			site.Project, site.Above = layer.Folder, ""
+		}
 		if layer.Profile != "" && layer.Profile != "dev" {
 			p.profiles = append(p.profiles, layer.Profile)
 			onlyTightened = onlyTightened && !layer.Loosens
@@ -64,6 +93,9 @@ func New(c *config.Config, site Site, checkers Checkers) *Policy {
 					p.rules = append(p.rules, NewRule(rule, verdict, layer.Name, site))
 				}
 			}
+		}
+		for _, unknown := range layer.Unknown {
+			p.rules = append(p.rules, p.standIns(unknown, layer, site)...)
 		}
 		if !layer.Loosens {
 			continue

@@ -13,7 +13,7 @@ import (
 // declaredReadOnly reports whether the user vouches that the step's own code only reads.
 func (j *judge) declaredReadOnly(step *shell.Step) bool {
 	return len(step.Args) > 0 && !step.Builtin && len(step.Env) == 0 && step.Err == nil &&
-		slices.ContainsFunc(j.readOnly, func(r *Rule) bool { return j.match(r, step) >= literalMatch })
+		slices.ContainsFunc(j.readOnly, func(r *Rule) bool { return j.matchAllowing(r, step) >= literalMatch })
 }
 
 // asReadOnly replaces running the program's code with reading whatever its arguments may name.

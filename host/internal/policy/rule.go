@@ -29,35 +29,61 @@ type Rule struct {
 
 	// written is set on the copy that asks because the rule may apply: it is the rule's real verdict.
 	written Verdict
-	words   []string
+	// advice says what to do about a rule that cannot be applied as it is written.
+	advice string
+	words  []string
+	// effects holds Effect, and the ids that have taken over a part of it.
+	effects []string
 	// globs are the absolute forms of Path, folded unless the rule allows.
 	globs []string
+	// folders are where its relative paths start.
+	folders []string
+	// relative marks an ask or deny rule whose Path starts there. It also holds in the project's other checkouts, which are folded.
+	relative  bool
+	checkouts []string
 }
 
 // NewRule prepares a rule. A path that has no slash but at its end matches in any folder.
 func NewRule(rule config.Rule, verdict Verdict, source string, site Site) *Rule {
 	r := &Rule{Rule: rule, Verdict: verdict, Source: source, words: strings.Fields(rule.Command)}
+	if rule.Effect != "" {
+		r.effects = append(config.Successors(rule.Effect), rule.Effect)
+	}
+	if site.Project != "" {
+		r.folders = []string{site.Project}
+	}
+	if verdict != Allow && site.Above != "" && site.Above != site.Project {
+		r.folders = append(r.folders, site.Above)
+	}
 	if rule.Path == "" {
 		return r
 	}
 	name := strings.TrimSuffix(rule.Path, "/")
+	isBare := !strings.Contains(name, "/") && name != "."
 	switch {
 	case rule.Path == "/":
-		name = "/"
+		r.addGlob("/", site)
 	case name == "~" || strings.HasPrefix(name, "~/"):
-		name = escapeGlob(site.Home) + name[1:]
+		r.addGlob(escapeGlob(site.Home)+name[1:], site)
 	case path.IsAbs(name):
-	case verdict != Allow && (!strings.Contains(name, "/") && name != "." || strings.HasPrefix(name, "**/") || site.Project == ""):
-		name = "/**/" + name
-	case site.Project == "":
-		return r
-	case !strings.Contains(name, "/") && name != ".":
-		name = escapeGlob(site.Project) + "/**/" + name
+		r.addGlob(name, site)
+	case verdict != Allow && (isBare || strings.HasPrefix(name, "**/") || site.Project == ""):
+		r.addGlob("/**/"+name, site)
 	default:
-		name = escapeGlob(site.Project) + "/" + name
+		if isBare {
+			name = "**/" + name
+		}
+		for _, folder := range r.folders {
+			r.addGlob(escapeGlob(folder)+"/"+name, site)
+		}
+		r.relative = verdict != Allow
 	}
+	return r
+}
+
+// addGlob adds an absolute pattern, and the same for where its fixed part leads.
+func (r *Rule) addGlob(name string, site Site) {
 	name = path.Clean(name)
-	// The rule holds for where its fixed part leads too.
 	base, rest := doublestar.SplitPattern(name)
 	if !strings.ContainsAny(rest, `*?[{\`) {
 		base, rest = path.Join(base, rest), ""
@@ -65,15 +91,14 @@ func NewRule(rule config.Rule, verdict Verdict, source string, site Site) *Rule 
 	var files disk.Resolver
 	leads := files.Resolve(base).Path
 	// But a link in the project is not the user's, and must not widen what is allowed.
-	if verdict == Allow && disk.Within(base, site.Project) {
+	if r.Verdict == Allow && disk.Within(base, site.Project) {
 		leads = files.Resolve(site.Project).Path + base[len(site.Project):]
 	}
 	leads = path.Join(escapeGlob(leads), rest)
-	if verdict != Allow { // some disks ignore letter case
+	if r.Verdict != Allow { // some disks ignore letter case
 		name, leads = fold(name), fold(leads)
 	}
-	r.globs = slices.Compact([]string{name, leads})
-	return r
+	r.globs = slices.Compact(append(r.globs, name, leads))
 }
 
 func escapeGlob(name string) string {
@@ -88,6 +113,9 @@ func (r *Rule) reason() string {
 	reason := r.String() + map[Verdict]string{Ask: " asks about it", Deny: " forbids it"}[r.Verdict]
 	if r.written != "" {
 		reason = r.String() + " may apply to it"
+	}
+	if r.advice != "" {
+		return reason + ", as " + text.Line(r.advice, maxPhrase)
 	}
 	if r.Message != "" {
 		reason += ": " + text.Line(r.Message, maxPhrase)
@@ -115,6 +143,18 @@ func (r *Rule) matchesPath(name string, changes bool) bool {
 	if r.Verdict != Allow {
 		name = fold(name)
 	}
+	if r.matchesGlobs(name) {
+		return true
+	}
+	own := checkoutOf(name, r.checkouts)
+	if own == "" {
+		return false
+	}
+	meant := checkoutOf(fold(r.folders[0]), r.checkouts)
+	return meant != "" && meant != own && r.matchesGlobs(meant+name[len(own):])
+}
+
+func (r *Rule) matchesGlobs(name string) bool {
 	return slices.ContainsFunc(r.globs, func(glob string) bool {
 		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(strings.TrimSuffix(glob, "/")+"/**", name)
 	})
@@ -136,8 +176,11 @@ func (r *Rule) coversPaths(f *Finding) bool {
 	return slices.ContainsFunc(f.paths, func(name string) bool { return r.matchesPath(name, f.changes) })
 }
 
-func underID(id, prefix string) bool {
-	return prefix != "" && (id == prefix || strings.HasPrefix(id, prefix+"."))
+func underID(id, prefix string) bool { return config.UnderID(id, prefix) }
+
+// coversEffect reports whether an ask or deny rule names a finding's id, as it is now or was in an earlier version.
+func (r *Rule) coversEffect(f *Finding) bool {
+	return slices.ContainsFunc(r.effects, func(id string) bool { return underID(f.ID, id) || underID(f.effectID, id) })
 }
 
 // rulesFor returns the ask and deny rules that hold for a finding, and the allow rules that can lift it.
@@ -150,11 +193,11 @@ func (j *judge) rulesFor(step *shell.Step, f *Finding, matches map[*Rule]match) 
 			if step != nil && !f.blind && j.lifts(r, step, f, m) || step == nil && j.liftsUnknownTool(r, f) {
 				rules = append(rules, r)
 			}
-		case underID(f.ID, r.Effect), underID(f.effectID, r.Effect), m >= parsedMatch, r.coversPaths(f), r.matchesTool(j.Tool), r.matchesScript(j.script):
+		case r.coversEffect(f), m >= parsedMatch, r.coversPaths(f), r.matchesTool(j.Tool), r.matchesScript(j.script):
 			rules = append(rules, r)
 		case m == possibleMatch:
 			possible := *r
-			possible.Verdict, possible.written = Ask, r.Verdict
+			possible.Verdict, possible.written = Ask, cmp.Or(r.written, r.Verdict)
 			rules = append(rules, &possible)
 		}
 	}

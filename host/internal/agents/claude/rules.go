@@ -66,6 +66,10 @@ var (
 )
 
 func (p *permissions) add(entries []string, verdict policy.Verdict, from source, site policy.Site) {
+	// An agent that starts in a subfolder is still in the project.
+	if site.Above = site.Top(); from.scope >= projectScope && path.Dir(path.Dir(from.name)) == site.Project {
+		site.Above = ""
+	}
 	for _, entry := range entries {
 		newRule := func(rule config.Rule, wildcard string) *policy.Rule {
 			r := policy.NewRule(rule, verdict, from.name, site)
