@@ -91,6 +91,8 @@ type Request struct {
 	CDPath      bool
 	// Own lists further files that the agent must not change, such as the hook itself.
 	Own []string
+	// Moved lists the agents' folders that are not in their usual place.
+	Moved []policy.Move
 }
 
 // Project returns the resolved project folder, or "" for the home folder or one above it.
@@ -200,8 +202,12 @@ func (e *Engine) LogLater(r *Request, d *policy.Decision, start time.Time) (late
 func (e *Engine) policy(r *Request) prepared {
 	project := r.Project
 	dirs := e.Dirs(r.ConfigHome, project)
-	return e.policies.Get(policyKey{dirs.Config, project, strings.Join(r.Own, "\x00")}, func(read disk.Reader) prepared {
-		site := policy.Site{Home: e.Home, Project: project, Own: append([]string{dirs.Config, dirs.Managed, link.SharedSocketDir()}, r.Own...)}
+	key := policyKey{dirs.Config, project, strings.Join(r.Own, "\x00")}
+	for _, move := range r.Moved {
+		key.own += "\x00" + move.Usual + "=" + move.Now
+	}
+	return e.policies.Get(key, func(read disk.Reader) prepared {
+		site := policy.Site{Home: e.Home, Project: project, Moved: r.Moved, Own: append([]string{dirs.Config, dirs.Managed, link.SharedSocketDir()}, r.Own...)}
 		if !e.OnlyThese {
 			_, _ = read(store.StateFile(dirs.Data)) // so that an install is noticed
 		}

@@ -17,7 +17,7 @@ const MaxPayload = 64 << 20
 // Env holds the few variables of the hook's environment that matter.
 type Env struct {
 	Home, TmpDir, User, Shell, CDPath, ConfigHome, RuntimeDir string
-	ClaudeProject, ClaudeConfig, ClaudeShell                  string
+	ClaudeProject, ClaudeConfig, ClaudeShell, ClaudePlugins   string
 	CodexHome, CopilotHome, OpenCodeConfig                    string
 }
 
@@ -32,6 +32,7 @@ func (e *Env) each(visit func(name string, value *string)) {
 	visit("CLAUDE_PROJECT_DIR", &e.ClaudeProject)
 	visit("CLAUDE_CONFIG_DIR", &e.ClaudeConfig)
 	visit("CLAUDE_CODE_SHELL", &e.ClaudeShell)
+	visit("CLAUDE_CODE_PLUGIN_CACHE_DIR", &e.ClaudePlugins)
 	visit("CODEX_HOME", &e.CodexHome)
 	visit("COPILOT_HOME", &e.CopilotHome)
 	visit("OPENCODE_CONFIG_DIR", &e.OpenCodeConfig)

@@ -58,7 +58,8 @@ type Site struct {
 	// Above, if set, is another folder from which the relative paths of ask and deny rules start.
 	Above string
 	// Own lists cchost's and the agent's files, wherever they were put.
-	Own []string
+	Own   []string
+	Moved []Move
 }
 
 // Top returns the top of the project's work tree, or "" if that is the home folder or there is none.

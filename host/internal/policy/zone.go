@@ -78,7 +78,7 @@ func newZones(c *config.Config, site Site) *zones {
 					open.add(text, homes)
 				}
 				if i == 0 {
-					for _, twin := range inLibrary(text) {
+					for _, twin := range slices.Concat(inLibrary(text), z.afterMoves(text)) {
 						open.add(twin, homes)
 					}
 				}

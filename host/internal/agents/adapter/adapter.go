@@ -4,9 +4,11 @@ package adapter
 import (
 	"encoding/json"
 	"path"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
+	"cchost/host/internal/disk"
 	"cchost/host/internal/engine"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
@@ -51,10 +53,36 @@ func (b Base) NewRequest(env link.Env, call Call, project string) *engine.Reques
 		Call:  policy.Call{Tool: call.Tool, Input: call.Input, Mode: call.Mode, Dir: call.Dir, TmpDir: env.TmpDir},
 		Agent: call.Agent, Session: call.Session,
 		ConfigHome: env.ConfigHome, User: env.User, CDPath: env.CDPath != "",
-		Own: append([]string{b.BinDir + "/cchost", b.BinDir + "/cchost-hook", path.Dir(link.SocketPath(env, b.BinDir))}, movedSettings(env)...),
+		Own:   append([]string{b.BinDir + "/cchost", b.BinDir + "/cchost-hook", path.Dir(link.SocketPath(env, b.BinDir))}, movedSettings(env)...),
+		Moved: movedFolders(env, call.Dir),
+	}
+	if env.ClaudePlugins != "" {
+		r.Own = append(r.Own, absolute(env.ClaudePlugins, env.Home, call.Dir))
 	}
 	b.Engine.Locate(r, project)
 	return r
+}
+
+func absolute(name, home, dir string) string {
+	if rest, found := strings.CutPrefix(name, "~/"); found {
+		return path.Join(home, rest)
+	}
+	return path.Clean(disk.Join(dir, name))
+}
+
+// movedFolders lists the agents' folders and files that a variable has put elsewhere.
+func movedFolders(env link.Env, dir string) (moved []policy.Move) {
+	for _, place := range []struct{ usual, variable, name string }{
+		{".claude", env.ClaudeConfig, ""},
+		{".claude.json", env.ClaudeConfig, ".claude.json"},
+		{".codex", env.CodexHome, ""},
+		{".copilot", env.CopilotHome, ""},
+	} {
+		if place.variable != "" {
+			moved = append(moved, policy.Move{Usual: place.usual, Now: path.Join(absolute(place.variable, env.Home, dir), place.name)})
+		}
+	}
+	return moved
 }
 
 // movedSettings lists the settings of the agents that a variable has moved from the folders that are protected by name.
