@@ -40,6 +40,8 @@ type Entry struct {
 	Dir       string         `json:"cwd"`
 	Tool      string         `json:"tool"`
 	Input     map[string]any `json:"input"`
+	// Masked says that Input has had credentials hidden.
+	Masked bool `json:"masked,omitempty"`
 	policy.Decision
 }
 

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"cchost/host/internal/policy"
+	"cchost/host/internal/secrets"
 	"cchost/host/internal/text"
 )
 
@@ -28,27 +30,19 @@ var bodies = []string{"content", "old_string", "new_string", "new_source", "edit
 
 // redacted returns the entry as it is logged: cut to size, and with no secrets.
 func redacted(e *Entry) *Entry {
-	r := *e
-	budget := budget(maxInput)
-	r.Input, _ = budget.redact("", e.Input, 0).(map[string]any)
+	r, m := *e, NewMasker(&e.Decision, e.Input)
+	input := redactor{Masker: m, budget: maxInput}
+	r.Input, _ = input.redact("", e.Input, 0).(map[string]any)
+	r.Masked = input.masked
 	r.Tool, r.Session, r.Dir = text.Clip(e.Tool, maxName), text.Clip(e.Session, maxName), text.Clip(e.Dir, 4096)
 	r.AgentMode = policy.Mode(text.Clip(string(e.AgentMode), maxName))
-	r.Effect, r.Rule, r.Parts = Mask(text.Clip(e.Effect, maxName)), Mask(e.Rule), nil
-	// Parts and reasons quote pieces of the input without the words around them that mark a secret.
-	if m := e.Metadata; m != nil {
-		key := cmp.Or(m.Command, m.URL, m.Path)
-		if subject, ok := e.Input[key].(string); ok && r.Input[key] != text.Clip(subject, maxValue) {
-			r.Reason = BareReason(r.Effect, e.Class)
-			return &r
-		}
-	}
-	r.Reason = Mask(text.Clip(e.Reason, maxValue))
+	r.Effect, r.Rule, r.Reason, r.Parts = m.Mask(text.Clip(e.Effect, maxName)), m.Mask(e.Rule), m.Mask(text.Clip(e.Reason, maxValue)), nil
 	for _, part := range e.Parts[:min(maxParts, len(e.Parts))] {
 		p := *part
-		p.Text, p.Digest, p.Findings = Mask(p.Text), "", nil
+		p.Text, p.Digest, p.Findings = m.Mask(p.Text), "", nil
 		for _, finding := range part.Findings[:min(maxParts, len(part.Findings))] {
 			f := *finding
-			f.ID, f.Phrase, f.Rule, f.Hint = Mask(text.Clip(f.ID, maxName)), Mask(f.Phrase), Mask(f.Rule), ""
+			f.ID, f.Phrase, f.Rule, f.Hint = m.Mask(text.Clip(f.ID, maxName)), m.Mask(f.Phrase), m.Mask(f.Rule), ""
 			p.Findings = append(p.Findings, &f)
 		}
 		r.Parts = append(r.Parts, &p)
@@ -56,12 +50,12 @@ func redacted(e *Entry) *Entry {
 	return &r
 }
 
-// Withheld ends a [BareReason].
-const Withheld = "The details would show a secret."
-
-// BareReason stands in for the reason of a call that holds a secret.
-func BareReason(effect string, class policy.Class) string {
-	return fmt.Sprintf("The effect %s is of the class %s. %s", effect, class, Withheld)
+// NewMasker returns what hides the credentials of a decided call, in its input and in all that quotes it.
+func NewMasker(d *policy.Decision, input map[string]any) *secrets.Masker {
+	learner := redactor{Masker: new(secrets.Masker), budget: maxInput, learns: true}
+	learner.Add(policy.SensitiveTexts(d)...)
+	learner.redact("", input, 0)
+	return learner.Masker
 }
 
 // Subject returns the input that says most about a call: its command, file or address.
@@ -75,18 +69,38 @@ func Subject(d *policy.Decision, input map[string]any) string {
 	return string(encoded)
 }
 
-// A budget is how many more bytes of an input are kept.
-type budget int
-
-func (b *budget) text(s string, limit int) string {
-	s = text.Clip(s, limit)
-	*b -= budget(len(s))
-	return Mask(s)
+// A redactor goes through a tool's input.
+type redactor struct {
+	*secrets.Masker
+	// budget is how many more bytes are kept.
+	budget int
+	// learns says that this pass only collects credentials, and masked that one was hidden.
+	learns, masked bool
 }
 
-func (b *budget) redact(key string, v any, depth int) any {
+func (r *redactor) text(s string, limit int) string {
+	s = text.Clip(s, limit)
+	if r.budget -= len(s); r.learns {
+		r.Learn(s)
+		return s
+	}
+	shown := r.Mask(s)
+	r.masked = r.masked || shown != s
+	return shown
+}
+
+// hide is for a value whose place says that it is a credential.
+func (r *redactor) hide(v any) string {
+	if s, ok := v.(string); ok && r.learns {
+		r.Add(text.Clip(s, maxValue))
+	}
+	r.masked = true
+	return secrets.Masked
+}
+
+func (r *redactor) redact(key string, v any, depth int) any {
 	const overhead = 16
-	*b -= overhead
+	r.budget -= overhead
 	switch v := v.(type) {
 	case nil, bool:
 		return v
@@ -95,28 +109,48 @@ func (b *budget) redact(key string, v any, depth int) any {
 			return fmt.Sprintf("(%d bytes)", len(v))
 		}
 	}
-	if isSecretName(key) {
-		return mask
+	if secrets.IsMember(key, v) {
+		return r.hide(v)
 	}
-	if *b < 0 || depth > maxNesting || slices.Contains(bodies, key) {
+	if r.budget < 0 || depth > maxNesting || slices.Contains(bodies, key) {
 		return leftOut
 	}
 	switch v := v.(type) {
 	case string:
-		return b.text(v, maxValue)
+		return r.text(v, maxValue)
 	case []any:
-		items := make([]any, min(len(v), maxMembers))
+		items, option := make([]any, min(len(v), maxMembers)), ""
 		for i := range items {
-			items[i] = b.redact("", v[i], depth+1)
+			items[i] = r.redact(option, v[i], depth+1)
+			if option, _ = v[i].(string); !strings.HasPrefix(option, "-") || strings.Contains(option, "=") {
+				option = ""
+			}
 		}
 		return items
 	case map[string]any:
 		members := map[string]any{}
 		for _, name := range slices.Sorted(maps.Keys(v))[:min(len(v), maxMembers)] {
-			shown := b.text(name, maxName)
-			members[shown] = b.redact(shown, v[name], depth+1)
+			shown := r.text(name, maxName)
+			if slices.Contains(valueKeys, strings.ToLower(name)) && labelsCredential(v, name) {
+				members[shown] = r.hide(v[name])
+			} else {
+				members[shown] = r.redact(shown, v[name], depth+1)
+			}
 		}
 		return members
 	}
 	return v
+}
+
+// valueKeys hold a value that another member names: {"name": "API_KEY", "value": ...}, or a field of a form and its text.
+var valueKeys = []string{"value", "text"}
+
+func labelsCredential(members map[string]any, except string) bool {
+	const longestLabel = 80
+	for name, member := range members {
+		if label, ok := member.(string); ok && name != except && len(label) <= longestLabel && secrets.IsLabel(label) {
+			return true
+		}
+	}
+	return false
 }

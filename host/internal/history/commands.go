@@ -30,6 +30,9 @@ func (r *Reader) command(command, dir, mode string) {
 	r.emit(r.newCall(agents.Call{Agent: agents.Claude, Mode: policy.Mode(mode), Dir: dir, Tool: "Bash", Input: commandInput(command)}, "", len(command)))
 }
 
+// withheld is how earlier versions ended the reason of a masked call.
+const withheld = "The details would show a secret."
+
 // auditRow takes an [audit.Entry]. The log knows what cchost said, and not what the agent then did.
 func (r *Reader) auditRow(f *fields, row gjson.Result) {
 	tool, raw, when := row.Get("tool").Str, row.Get("input"), row.Get("time").Str
@@ -47,7 +50,7 @@ func (r *Reader) auditRow(f *fields, row gjson.Result) {
 			Mode: policy.Mode(row.Get("agent_mode").Str), Dir: f.dir, Tool: tool, Input: input,
 		}, when, len(raw.Raw))
 		subject, _ := input[row.Get("metadata.command").Str].(string)
-		c.Altered = strings.HasSuffix(row.Get("reason").Str, audit.Withheld) || strings.HasSuffix(subject, "…")
+		c.Altered = row.Get("masked").Bool() || strings.HasSuffix(row.Get("reason").Str, withheld) || strings.HasSuffix(subject, "…")
 		r.emit(c)
 	}
 }

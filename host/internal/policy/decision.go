@@ -49,8 +49,9 @@ type Decision struct {
 	Metadata *config.Tool `json:"metadata,omitempty"`
 	Parts    []*Part      `json:"parts"`
 
-	review    Review
-	sensitive []string
+	review Review
+	// judge knows which texts of the call are credentials.
+	judge *judge
 }
 
 // A Part is one program, builtin or redirect of a call. Its text is safe to print.

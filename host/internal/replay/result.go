@@ -8,6 +8,7 @@ import (
 	"cchost/host/internal/audit"
 	"cchost/host/internal/history"
 	"cchost/host/internal/policy"
+	"cchost/host/internal/secrets"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )
@@ -117,21 +118,18 @@ func (r Result) Example() Example {
 	// Masking comes before the last cut, which could part a secret from what marks it.
 	const maxMasked, maxSubject = 32 << 10, 4 << 10
 	d := r.Decision
+	masker := audit.NewMasker(d, r.Input)
 	subject := text.Clip(r.Subject(), maxMasked)
 	e := Example{
-		Agent: r.Agent, Time: r.Time, Mode: r.Mode, Dir: r.Dir, Tool: text.Clip(r.Tool, maxName), Subject: audit.Mask(subject), Outcome: r.Outcome,
-		Verdict: d.Verdict, Class: d.Class, Bucket: r.Bucket(), Effect: shownName(d.Effect), Source: d.Source, Reason: audit.Mask(d.Reason),
+		Agent: r.Agent, Time: r.Time, Mode: r.Mode, Dir: r.Dir, Tool: text.Clip(r.Tool, maxName), Subject: masker.Mask(subject), Outcome: r.Outcome,
+		Verdict: d.Verdict, Class: d.Class, Bucket: r.Bucket(), Effect: shownName(masker.Mask(d.Effect)), Source: d.Source, Reason: masker.Mask(d.Reason),
 		Altered: r.Altered, File: r.File, Line: r.Line,
-	}
-	// A reason quotes pieces of the call without the words around them that mark a secret.
-	if e.Subject != subject {
-		e.Reason = audit.BareReason(e.Effect, d.Class)
 	}
 	e.Subject = strings.Clone(text.Clip(e.Subject, maxSubject))
 	return e
 }
 
-func shownName(name string) string { return strings.Clone(audit.Mask(text.Clip(name, maxName))) }
+func shownName(name string) string { return strings.Clone(secrets.Mask(text.Clip(name, maxName))) }
 
 // Subject returns the input that says most about the call: its command, file or address. It may hold secrets.
 func (r Result) Subject() string { return audit.Subject(r.Decision, r.Input) }

@@ -18,7 +18,7 @@ var (
 	// In these languages every file is settings, and in the others only one that is named so.
 	settingsLanguages = strings.Fields(`.tf .hcl .gradle`)
 	languages         = strings.Fields(`.py .js .cjs .mjs .ts .rb .php .exs .kts .sh`)
-	settingsStems     = strings.Fields(`settings config configuration secrets credentials database`)
+	settingsStems     = strings.Fields(`settings local_settings config configuration secrets credentials database`)
 )
 
 // IsSettings reports whether a file of that lower-case name, without its folder, has settings.
@@ -37,7 +37,11 @@ func IsSettings(name string) bool {
 func isSettingsCode(name string) bool {
 	format := path.Ext(name)
 	return slices.Contains(settingsLanguages, format) ||
-		slices.Contains(languages, format) && hasSuffix(strings.TrimSuffix(name, format), settingsStems...)
+		slices.Contains(languages, format) && isSettingsStem(strings.TrimSuffix(name, format))
+}
+
+func isSettingsStem(stem string) bool {
+	return slices.Contains(settingsStems, stem) || strings.HasSuffix(stem, ".config")
 }
 
 // These are told by the end of a path, since its start is only where the user keeps projects.

@@ -143,7 +143,7 @@ func (s *scanner) grade(name string, kind nameKind, value string) Likelihood {
 		return grade
 	case grade == Faint && !s.isStore, (kind == doubtfulName || s.isText()) && !looksGenerated(value):
 		return None
-	case strings.EqualFold(name, "key"), isLabel(value), s.namesUser(value):
+	case strings.EqualFold(name, "key"), isIdentifier(value), s.namesUser(value):
 		return Faint
 	}
 	return grade
@@ -158,8 +158,8 @@ func (s *scanner) isText() bool {
 		strings.HasPrefix(s.file, "tokens.json") || strings.HasSuffix(strings.TrimSpace(s.text), "</resources>")
 }
 
-// isLabel finds the name of a field, a class or a secret that is kept elsewhere: db-password, ResetPasswordForm.
-func isLabel(value string) bool {
+// isIdentifier finds the name of a field, a class or a secret that is kept elsewhere: db-password, ResetPasswordForm.
+func isIdentifier(value string) bool {
 	lower := strings.ToLower(value)
 	return len(pieces(value)) > 1 && !strings.ContainsAny(value, "0123456789!@#$%^&*") &&
 		contains(lower, "password", "passwd", "secret", "token", "key", "credential")
@@ -187,8 +187,9 @@ func (s *scanner) namesUser(value string) bool {
 var (
 	// INI, YAML, TOML, JSON, XML and code; then a name and a value that are settings of their own.
 	assignment = text.Regexp(`^(?:\\?["']?,?\s*["']?(?:Parameter)?[vV]alue["']?[ \t]*[=:]|</\w+>\s*<(?:value|string)>|` +
-		`\\?["']?\]?[ \t]*(?:=>|:=|[=:])(?:[ \t]*[|>][+-]?\r?\n)?|>\s*(?:<!\[CDATA\[)?)[ \t]*`)
-	afterOption = text.Regexp(`^["']?[=,\s]+(?:- )?`)
+		`\\?["']?\]?[ \t]*(?:=>|:=|[=:])(?:[ \t]*[|>][+-]?\r?\n)?|>(?:\s*<!\[CDATA\[)?)[ \t]*`)
+	indentedElement = text.Regexp(`^(>\s+)[^\s<]+\s*</`)
+	afterOption     = text.Regexp(`^["']?[=,\s]+(?:- )?`)
 	// A value behind a blank is quoted, or the last word of its line.
 	afterBlank = text.Regexp(`^([ \t]+)(?:["']|[^\s=:]+;?[ \t]*\r?(?:\n|$))`)
 	scheme     = text.Regexp(`^(?i:bearer|basic|token) +`)
@@ -227,12 +228,15 @@ func (s *scanner) valueBehind(name span) (value span, ok bool) {
 
 // gapBehind measures what stands between a name and its value, or returns 0.
 func (s *scanner) gapBehind(name span, rest string) int {
-	// In arn:aws:secret:name and api:v1, a colon joins the parts of one name.
-	if len(rest) > 1 && rest[0] == ':' && isAlphanumeric(rest[1]) && name.start > 0 && strings.IndexByte(`:"'/`, s.text[name.start-1]) >= 0 {
+	// In arn:aws:secret:name and git@github.com:name, a colon joins the parts of one name.
+	if len(rest) > 1 && rest[0] == ':' && isAlphanumeric(rest[1]) && name.start > 0 && strings.IndexByte(`:"'/@`, s.text[name.start-1]) >= 0 {
 		return 0
 	}
 	if s.text[name.start] == '-' {
 		return len(afterOption().FindString(rest))
+	}
+	if gap := indentedElement().FindStringSubmatch(rest); gap != nil {
+		return len(gap[1])
 	}
 	if gap := assignment().FindString(rest); gap != "" {
 		return len(gap)

@@ -94,6 +94,8 @@ func isPronounceable(piece string) bool {
 
 func isHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
 
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
 func hasBothCases(text string) bool {
 	return text != strings.ToLower(text) && text != strings.ToUpper(text)
 }
@@ -117,7 +119,7 @@ func hasTokenPrefix(word string) bool {
 func hasGeneratedRun(text string, shortest int) bool {
 	for at := range runs(text, isAlphanumeric) {
 		run := text[at.start:at.end]
-		if len(run) >= shortest && strings.ContainsAny(run, "0123456789") || len(run) > 30 || isRandom(run, shortest) {
+		if len(run) >= shortest && hasDigit(run) || len(run) > 30 || isRandom(run, shortest) {
 			return true
 		}
 	}
@@ -127,7 +129,8 @@ func hasGeneratedRun(text string, shortest int) bool {
 // A login is the credential in an address.
 type login struct {
 	find
-	hasPassword bool
+	// isWholeLogin says that the user's name may be all that the server asks for.
+	hasPassword, isWholeLogin bool
 }
 
 // logins finds the password, or the token in the user's place, of each address in text.
@@ -143,26 +146,32 @@ func logins(text string) (all []login) {
 		if end < 0 {
 			continue
 		}
-		user, password, _ := strings.Cut(authority[:end], ":")
-		const shortestToken = 12
-		switch {
-		case !isSpelledOut(user) && user != "" && !isSpelledOut(password):
-		case isSpelledOut(user) && isToken(user):
-			l := login{find: find{span{at, at + end}, gradeValue(user, passwordName)}}
+		if l := loginOf(authority[:end], at); l.Likelihood != None {
 			if strings.Contains(authority[end:], "sentry") { // such keys ship with the program
 				l.Likelihood = Faint
 			}
+			l.isWholeLogin = l.isWholeLogin && !hasSuffix(text[:at], "ssh://", "ftp://")
 			all = append(all, l)
-		case isSpelledOut(password):
-			l := login{find{span{at + len(user) + 1, at + end}, gradeValue(password, passwordName)}, true}
-			if password == user {
-				l.Likelihood = Faint
-			}
-			all = append(all, l)
-		case len(user) >= shortestToken:
-			all = append(all, login{find: find{span{at, at + end}, Faint}})
 		}
 	}
+}
+
+// loginOf judges the user and password of an address, which start at an offset.
+func loginOf(userInfo string, start int) login {
+	const shortestToken = 12
+	user, password, hasColon := strings.Cut(userInfo, ":")
+	whole := span{start, start + len(userInfo)}
+	switch {
+	case isSpelledOut(user) && isToken(user):
+		return login{find: find{whole, gradeValue(user, passwordName)}, isWholeLogin: true}
+	case isSpelledOut(password) && password == user:
+		return login{find: find{span{start + len(user) + 1, whole.end}, Faint}, hasPassword: true}
+	case isSpelledOut(password):
+		return login{find: find{span{start + len(user) + 1, whole.end}, gradeValue(password, passwordName)}, hasPassword: true}
+	case isSpelledOut(user) && password == "" && (hasColon || len(user) >= shortestToken || looksGenerated(user)):
+		return login{find: find{whole, Faint}, isWholeLogin: true}
+	}
+	return login{}
 }
 
 // isToken tells a token from the name of a user.

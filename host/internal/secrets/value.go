@@ -36,7 +36,7 @@ var (
 	openKeys = strings.Fields("public pub publishable anon site signing gpg host cache partition row primary sort object idempotency search project")
 	// Nor do these tokens.
 	openTokens = strings.Fields("publickeytoken pagetoken nexttoken continuationtoken clienttoken requesttoken idempotencytoken synctoken changetoken")
-	qualifiers = strings.Fields("prod production live staging value")
+	qualifiers = strings.Fields("prod production live staging value string")
 )
 
 // mayEndName rules out most names by their last two letters.
@@ -98,12 +98,12 @@ var (
 	// reference matches more ways to say where a value is: in a template, a call, an alias, a variable, a file or a vault.
 	reference = text.Regexp(`\{\{|\$\{|<%|\$\(|^[*&!$@:?][a-zA-Z_.-]+(?:$|\s)|^[\w.:]+[(\[].*[)\]]|^([@%_]).*[@%_]$|^%\w$|^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|` +
 		`^(?:[~.#]*/|[A-Z]:\\)[\w./\\@ -]*$|^(?:\w+://|(?:arn|env|file|vault|ssm|secret|classpath|workspace|npm|secure|encrypted):|projects/|@Microsoft\.)|` +
-		`\.(?:pem|key|crt|json|ya?ml|txt|[cm]?[jt]s|html|p12|jks)$|^(?:var|local|env|process|secrets|data|module)\.`)
+		`\.(?:pem|key|crt|json|ya?ml|txt|[cm]?[jt]s|html|p12|jks)$|^(?:var|local|env|process|secrets|data|module)\.|^[a-z]+(?:\.[a-z-]+\d?){2,}$`)
 	// number matches versions, durations and small numbers too.
 	number = text.Regexp(`^(?:[~^<>=v ]*\d+(?:\.[\dx*]+)+(?:[-+ ].*)?|[~^-]?\d{1,5}[a-z]{0,2})$`)
 	// placeholder matches what people write for a reader to replace, and the hash of a password.
 	placeholder = text.Regexp(`(?i)example|change[_ -]?(?:me|it|this)|placeholder|dummy|fake|sample|redacted|replace|insecure|your|not[_ -]?(?:a[_ -])?(?:real|secret|used)|` +
-		`[_ -]here$|xxxx|\*\*\*|\.\.\.|…|<.*>|^\$(?:2[aby]|[156y]|argon2\w*|apr1)\$`)
+		`[_ -]here$|xxxx|\*\*\*|\.\.\.|…|<.*>|\$(?:2[aby]|[156y]|argon2\w*|apr1)\$`)
 	// standInWords make up the defaults of development and tests, and the words that settings take.
 	standInWords = sync.OnceValue(func() map[string]bool {
 		return set(`password passwd pass pwd pw passphrase secret token key api access auth client jwt app user username admin root guest default
@@ -127,7 +127,7 @@ func isStandIn(value string) bool {
 		return standInWords()[piece] || slices.Contains(standInNumbers, piece) || isCompound(piece)
 	}
 	// Capitals with digits and signs are what a password policy asks for, so that is somebody's password.
-	meetsPolicy := hasBothCases(value) && strings.ContainsAny(value, "0123456789")
+	meetsPolicy := hasBothCases(value) && hasDigit(value)
 	return !meetsPolicy && !slices.ContainsFunc(pieces(value), func(piece string) bool { return !isKnown(piece) })
 }
 

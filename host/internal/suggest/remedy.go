@@ -34,7 +34,7 @@ var (
 // remedies returns the changes that may lift one blocker, the best first. Only a replay tells whether they do.
 func (s *Session) remedies(r replay.Result, part *policy.Part, f *policy.Finding) (changes []Change) {
 	propose := func(kind Kind, subject string) {
-		if subject != "" && audit.Mask(subject) == subject && text.Printable(subject) == subject {
+		if subject != "" && audit.NewMasker(r.Decision, r.Input).Mask(subject) == subject && text.Printable(subject) == subject {
 			changes = append(changes, Change{kind, strings.Clone(subject)})
 		}
 	}

@@ -1,4 +1,4 @@
-package audit
+package secrets
 
 import (
 	"regexp"
@@ -47,7 +47,7 @@ func withSecret(leak, secret string) string {
 
 func TestMaskHides(t *testing.T) {
 	for _, leak := range leaks {
-		if got := Mask(withSecret(leak, "hunter2x")); strings.Contains(got, "hunter2x") || !strings.Contains(got, mask) {
+		if got := Mask(withSecret(leak, "hunter2x")); strings.Contains(got, "hunter2x") || !strings.Contains(got, Masked) {
 			t.Errorf("%s became %s", leak, got)
 		}
 	}
@@ -87,7 +87,7 @@ func FuzzMask(f *testing.F) {
 		f.Add(leak, uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, text string, pick uint8) {
-		if got := Mask(text); utf8.ValidString(text) && !utf8.ValidString(got) || got != text && !strings.Contains(got, mask) {
+		if got := Mask(text); utf8.ValidString(text) && !utf8.ValidString(got) || got != text && !strings.Contains(got, Masked) {
 			t.Errorf("%q became %q", text, got)
 		}
 		// Nothing that follows a secret uncovers it.
