@@ -38,16 +38,15 @@ func SecretName(name string) bool {
 var (
 	// carrierEndings are those of addresses, headers and lists of options, any of which can hold a login.
 	carrierEndings = strings.Fields(`URL URLS URI URIS PROXY INDEX REGISTRY MIRROR ENDPOINT REMOTE REPOSITORY CONNECTION CONN HEADER HEADERS
-		OPTS OPTIONS ARGS LOGIN`)
+		OPTS OPTIONS ARGS LOGIN AUTH KEY`)
 	// publicEndings are those of places, sizes, switches and names.
-	publicEndings = strings.Fields(`PATH HOME DIR DIRS FILE ROOT PREFIX BIN PWD SOCK SOCKET FOLDER DIRECTORY WORKSPACE KUBECONFIG
+	publicEndings = strings.Fields(`PATH HOME DIR DIRS FILE ROOT PREFIX BIN PWD SOCK SOCKET FOLDER DIRECTORY WORKSPACE
 		ENV ENVIRONMENT MODE LEVEL PROFILE STAGE TYPE FORMAT STYLE THEME VERSION ARCH PLATFORM TARGET TOOLCHAIN FLAGS BACKTRACE
 		NAME USER HOST PORT REGION ZONE PROJECT NAMESPACE CONTEXT CLUSTER BUCKET DATABASE MODEL BRANCH REF SHA TAG COMMIT
 		COUNT LIMIT SIZE NUMBER TIMEOUT THREADS JOBS WORKERS DEVICES TOKENS ENABLED DISABLED DEBUG VERBOSE COLOR COLORS
 		SHELL TERM TTY EDITOR PAGER BROWSER DISPLAY DESKTOP PROGRAM ENTRYPOINT ASKPASS LANG LANGUAGE LOCALE ENCODING NO_PROXY`)
-	// publicWords count only as a name's last word, or as all of it.
-	publicWords = strings.Fields(`ID PID UID GID OS CC CXX CI TZ LOG TMP TEMP PANE ACTIONS VISUAL SHLVL LINES COLUMNS TMUX STY MAIL LESS
-		CLAUDECODE GOOS GOPRIVATE GOMODCACHE GOCACHE GOWORK GOMAXPROCS GO111MODULE MACHTYPE PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE`)
+	// publicWords count only as a name's last word.
+	publicWords = strings.Fields("ID PID UID GID OS CC CXX CI LOG TMP TEMP PANE ACTIONS")
 )
 
 // CarrierName reports whether a variable's name says that it holds text in which a login has a place, such as an address.
@@ -62,9 +61,8 @@ func PublicName(name string) bool {
 	if SecretName(name) || CarrierName(name) || !Known(name) {
 		return false
 	}
-	const longestOwn = 3
-	// Programs are given their settings under names in capitals, which tell whose they are.
-	isScriptsOwn := len(name) <= longestOwn || name == strings.ToLower(name) && !strings.HasPrefix(name, "npm_config_")
+	// Programs are given their settings under names in capitals, whose first word tells whose they are.
+	isScriptsOwn := !strings.Contains(name, "_") || name == strings.ToLower(name) && !strings.HasPrefix(name, "npm_config_")
 	name = strings.ToUpper(name)
 	return isScriptsOwn || endsIn(name, publicEndings) || strings.HasPrefix(name, "LC_") ||
 		slices.Contains(publicWords, name[strings.LastIndexByte(name, '_')+1:])

@@ -169,7 +169,7 @@ func WithoutName(credential string) string {
 }
 
 func isHarmless(name, value string) bool {
-	isPublic := name == strings.ToUpper(name) && len(name) > len("KEY") && pdk.PublicName(name) && !IsPasswordLike(value)
+	isPublic := name == strings.ToUpper(name) && (strings.Contains(name, "_") || name == "PORT" || name == "HOST") && pdk.PublicName(name) && !IsPasswordLike(value)
 	return isPublic || !IsName(name) && (number().MatchString(value) || !isSpelledOut(value))
 }
 
