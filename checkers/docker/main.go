@@ -20,6 +20,9 @@ func init() {
 func judgeAs(command ...string) pdk.Handler {
 	return func(c *pdk.Call) {
 		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: slices.Concat(command, c.Operands)}})
+		if c.Request.Program == "docker-compose" && len(c.Operands) > 0 {
+			c.AddEquivalent(slices.Concat(command, c.Operands)...)
+		}
 	}
 }
 
@@ -50,6 +53,7 @@ func checkPodman(c *pdk.Call) {
 }
 
 func check(c *pdk.Call) {
+	addEquivalents(c)
 	if hosts := daemonHosts(c); len(hosts) > 0 {
 		c.Add(pdk.Effect{Kind: pdk.Send, ID: c.ID("host"), Danger: pdk.Medium, Phrase: "talks to a daemon that the command picks", Data: hosts})
 	}

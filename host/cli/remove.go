@@ -28,8 +28,10 @@ func removeCommand() *cobra.Command {
 			if all {
 				err = p.removeAll()
 			}
-			if broken := config.Load(disk.ReadSettings, p.dirs, p.project, p.engine.CheckID).Err; broken != nil {
-				say("Nothing is allowed until this is mended: %s", text.Printable(broken.Error()))
+			for _, layer := range config.Load(disk.ReadSettings, p.dirs, p.project, p.engine.CheckID).Layers {
+				for _, rule := range layer.Unknown {
+					say("The rule %s %s in %s names an effect that is not known now; `cchost doctor` says more.", rule.Verdict, text.Printable(rule.Effect), text.Printable(layer.Name))
+				}
 			}
 			return err
 		}),

@@ -27,6 +27,8 @@ type cached[V any] struct {
 type source struct {
 	name  string
 	stamp Stamp
+	// absent says that not even a link that leads nowhere has the name.
+	absent bool
 }
 
 func sourceOf(name string) source {
@@ -37,10 +39,17 @@ func sourceOf(name string) source {
 		}
 		name = path.Dir(name)
 	}
-	return source{name, stamp}
+	return source{name, stamp, !stamp.Exists() && isAbsent(name)}
 }
 
-func (s source) changed() bool { return StampOf(s.name) != s.stamp }
+func (s source) changed() bool {
+	if s.absent {
+		return !isAbsent(s.name)
+	}
+	return StampOf(s.name) != s.stamp || !s.stamp.Exists() && isAbsent(s.name)
+}
+
+func isAbsent(name string) bool { return syscall.Lstat(name, new(syscall.Stat_t)) != nil }
 
 // NewCache returns a cache of at most size values.
 func NewCache[K comparable, V any](size int) *Cache[K, V] {
