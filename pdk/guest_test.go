@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	extism "github.com/extism/go-sdk"
@@ -12,8 +13,8 @@ import (
 	"cchost/pdk/pack"
 )
 
-// A resident server keeps one instance for days. This one makes far more garbage than it has memory.
-func TestGuestCollectsGarbage(t *testing.T) {
+// sampleGuest starts the sample checker with little memory, for a program with that one verb.
+func sampleGuest(t *testing.T, verb *pdk.VerbSpec) *extism.Plugin {
 	out := t.TempDir()
 	if err := pack.Build("testdata/sample", out); err != nil {
 		t.Fatal(err)
@@ -26,18 +27,32 @@ func TestGuestCollectsGarbage(t *testing.T) {
 	manifest := extism.Manifest{
 		Wasm:   []extism.Wasm{extism.WasmData{Data: wasm}},
 		Memory: &extism.ManifestMemory{MaxPages: pages},
-		Config: map[string]string{pdk.ConfigKey(""): string(pdk.Marshal(specs(t).Specs["filter"][""]))},
+		Config: map[string]string{pdk.ConfigKey(""): string(pdk.Marshal(verb))},
 	}
 	guest, err := extism.NewPlugin(context.Background(), manifest, extism.PluginConfig{EnableWasi: true}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer func() { _ = guest.Close(context.Background()) }()
+	t.Cleanup(func() { _ = guest.Close(context.Background()) })
+	return guest
+}
+
+// A resident server keeps one instance for days. This one makes far more garbage than it has memory.
+func TestGuestCollectsGarbage(t *testing.T) {
+	guest := sampleGuest(t, specs(t).Specs["filter"][""])
 	req := request("filter")
 	req.ABI = pdk.ABI
 	for i := range 2000 {
 		if _, _, err := guest.Call("check", pdk.Marshal(req)); err != nil {
 			t.Fatalf("call %d: %.100v", i, err)
 		}
+	}
+}
+
+func TestGuestFailsWithoutADeclaredHandler(t *testing.T) {
+	guest := sampleGuest(t, &pdk.VerbSpec{Handler: true, Does: &pdk.Effect{Kind: pdk.Compute, ID: "other"}})
+	_, _, err := guest.Call("check", pdk.Marshal(pdk.Request{ABI: pdk.ABI, Program: "other"}))
+	if err == nil || !strings.Contains(err.Error(), "declares a handler") {
+		t.Errorf("got %v", err)
 	}
 }

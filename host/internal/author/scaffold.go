@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cchost/host/internal/shell"
@@ -19,7 +20,7 @@ import (
 )
 
 // Each language's folder is laid over "common" and, if it has a kit, "code". In names and contents,
-// __NAME__ and __PROGRAM__ are replaced, and ".tmpl" keeps the go tool from taking a file for its own.
+// __NAME__, __PROGRAM__ and __HAS_CODE__ are replaced, and ".tmpl" keeps the go tool from taking a file for its own.
 //
 //go:embed all:templates
 var templates embed.FS
@@ -57,7 +58,8 @@ func New(dir, language, program string) error {
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s exists and is not empty", dir)
 	}
-	fill := strings.NewReplacer("__NAME__", name, "__PROGRAM__", program, ".tmpl", "").Replace
+	hasCode := strconv.FormatBool(kit.from != "")
+	fill := strings.NewReplacer("__NAME__", name, "__PROGRAM__", program, "__HAS_CODE__", hasCode, ".tmpl", "").Replace
 	err := copyFiles(templates, "templates/common", dir, fill)
 	if kit.from != "" {
 		err = errors.Join(err,

@@ -82,6 +82,12 @@ func (in *interp) invoke(site syntax.Node, args []string, env []pdk.Variable) ou
 	}
 	step := Step{Args: args, Shown: args, Env: env, Dir: in.dir()}
 	reply := in.check(&step)
+	if step.Obeys && len(in.unexported) > 0 {
+		if own := in.ownVariables(path.Base(args[0])); own != nil {
+			step = Step{Args: args, Shown: args, Env: slices.Concat(own, env), Dir: step.Dir}
+			reply = in.check(&step)
+		}
+	}
 	if calls := in.plainerCalls(site, &step); calls != nil {
 		in.refining = true
 		defer func() { in.refining = false }()

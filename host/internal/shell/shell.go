@@ -163,6 +163,8 @@ type interp struct {
 	// usedNames says that the names of files were followed one by one, which createsFiles forbids.
 	usedNames, createsFiles bool
 
+	// unexported has the names that were assigned without an export, and that could be a program's.
+	unexported map[string]bool
 	// jobs holds the steps of what the current shell has put in the background.
 	jobs [][]*Step
 	failures

@@ -54,7 +54,23 @@ func (in *interp) store(site syntax.Node, name string, v value, array bool) {
 	}
 	changed.value, changed.array = in.bounded(name, v), array
 	changed.exported = changed.exported || in.mayReachPrograms(name, v)
+	if !changed.exported && strings.Contains(name, "_") {
+		put(&in.unexported, name, true)
+	}
 	in.st = in.st.with(name, changed)
+}
+
+// ownVariables returns the plain variables that are named after a program, as PULUMI_BACKEND_URL is. The user's environment may export them.
+func (in *interp) ownVariables(program string) (env []pdk.Variable) {
+	prefix := strings.ToUpper(strings.ReplaceAll(program, "-", "_")) + "_"
+	in.spend(len(in.unexported) / 8)
+	for name := range in.unexported {
+		if binding := in.st.binding(name); strings.HasPrefix(name, prefix) && binding != nil && !binding.exported {
+			env = append(env, pdk.Variable{Name: name, Value: in.merged(name, in.firstElements(binding.value))})
+		}
+	}
+	slices.SortFunc(env, func(a, b pdk.Variable) int { return strings.Compare(a.Name, b.Name) })
+	return env
 }
 
 // mayReachPrograms reports whether an assignment matters if the user's environment
