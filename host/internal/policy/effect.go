@@ -12,7 +12,7 @@ import (
 
 // IDs lists the effect ids that the host itself gives.
 var IDs = []string{
-	obeysScratch, outlivesCall, "secret.read", "secret.write", "secret.variable", "secret.send", "protected.write", "tree.delete", "download.run",
+	obeysScratch, obeysLink, outlivesCall, "secret.read", "secret.write", "secret.variable", "secret.send", "protected.write", "tree.delete", "download.run",
 	"shell.read", "shell.variable", "shell.write", "shell.network", "shell.file", "shell.computed", "shell.unknown", "eval.computed",
 	"set.dump", "export.dump", "declare.dump", "typeset.dump", "local.dump", "readonly.dump", "tool.*",
 }

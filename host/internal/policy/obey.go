@@ -18,7 +18,7 @@ func (j *judge) steeredFindings(step *shell.Step, own []*Finding) []*Finding {
 	if step.Remote || slices.ContainsFunc(own, func(f *Finding) bool { return f.Class.worse(Edit) }) {
 		return findings
 	}
-	return slices.Concat(findings, j.obeyedFindings(step), j.detachedFindings(step))
+	return slices.Concat(findings, j.obeyedFindings(step), j.linkFindings(step), j.detachedFindings(step))
 }
 
 func (j *judge) obeyedFindings(step *shell.Step) []*Finding {
