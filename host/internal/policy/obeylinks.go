@@ -30,7 +30,7 @@ func (j *judge) linkFindings(step *shell.Step) []*Finding {
 
 // misleadingLink looks where settings lie: two levels down, and three in hidden folders.
 func (j *judge) misleadingLink(dir string) (link string) {
-	err := j.index.Walk(dir, &pdk.Filter{Depth: 3, Prune: []string{".git"}}, func(e disk.Entry) bool {
+	err := j.index.Walk(dir, &pdk.Filter{Depth: 3, Prune: []string{".git", "node_modules"}}, func(e disk.Entry) bool {
 		if link == "" && e.Kind == fs.ModeSymlink && j.misleads(e) {
 			link = e.Path
 		}
@@ -42,8 +42,10 @@ func (j *judge) misleadingLink(dir string) (link string) {
 	return link
 }
 
-// misleads spares a link such as .env to another checkout's .env, which gives a program the file that it expects.
+// misleads spares a link that gives a program the kind of file that it expects, as .env to .env.local does.
 func (j *judge) misleads(link disk.Entry) bool {
 	target := j.files.Resolve(link.Path)
-	return path.Base(target.Path) != link.Name && (j.isSecret(target.Path, target) || j.zones.isProtected(target.Path, target.IsDir()))
+	hidesSecret := j.isSecret(target.Path, target) && !j.zones.isSecret(link.Path, target.IsDir())
+	hidesProtected := !target.IsDir() && j.zones.isProtected(target.Path, false)
+	return path.Base(target.Path) != link.Name && (hidesSecret || hidesProtected)
 }
