@@ -23,12 +23,17 @@ var (
 
 func showsPatchByDefault(c *pdk.Call) bool { return c.Has(patchFlags...) || !c.Has(summaryFlags...) }
 
-// showPatches serves the verbs that show lines only when asked to.
-func showPatches(c *pdk.Call) {
-	if c.Has(patchFlags...) {
-		showContents(c)
+// namePatched reports whether lines are asked for, and if so the files that are named.
+func namePatched(c *pdk.Call) bool {
+	showsLines := c.Has(patchFlags...)
+	if showsLines {
+		readNamed(c)
 	}
+	return showsLines
 }
+
+// showPatches serves the logs, which show lines only when asked to.
+func showPatches(c *pdk.Call) { showDiffs(c, logged(c), namePatched(c)) }
 
 func log(c *pdk.Call) {
 	showPatches(c)
@@ -36,8 +41,9 @@ func log(c *pdk.Call) {
 }
 
 func show(c *pdk.Call) {
-	if showsPatchByDefault(c) {
-		showContents(c)
+	showsLines := showsPatchByDefault(c)
+	if showDiffs(c, logged(c), showsLines); showsLines {
+		readNamed(c)
 		return
 	}
 	// A stored file is printed whole, even under --stat.
@@ -49,32 +55,88 @@ func show(c *pdk.Call) {
 			readTracked(c, []string{arg}, false)
 		}
 	}
+	showBlobs(c, slices.DeleteFunc(slices.Clone(before), isNoBlob))
 	if c.Has("--no-patch") {
 		printCommits(c)
 	}
 }
 
+// isNoBlob reports whether a revision is a commit by its syntax, or one that another command prints.
+// A number that the shell counts up could be the start of any hash.
+func isNoBlob(arg string) bool {
+	if strings.Contains(arg, ":") {
+		return false
+	}
+	isCounted := strings.ContainsFunc(arg, func(r rune) bool { return pdk.IsHole(r) && pdk.Hole(r).Shape() == pdk.Digits })
+	return arg == "HEAD" || strings.Contains(arg, "~") || strings.Contains(arg, "@{") || isComputedRevision(arg) && !isCounted
+}
+
 func catFile(c *pdk.Call) {
-	if !c.Has("-e", "-t", "-s", "--batch-check") {
-		showContents(c)
+	switch {
+	case c.Has("--batch-all-objects") && c.Has("--batch"):
+		readStored(c, &pdk.Contents{View: pdk.Patches, AllRefs: true})
+	case !c.Has("-e", "-t", "-s", "--batch-check"):
+		readNamed(c)
+		showBlobs(c, c.Operands[max(0, len(c.Operands)-1):])
 	}
 }
 
+// status shows what is staged, and with a second -v the rest too, whatever its pathspecs.
 func status(c *pdk.Call) {
-	if c.Has("--verbose") {
-		showContents(c)
+	verbosity := len(c.Values("--verbose"))
+	if verbosity == 0 {
+		return
 	}
+	readNamed(c)
+	readStored(c, &pdk.Contents{View: pdk.Changes, Staged: true})
+	if verbosity > 1 {
+		readStored(c, &pdk.Contents{View: pdk.Changes})
+	}
+}
+
+// commit prints a status when it is a dry run, or when it finds nothing to commit.
+func commit(c *pdk.Call) {
+	showHunks(c)
+	verbosity := len(c.Values("--verbose"))
+	if verbosity == 0 {
+		return
+	}
+	base := "HEAD"
+	if c.Has("--amend") {
+		base = "HEAD^"
+	}
+	onlyStaged := verbosity == 1 && len(c.Operands) == 0 && !c.Has("--all", "--pathspec-from-file")
+	readStored(c, &pdk.Contents{View: pdk.Changes, Staged: true, Partial: !c.Has("--dry-run")})
+	readStored(c, &pdk.Contents{View: pdk.Changes, Revisions: []string{base}, Staged: onlyStaged, Partial: !c.Has("--dry-run")})
 }
 
 func formatPatch(c *pdk.Call) {
-	showContents(c)
+	readNamed(c)
+	if len(c.Operands) > 0 || c.Has("-NUM", "--root") {
+		showDiffs(c, formatted(c), true)
+	}
 	if !c.Has("--stdout", "--output") {
 		c.Add(pdk.Effect{Kind: pdk.Write, Paths: []string{pdk.Join(c.Value("--output-directory"), pdk.Number+"-"+pdk.Token+".patch")}})
 	}
 }
 
-// showContents reports the files that the operands, and any -L of a log, name.
-func showContents(c *pdk.Call) {
+// formatted returns the commits of format-patch, for which one revision means those since then, unless they are counted.
+func formatted(c *pdk.Call) *pdk.Contents {
+	contents := logged(c)
+	before, _ := splitAtDashes(c)
+	if len(before) == 0 || c.Has("-NUM", "--root") || strings.Contains(before[0], "..") {
+		return contents
+	}
+	contents.Revisions, contents.Operands = []string{before[0] + "..HEAD"}, nil
+	// Here it takes the repository to tell whether that is one revision.
+	if len(before) > 1 || isRange(before[0]) || c.Has(reachingFlags...) {
+		contents.Revisions = []string{anyRevision}
+	}
+	return contents
+}
+
+// readNamed reports the files that the operands, and any -L of a log, name.
+func readNamed(c *pdk.Call) {
 	before, after := splitAtDashes(c)
 	names := slices.Concat(namedFiles(before), after)
 	if c.Verb != "blame" {
@@ -107,7 +169,7 @@ func isObjectPath(arg string) bool {
 	return ok && pdk.Within(revision, pdk.RefName) && !strings.HasPrefix(revision, "/") && !strings.Contains(revision, "../")
 }
 
-// readTracked reports a read of tracked files. It is not recursive: what lies
+// readTracked reports a read of tracked files by their names. It is not recursive: what lies
 // on disk, an ignored .env above all, says little about what git has stored.
 // "." is always among the paths, so that another folder's history is a wide read.
 func readTracked(c *pdk.Call, pathspecs []string, quiet bool) {
@@ -119,8 +181,8 @@ func readTracked(c *pdk.Call, pathspecs []string, quiet bool) {
 		// Policy can judge "*.pem" by its spelling, but ".en?" only by what it matches.
 		name := path.Base(spec.pattern)
 		if _, plain := spec.ending(); !plain && strings.ContainsAny(name, wildcards) && strings.Trim(name, "*") != "" {
-			c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{spec.root()}, Tree: &pdk.Filter{Include: []string{name}}, Quiet: quiet})
+			c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{spec.root()}, Tree: &pdk.Filter{Include: []string{name}}, Quiet: quiet, AsData: true})
 		}
 	}
-	c.Add(pdk.Effect{Kind: pdk.Read, Paths: paths, Quiet: quiet})
+	c.Add(pdk.Effect{Kind: pdk.Read, Paths: paths, Quiet: quiet, AsData: true, Git: &pdk.Git{}})
 }

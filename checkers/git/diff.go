@@ -9,16 +9,15 @@ import (
 
 func diff(c *pdk.Call) {
 	shows := showsPatchByDefault(c)
-	// A search tells what a file holds even when only names are printed.
-	searches := c.Has("-S", "-G", "-I")
+	searches := c.Has(searchFlags...)
 	if c.Has("--no-index") {
 		if shows || searches {
 			readFolders(c, c.Operands, nil)
 		}
 		return
 	}
-	if shows {
-		showContents(c)
+	if showDiffs(c, compared(c), shows); shows {
+		readNamed(c)
 	}
 	if (shows || searches) && len(c.Operands) >= 2 {
 		impliedNoIndex(c, c.Operands[0], c.Operands[1])
@@ -63,9 +62,9 @@ func mayLeaveFolder(name string) bool {
 func readFolders(c *pdk.Call, operands []string, when *pdk.Condition) {
 	paths := slices.DeleteFunc(slices.Clone(operands), func(name string) bool { return name == "-" })
 	if len(paths) > 0 {
-		c.Add(pdk.Effect{Kind: pdk.Read, Paths: paths, Tree: &pdk.Filter{}, When: when})
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: paths, Tree: &pdk.Filter{}, When: when, AsData: true})
 	}
 	if slices.Contains(operands, "-") {
-		c.Add(pdk.Effect{Kind: pdk.Read})
+		c.Add(pdk.Effect{Kind: pdk.Read, AsData: true})
 	}
 }

@@ -2,9 +2,9 @@ package main
 
 import (
 	"slices"
-	"strings"
 
 	"cchost/pdk"
+	"cchost/pdk/widen"
 )
 
 func grep(c *pdk.Call) {
@@ -20,8 +20,14 @@ func grep(c *pdk.Call) {
 		}
 	}
 	quiet := c.Has("--files-with-matches", "--files-without-match", "--count", "--quiet")
+	matchesOnly := quiet || !c.Has("-NUM", "-A", "-B", "-C", "--show-function", "--function-context")
 	if !c.Has("--no-index", "--untracked") {
 		readTracked(c, slices.Concat(namedFiles(before), after), quiet)
+		contents := &pdk.Contents{View: pdk.Files, Operands: before, Pathspecs: after, Staged: c.Has("--cached"), Submodules: c.Has("--recurse-submodules")}
+		if contents.Partial = c.Has("--max-depth", "--no-recursive"); len(after) > 0 {
+			contents.Revisions, contents.Operands = before, nil
+		}
+		search(c, contents, shownLines(c, patterns), matchesOnly)
 		return
 	}
 
@@ -32,23 +38,30 @@ func grep(c *pdk.Call) {
 	roots, include := reach(specs)
 	skipIgnored := !c.Has("--no-exclude-standard") && (c.Has("--exclude-standard") || !c.Has("--no-index"))
 	c.Add(pdk.Effect{
-		Kind: pdk.Read, Paths: roots, Quiet: quiet, Match: shownLines(c, patterns),
-		Tree: &pdk.Filter{Include: include, SkipIgnored: skipIgnored},
+		Kind: pdk.Read, Paths: roots, Quiet: quiet, Match: shownLines(c, patterns), MatchesOnly: matchesOnly, AsData: true,
+		Tree: &pdk.Filter{Include: include, SkipIgnored: skipIgnored, Tracked: skipIgnored},
 	})
 }
 
-// shownLines returns expressions for the lines that are printed, if every
-// pattern is plain text and so means the same in each of git's dialects.
+// shownLines returns expressions of which a file must match one for anything of it to be told.
 func shownLines(c *pdk.Call, patterns []string) []string {
-	if c.Has("-f", "--not", "--invert-match", "-NUM", "-A", "-B", "-C", "--show-function", "--function-context", "--textconv") {
+	if c.Has("-f", "--not", "--invert-match", "--textconv") {
 		return nil
 	}
-	var match []string
-	for _, pattern := range patterns {
-		if pattern == "" || !pdk.Known(pattern) || strings.ContainsAny(pattern, "\\.+*?()|[]{}^$\n") {
-			return nil
+	in := func(dialect widen.Dialect) []string { return widen.Patterns(patterns, dialect, c.Has("--ignore-case")) }
+	for _, f := range slices.Backward(c.Flags) {
+		switch {
+		case f.Is("-E", "-P"):
+			return in(widen.Extended)
+		case f.Is("-F"):
+			return in(widen.Fixed)
+		case f.Is("-G"):
+			return in(widen.Basic)
 		}
-		match = append(match, "(?i)"+pattern)
 	}
-	return match
+	if in(widen.Basic) == nil {
+		return nil
+	}
+	// A setting can make the extended syntax the default.
+	return slices.Compact(slices.Concat(in(widen.Basic), in(widen.Extended)))
 }

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"cchost/pdk"
+	"cchost/pdk/widen"
 )
 
 // checkJujutsu adds the files that a jj command shows, and the settings that matter.
@@ -21,15 +23,24 @@ func checkJujutsu(c *pdk.Call) {
 			c.Add(change(c, "code", pdk.High, "sets "+c.Operands[0]+", and jj's settings can make later commands run other code"))
 		}
 	case "file show", "file annotate", "file search":
-		readFilesets(c, c.Operands, &pdk.Filter{SkipIgnored: true}, c.Verb == "file search")
+		readFilesets(c, c.Operands, c.Verb == "file search")
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: c.OperandsOr("."), Tree: &pdk.Filter{SkipIgnored: true}, Match: searchedByJujutsu(c), AsData: true})
+		showJujutsu(c, &pdk.Contents{View: pdk.Files, Pathspecs: c.Operands}, searchedByJujutsu(c))
+	case "git remote list":
+		showAddresses(c, nil)
+		doubtOwnStore(c)
+	case "git push":
+		c.Equivalents = pushedByJujutsu(c)
 	}
 	if showsDiff(c) {
 		var filesets []string
 		if slices.Contains([]string{"diff", "interdiff", "log"}, c.Verb) {
 			filesets = c.Operands
 		}
-		// Unlike git, jj tracks every new file that is not ignored.
-		readFilesets(c, filesets, &pdk.Filter{SkipIgnored: true, Include: []string{".env*"}}, false)
+		readFilesets(c, filesets, false)
+		showJujutsu(c, diffOfJujutsu(c, filesets), nil)
+	} else if searchesHistory(c) {
+		showJujutsu(c, &pdk.Contents{View: pdk.Patches, Revisions: []string{anyRevision}, Untracked: true}, nil)
 	}
 	if templateShowsMore(c) {
 		c.NotUnderstood("which files or settings the template shows")
@@ -57,15 +68,82 @@ func templateShowsMore(c *pdk.Call) bool {
 }
 
 // readFilesets understands plain paths only, of a language that also has patterns and operators.
-func readFilesets(c *pdk.Call, filesets []string, beneath *pdk.Filter, quiet bool) {
+func readFilesets(c *pdk.Call, filesets []string, quiet bool) {
 	for _, fileset := range filesets {
 		if strings.ContainsAny(fileset, wildcards+`:"'()|&~{ `+"\t\n") || !pdk.Within(fileset, pdk.RefName) {
 			c.NotUnderstood("which files " + fileset + " stands for")
 		}
 	}
-	c.Add(pdk.Effect{Kind: pdk.Read, Paths: append([]string{"."}, filesets...), Quiet: quiet})
-	if len(filesets) == 0 {
-		filesets = []string{"."}
+	c.Add(pdk.Effect{Kind: pdk.Read, Paths: append([]string{"."}, filesets...), Quiet: quiet, AsData: true, Git: &pdk.Git{}})
+}
+
+// diffOfJujutsu starts from the working copy's change, whose parent is git's HEAD.
+// Unlike git, jj tracks every new file that is not ignored.
+func diffOfJujutsu(c *pdk.Call, filesets []string) *pdk.Contents {
+	contents := &pdk.Contents{View: pdk.Changes, Revisions: []string{"HEAD"}, Pathspecs: filesets, Untracked: true}
+	if c.Verb != "diff" && c.Verb != "show" {
+		contents.Revisions = []string{anyRevision}
 	}
-	c.Add(pdk.Effect{Kind: pdk.Read, Paths: filesets, Tree: beneath, Quiet: quiet})
+	return contents
+}
+
+// showJujutsu reports stored files. Of jj's revisions only the working copy and its parent are understood.
+func showJujutsu(c *pdk.Call, contents *pdk.Contents, match []string) {
+	revisions := c.Values("-r", "--from", "--to", "--at-operation")
+	if c.Verb == "show" {
+		revisions = append(revisions, c.Operands...)
+	}
+	isAtOperation := func(f pdk.Flag) bool { return f.Is("--at-operation", "--ignore-working-copy") }
+	switch revisions = slices.DeleteFunc(revisions, func(revision string) bool { return revision == "@" }); {
+	case slices.ContainsFunc(slices.Concat(c.Outer, c.Flags), isAtOperation):
+		contents.Revisions = []string{anyRevision}
+	case slices.Equal(revisions, []string{"@-"}) && !c.Has("--from", "--to") && contents.View == pdk.Changes && contents.Revisions[0] == "HEAD":
+		contents.View, contents.NoWalk, contents.Untracked = pdk.Patches, true, false
+	case len(revisions) > 0:
+		contents.Revisions = []string{anyRevision}
+	}
+	search(c, contents, match, true)
+	doubtOwnStore(c)
+}
+
+// doubtOwnStore covers a workspace that git cannot use, whose objects and settings the host does not find.
+func doubtOwnStore(c *pdk.Call) {
+	c.Add(pdk.Effect{
+		Kind: pdk.Inspect, Phrase: "shows a part of a repository that is not colocated with git's, and so is not checked for secrets",
+		When: &pdk.Condition{Test: pdk.Inherited, Arg: ".git", Not: true},
+	})
+}
+
+// searchedByJujutsu returns what a file must hold to match a search for plain text.
+func searchedByJujutsu(c *pdk.Call) []string {
+	pattern := strings.Trim(c.Value("--pattern"), "*")
+	if pattern == "" || strings.ContainsAny(pattern, wildcards+":{.+(|^$") {
+		return nil
+	}
+	return widen.Patterns([]string{pattern}, widen.Fixed, false)
+}
+
+// searchesHistory reports whether a revset picks commits by the lines that they change.
+func searchesHistory(c *pdk.Call) bool {
+	return slices.ContainsFunc(c.Request.Args, func(arg string) bool {
+		return strings.Contains(arg, "diff_contains") || strings.Contains(arg, "diff_lines")
+	})
+}
+
+// pushedByJujutsu returns the pushes of git that do the same.
+func pushedByJujutsu(c *pdk.Call) (pushes [][]string) {
+	if c.Has("--dry-run") {
+		return nil
+	}
+	remote, bookmarks := cmp.Or(c.Value("--remote"), pdk.Name), c.Values("--bookmark")
+	if len(bookmarks) == 0 || !c.Only("--remote", "--bookmark", "--allow-new") {
+		bookmarks = append(bookmarks, pdk.Name)
+	}
+	for _, bookmark := range bookmarks {
+		if strings.ContainsAny(bookmark, wildcards+":|~&(\"") {
+			bookmark = pdk.Name
+		}
+		pushes = append(pushes, []string{"git", "push", remote, bookmark})
+	}
+	return pushes
 }

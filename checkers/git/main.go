@@ -4,6 +4,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"cchost/pdk"
 )
@@ -20,24 +21,31 @@ func main() {}
 var verbs = map[string]pdk.Handler{
 	"": noVerb,
 
-	"log":          log,
-	"reflog":       showPatches,
-	"reflog show":  showPatches,
-	"stash list":   showPatches,
-	"stash show":   showPatches,
-	"diff-tree":    showPatches,
-	"diff-index":   showPatches,
-	"diff-files":   showPatches,
-	"show":         show,
-	"diff":         diff,
-	"range-diff":   showContents,
-	"merge-tree":   showContents,
-	"archive":      showContents,
-	"blame":        showContents,
-	"format-patch": formatPatch,
-	"cat-file":     catFile,
-	"status":       status,
-	"grep":         grep,
+	"log":            log,
+	"reflog":         showPatches,
+	"reflog show":    showPatches,
+	"shortlog":       func(c *pdk.Call) { showDiffs(c, logged(c), false) },
+	"stash list":     stashList,
+	"stash show":     stashShow,
+	"diff-tree":      diffTree,
+	"diff-index":     diffIndex,
+	"diff-files":     diffIndex,
+	"show":           show,
+	"diff":           diff,
+	"range-diff":     rangeDiff,
+	"merge-tree":     mergeTree,
+	"archive":        archive,
+	"blame":          blame,
+	"format-patch":   formatPatch,
+	"cat-file":       catFile,
+	"unpack-file":    func(c *pdk.Call) { showBlobs(c, c.Operands) },
+	"checkout-index": checkoutIndex,
+	"fast-export":    export,
+	"bundle create":  export,
+	"request-pull":   requestPull,
+	"rerere diff":    func(c *pdk.Call) { readStored(c, &pdk.Contents{View: pdk.Changes, Partial: true}) },
+	"status":         status,
+	"grep":           grep,
 
 	"ls-files":     lsFiles,
 	"rev-parse":    revParse,
@@ -45,13 +53,19 @@ var verbs = map[string]pdk.Handler{
 	"describe":     describe,
 	"for-each-ref": printRefs,
 
-	"add":       add,
-	"checkout":  checkout,
-	"restore":   restore,
-	"rm":        rm,
-	"mv":        mv,
-	"apply":     apply,
-	"read-tree": readTree,
+	"add":        add,
+	"commit":     commit,
+	"reset":      showHunks,
+	"stash":      showHunks,
+	"stash push": showHunks,
+	"rebase":     showCurrentPatch,
+	"am":         showCurrentPatch,
+	"checkout":   checkout,
+	"restore":    restore,
+	"rm":         rm,
+	"mv":         mv,
+	"apply":      apply,
+	"read-tree":  readTree,
 
 	"branch":       branch,
 	"tag":          tag,
@@ -66,7 +80,9 @@ var verbs = map[string]pdk.Handler{
 	"send-pack":         push,
 	"clone":             clone,
 	"ls-remote":         lsRemote,
-	"remote show":       contactAll,
+	"remote":            listRemotes,
+	"remote get-url":    func(c *pdk.Call) { showAddresses(c, c.Operands) },
+	"remote show":       showRemotes,
 	"remote update":     contactAll,
 	"remote prune":      contactAll,
 	"subtree push":      push,
@@ -78,6 +94,7 @@ var verbs = map[string]pdk.Handler{
 	"lfs locks":         lfsLocks,
 
 	"config":                config,
+	"var":                   variables,
 	"config get":            readConfig,
 	"config list":           readConfig,
 	"config set":            setConfig,
@@ -98,7 +115,18 @@ func check(c *pdk.Call) {
 	doubtOptionLikeValues(c)
 	applySettings(c)
 	applyVariables(c)
+	declareUpdate(c)
+	markInput(c)
 	openRepository(c)
+}
+
+// markInput says that git obeys no standard input but a configuration.
+func markInput(c *pdk.Call) {
+	for i := range c.Effects {
+		if e := &c.Effects[i]; e.Kind == pdk.Read && len(e.Paths) == 0 && !strings.HasPrefix(c.Verb, "config") {
+			e.AsData = true
+		}
+	}
 }
 
 func noVerb(c *pdk.Call) {

@@ -98,8 +98,7 @@ func mayBeEchoedPath(arg string) bool {
 }
 
 func isNotOneRevision(arg string) bool {
-	isSet := arg != "" && arg[0] == '^' || slices.ContainsFunc([]string{"..", "^@", "^!", "^-"}, func(s string) bool { return strings.Contains(arg, s) })
-	return isSet || !hasRevisionSyntax(arg) || !pdk.Within(arg, pdk.RefName)
+	return isRange(arg) || !hasRevisionSyntax(arg) || !pdk.Within(arg, pdk.RefName)
 }
 
 // printRefs serves for-each-ref and the listing forms of branch and tag.
@@ -128,7 +127,7 @@ func lsFiles(c *pdk.Call) {
 	roots, include := reach(specs)
 	// An --exclude of "!name" brings an ignored file back.
 	listsIgnored := c.Has("--ignored") || c.Has("--others") && (!c.Has("--exclude-standard") || c.Has("--exclude"))
-	printPaths(c, roots, &pdk.Filter{Include: include, SkipIgnored: !listsIgnored})
+	printPaths(c, roots, &pdk.Filter{Include: include, SkipIgnored: !listsIgnored, Tracked: !listsIgnored})
 }
 
 // printChangedFiles describes `git diff --name-only`. Its paths start at the top
@@ -145,7 +144,7 @@ func printChangedFiles(c *pdk.Call) {
 	if !plain || comparesPlainFiles || slices.ContainsFunc(before, isObjectPath) {
 		return
 	}
-	filter := &pdk.Filter{SkipIgnored: true}
+	filter := &pdk.Filter{SkipIgnored: true, Tracked: true}
 	if c.Separated {
 		_, filter.Include = reach(included(after))
 	}

@@ -38,9 +38,37 @@ func contactAll(c *pdk.Call) {
 	}
 }
 
+func showAddresses(c *pdk.Call, remotes []string) {
+	showSettings(c, &pdk.Settings{Addresses: true, Remotes: remotes, Includes: true})
+}
+
+// isVerbose also finds the -v of `git remote -v show`.
+func isVerbose(c *pdk.Call) bool {
+	return c.Has("--verbose") || slices.ContainsFunc(c.Outer, func(f pdk.Flag) bool { return f.Is("--verbose") })
+}
+
+func listRemotes(c *pdk.Call) {
+	if isVerbose(c) {
+		showAddresses(c, nil)
+	}
+}
+
+func showRemotes(c *pdk.Call) {
+	if contactAll(c); len(c.Operands) > 0 {
+		showAddresses(c, c.Operands)
+	} else {
+		listRemotes(c)
+	}
+}
+
+// lsRemote prints the address of the remote that it picks by itself.
 func lsRemote(c *pdk.Call) {
-	if len(c.Operands) > 0 {
-		contact(c, pdk.Fetch, c.Operands[0])
+	remotes := c.Operands[:min(1, len(c.Operands))]
+	if len(remotes) > 0 {
+		contact(c, pdk.Fetch, remotes[0])
+	}
+	if c.Has("--get-url") || len(remotes) == 0 && !c.Has("--quiet") {
+		showAddresses(c, remotes)
 	}
 }
 
@@ -71,6 +99,7 @@ func fetch(c *pdk.Call) {
 }
 
 func push(c *pdk.Call) {
+	declarePush(c)
 	for _, remote := range slices.Concat(c.Values("--repo"), c.Operands[:min(1, len(c.Operands))]) {
 		contact(c, pdk.Send, remote)
 	}
@@ -86,6 +115,51 @@ func push(c *pdk.Call) {
 	if c.Has("--delete", "--prune") || slices.ContainsFunc(c.Operands, deletes) {
 		c.Add(pdk.Effect{Kind: pdk.Service, ID: "git.push.delete", Danger: pdk.High, Phrase: "deletes remote branches or tags"})
 	}
+}
+
+// declarePush has the host work out which branches of which remote are updated.
+func declarePush(c *pdk.Call) {
+	at := slices.IndexFunc(c.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Service })
+	if at < 0 || c.Verb == "lfs push" {
+		return
+	}
+	p := &pdk.Push{Words: []string{"git", "push"}, Remote: c.Value("--repo")}
+	for _, f := range c.Flags {
+		if name := f.Names[len(f.Names)-1]; c.Verb != "subtree push" && !f.Is("--repo", "--remote") && (f.Value() == "" || f.Is("--force-with-lease")) {
+			p.Words = append(p.Words, name)
+		}
+	}
+	if len(c.Operands) > 0 {
+		p.Remote, p.Refspecs = c.Operands[0], slices.Clone(c.Operands[1:])
+	}
+	for i, refspec := range p.Refspecs {
+		if c.Has("--delete") {
+			p.Refspecs[i] = ":" + refspec
+		}
+	}
+	switch {
+	case c.Has("--mirror"):
+		p.Refspecs = append(p.Refspecs, "+refs/*:refs/*", ":"+pdk.Name)
+	case c.Has("--all"):
+		p.Refspecs = append(p.Refspecs, "refs/heads/*:refs/heads/*")
+	case c.Verb == "send-pack" && len(p.Refspecs) == 0:
+		p.Refspecs = []string{":"}
+	}
+	if c.Has("--tags") {
+		p.Refspecs = append(p.Refspecs, "refs/tags/*:refs/tags/*")
+	}
+	if c.Has("--prune") { // it deletes what only the remote has
+		p.Refspecs = append(p.Refspecs, ":"+pdk.Name)
+	}
+	c.Effects[at].Git = &pdk.Git{Push: p}
+	if !c.Understood() || slices.ContainsFunc(globalValues(c, "-c"), steersPush) || len(globalValues(c, "--config-env")) > 0 {
+		c.Equivalents = append(c.Equivalents, slices.Concat(p.Words, []string{pdk.Name, pdk.Name}))
+	}
+}
+
+func steersPush(setting string) bool {
+	name, _, _ := strings.Cut(setting, "=")
+	return !pdk.Known(name) || parseKey(name).in([]string{"push.", "remote.", "branch.", "url.", "include.", "includeif."})
 }
 
 func clone(c *pdk.Call) {

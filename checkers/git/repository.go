@@ -15,6 +15,14 @@ func openRepository(c *pdk.Call) {
 	}
 	gitDir, hasGitDir := location(c, "--git-dir", "GIT_DIR")
 	workTree, hasWorkTree := location(c, "--work-tree", "GIT_WORK_TREE")
+	for _, e := range c.Effects {
+		if e.Git == nil {
+			continue
+		}
+		if e.Git.GitDir, e.Git.WorkTree = gitDir, workTree; e.Git.Contents != nil {
+			rereadPathspecs(c, e.Git.Contents)
+		}
+	}
 	if hasGitDir || hasWorkTree {
 		relocate(c)
 	}
@@ -81,6 +89,9 @@ func readAlsoUnder(c *pdk.Call, folder string) {
 			continue
 		}
 		e.Paths = slices.Clone(e.Paths)
+		if e.Git != nil {
+			e.Git = &pdk.Git{} // the first effect has what is stored
+		}
 		for i, name := range e.Paths {
 			e.Paths[i] = pdk.Join(folder, name)
 		}

@@ -3,13 +3,14 @@ package main
 import "cchost/pdk"
 
 func add(c *pdk.Call) {
+	showHunks(c)
 	switch {
 	case c.Has("--dry-run") && !c.Has("--patch", "--interactive", "--edit"):
 		onlyLists(c)
 	case c.Has("--force"):
 		// Once an ignored secret is staged, any diff shows it.
 		roots, include := reach(included(c.Operands))
-		c.Add(pdk.Effect{Kind: pdk.Read, Paths: roots, Tree: &pdk.Filter{Include: include}})
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: roots, Tree: &pdk.Filter{Include: include}, AsData: true})
 	}
 }
 
@@ -23,6 +24,7 @@ func discard(c *pdk.Call, paths []string) pdk.Effect {
 }
 
 func checkout(c *pdk.Call) {
+	showHunks(c)
 	before, after := splitAtDashes(c)
 	switch {
 	case len(after) > 0:
@@ -44,6 +46,7 @@ func checkout(c *pdk.Call) {
 }
 
 func restore(c *pdk.Call) {
+	showHunks(c)
 	if c.Has("--worktree") || !c.Has("--staged") {
 		c.Add(discard(c, c.Operands))
 	}
@@ -72,7 +75,7 @@ func mv(c *pdk.Call) {
 
 func apply(c *pdk.Call) {
 	if len(c.Operands) == 0 {
-		c.Add(pdk.Effect{Kind: pdk.Read})
+		c.Add(pdk.Effect{Kind: pdk.Read, AsData: true})
 	}
 	// --reject and --3way can write even beside --check.
 	if c.Has("--check", "--stat", "--numstat", "--summary") && !c.Has("--apply", "--reject", "--3way") {

@@ -110,8 +110,11 @@ func (a *assessment) assess() {
 	}
 	for _, name := range paths {
 		for _, t := range a.targets(a.step.Dir, name) {
-			a.place(t)
+			a.placeWithIndex(t)
 		}
+	}
+	if e.Git != nil && !a.step.Remote {
+		a.stored()
 	}
 	if len(a.findings) == 0 {
 		a.findings = append(a.findings, a.own(Read))
@@ -172,6 +175,23 @@ const maxFindings = 16
 func (f *Finding) sameRules(rules []*Rule) func(*Finding) bool {
 	return func(other *Finding) bool {
 		return f.Class == other.Class && !slices.ContainsFunc(rules, func(r *Rule) bool { return r.coversPaths(f) != r.coversPaths(other) })
+	}
+}
+
+// placeWithIndex adds to a target what only git's index can tell of it.
+func (a *assessment) placeWithIndex(t target) {
+	isKnown := !a.step.Remote && !t.unknown
+	// Which versions of a file of settings are shown, and whether they hold a credential, is for stored to say.
+	if isKnown && a.effect.Git != nil && a.effect.Kind == pdk.Read && t.tree == nil {
+		if place := a.files.Resolve(t.name); a.dependsOnContents(place.Path) && a.zoneOf(place) == inProject && !place.IsDir() {
+			return
+		}
+	}
+	a.place(t)
+	if filter := cmp.Or(t.tree, a.effect.Tree); isKnown && filter != nil && filter.Tracked && a.effect.Kind != pdk.List {
+		for _, ignored := range a.trackedButIgnored(t.name, filter) {
+			a.place(ignored)
+		}
 	}
 }
 

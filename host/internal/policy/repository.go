@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"cchost/host/internal/disk"
+	"cchost/host/internal/facts"
 	"cchost/host/internal/text"
 )
 
@@ -16,31 +17,6 @@ const (
 	maxGitFile  = 1 << 20
 	maxGitIndex = 64 << 20
 )
-
-// pointer returns the folder that a small file of git's names, or "".
-func (j *judge) pointer(file, prefix string) string {
-	data, err := disk.ReadFile(file, maxGitFile)
-	target, ok := strings.CutPrefix(strings.TrimRight(string(data), "\r\n"), prefix)
-	if err != nil || !ok || target == "" {
-		return ""
-	}
-	return j.files.Resolve(disk.Join(path.Dir(file), target)).Path
-}
-
-// gitDirs returns the repository of a work tree, and the one that it shares with linked work trees.
-func (j *judge) gitDirs(workTree string) (own, common string) {
-	dotGit := j.files.Resolve(disk.Join(workTree, ".git"))
-	if own = dotGit.Path; !dotGit.IsDir() {
-		own = j.pointer(disk.Join(workTree, ".git"), "gitdir: ")
-	}
-	if own == "" {
-		return "", ""
-	}
-	if common = j.pointer(own+"/commondir", ""); common == "" {
-		common = own
-	}
-	return own, common
-}
 
 // isProjectWorktree reports whether dir is another work tree of the project's repository.
 // Anyone can point at a repository, so the repository must point back.
@@ -50,8 +26,8 @@ func (j *judge) isProjectWorktree(dir string) bool {
 		return false
 	}
 	pointsBack := func(workTree string) (common string) {
-		own, common := j.gitDirs(workTree)
-		if own == common && own == workTree+"/.git" || path.Dir(own) == common+"/worktrees" && j.pointer(own+"/gitdir", "") == workTree+"/.git" {
+		own, common := facts.GitDirs(&j.files, workTree)
+		if own == common && own == workTree+"/.git" || path.Dir(own) == common+"/worktrees" && facts.Pointer(&j.files, own+"/gitdir", "") == workTree+"/.git" {
 			return common
 		}
 		return ""
@@ -71,7 +47,7 @@ func (j *judge) obeysForeignRepository(dir string) bool {
 			if j.zones.Project != "" && dir == j.files.WorkTree(j.zones.Project) || j.isProjectWorktree(dir) {
 				return false
 			}
-			switch own, common := j.gitDirs(dir); {
+			switch own, common := facts.GitDirs(&j.files, dir); {
 			case j.isProjectSubmodule(dir, own):
 				return false
 			case own == "" || j.canRunCode(own, common):
@@ -82,11 +58,7 @@ func (j *judge) obeysForeignRepository(dir string) bool {
 			// git passes over a .git that is not a repository.
 		}
 		if j.files.Lstat(disk.Join(dir, "HEAD")) != nil { // it may be a bare repository
-			common := j.pointer(dir+"/commondir", "")
-			if common == "" {
-				common = dir
-			}
-			if _, project := j.gitDirs(j.zones.Project); dir != project && j.canRunCode(dir, common) {
+			if _, project := facts.GitDirs(&j.files, j.zones.Project); dir != project && j.canRunCode(dir, facts.CommonDir(&j.files, dir)) {
 				return true
 			}
 		}
@@ -101,7 +73,7 @@ func (j *judge) isProjectSubmodule(dir, own string) bool {
 	if !disk.Within(dir, j.zones.Project) || j.files.Resolve(dir+"/.git").IsDir() {
 		return false
 	}
-	project, _ := j.gitDirs(j.zones.Project)
+	project, _ := facts.GitDirs(&j.files, j.zones.Project)
 	return project != "" && disk.Within(own, project+"/modules")
 }
 

@@ -171,6 +171,8 @@ export class Effect implements Writable {
   tree: Filter | null = null;
   /** For a read: nothing of a file is shown unless a line matches one of these RE2 expressions. */
   match: string[] = [];
+  /** With `match`: the lines around one that matches are not shown. */
+  matchesOnly: bool = false;
   /** For a read: no contents are shown, only which files match. */
   quiet: bool = false;
   /** For a read: the program does not obey what it reads. */
@@ -198,6 +200,7 @@ export class Effect implements Writable {
     json.strings("paths", this.paths);
     json.object<Filter>("tree", this.tree);
     json.strings("match", this.match);
+    json.boolean("matches_only", this.matchesOnly);
     json.boolean("quiet", this.quiet);
     json.boolean("as_data", this.asData);
     json.string("how", this.how);

@@ -65,6 +65,9 @@ pub struct Effect {
     /// For a read: nothing of a file is shown unless a line matches one of these RE2 expressions.
     #[serde(skip_serializing_if = "is_default")]
     pub r#match: Vec<String>,
+    /// With `match`: the lines around one that matches are not shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub matches_only: bool,
     /// For a read: no contents are shown, only which files match.
     #[serde(skip_serializing_if = "is_default")]
     pub quiet: bool,

@@ -104,6 +104,7 @@ fn check(request: &Request, reply: &mut Reply) {
             .into(),
         tree: Some(filter),
         r#match: list("m"),
+        matches_only: true,
         quiet: true,
         as_data: true,
         git: Some(git),

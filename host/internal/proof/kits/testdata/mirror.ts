@@ -53,6 +53,7 @@ function describe(request: Request, reply: Reply): void {
       partial: true,
     },
     match: ["m"],
+    matchesOnly: true,
     quiet: true,
     asData: true,
     git: {

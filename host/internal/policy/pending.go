@@ -1,0 +1,176 @@
+package policy
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"cchost/host/internal/disk"
+	"cchost/host/internal/facts"
+	"cchost/host/internal/shell"
+	"cchost/pdk"
+)
+
+// An update is what a step does to a repository.
+type update struct {
+	facts.Update
+	step *shell.Step
+	// elsewhere says that it runs in another work tree, which has a HEAD of its own.
+	elsewhere bool
+}
+
+// updatesBefore returns the changes to a repository that can come before a step.
+func (j *judge) updatesBefore(step *shell.Step, repo *facts.Repository, order func() shell.Order) (updates []update) {
+	changesRepository := func(e pdk.Effect) bool { return e.Kind == pdk.Repository }
+	for _, other := range j.Steps {
+		if other == step || other.Remote || !slices.ContainsFunc(other.Effects, changesRepository) || order().Before(step, other) {
+			continue
+		}
+		git := declaredUpdate(other)
+		u := update{Update: facts.Update{Update: *git.Update, Earlier: order().Before(other, step)}, step: other}
+		u.Stages, _ = j.spellOut(u.Stages)
+		j.eachRepository(other, git, func(dir string, changed *facts.Repository) {
+			if changed != nil && changed.Common == repo.Common {
+				u.Dir, u.elsewhere = dir, changed.Dir != repo.Dir
+				updates = append(updates, u)
+			}
+		}, func() {
+			updates = append(updates, update{Update: facts.Update{Update: anyUpdate, Dir: repo.WorkTree}, step: other})
+		})
+	}
+	return updates
+}
+
+// anyUpdate is what a step may do whose checker does not say.
+var anyUpdate = pdk.Update{Stages: []string{pdk.Any}, StagesNew: true, Commits: true, Moves: true, Branch: pdk.Name}
+
+func declaredUpdate(step *shell.Step) *pdk.Git {
+	for _, e := range step.Effects {
+		if e.Git != nil && e.Git.Update != nil {
+			return e.Git
+		}
+	}
+	return &pdk.Git{Update: &anyUpdate}
+}
+
+// pending returns what else the command does to the files that a step shows.
+func (j *judge) pending(step *shell.Step, repo *facts.Repository, matters func(name string) bool) (p facts.Pending) {
+	order := sync.OnceValue(j.Order)
+	for _, u := range j.updatesBefore(step, repo, order) {
+		u.Moves = u.Moves || u.elsewhere && u.Commits
+		p.Updates = append(p.Updates, u.Update)
+	}
+	alterations := sync.OnceValue(func() []alteration { return j.alterationsBefore(step, order) })
+	p.Alters = func(name string) (may, surely bool) {
+		name = disk.Join(repo.WorkTree, name)
+		for _, a := range alterations() {
+			isBeneath := disk.Within(name, a.path) && (a.filter == nil || disk.Selects(a.filter, path.Base(name)))
+			may = may || isBeneath || name == a.path
+			surely = surely || a.earlier && (name == a.path || isBeneath && a.whole)
+		}
+		return may, surely
+	}
+	p.NewFiles = sync.OnceValues(func() ([]string, error) { return j.filesOnDisk(repo, matters) })
+	return p
+}
+
+// An alteration is a path that a step writes or removes, with what the filter reaches beneath it.
+type alteration struct {
+	path   string
+	filter *pdk.Filter
+	// earlier says that it comes first, and whole that nothing beneath the path is spared.
+	earlier, whole bool
+}
+
+func (j *judge) alterationsBefore(step *shell.Step, order func() shell.Order) (found []alteration) {
+	for _, other := range j.Steps {
+		for i := range other.Effects {
+			e := &other.Effects[i]
+			if other == step || other.Remote || !altersContents(e) || order().Before(step, other) {
+				continue
+			}
+			add := func(t target, removes bool) {
+				filter := t.reach(e.Tree)
+				whole := removes && t.tree == nil
+				found = append(found, alteration{j.files.Resolve(t.name).Path, filter, order().Before(other, step) && !t.guessed, whole})
+			}
+			if len(e.From) == 0 {
+				for _, name := range e.Paths {
+					for _, t := range j.targets(other.Dir, name) {
+						add(t, e.Kind == pdk.Delete)
+					}
+				}
+				continue
+			}
+			for _, t := range j.transfers(other, e) {
+				if add(t.to, false); e.How == pdk.Move {
+					add(t.from, true)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func altersContents(e *pdk.Effect) bool {
+	return e.Kind == pdk.Delete || e.Kind == pdk.Write && e.How != pdk.Create && e.How != pdk.Attributes
+}
+
+// filesOnDisk returns the paths, from the top, of the work tree's files that matter and are not ignored.
+func (j *judge) filesOnDisk(repo *facts.Repository, matters func(name string) bool) (names []string, err error) {
+	top := strings.TrimSuffix(repo.WorkTree, "/") + "/"
+	isGuarded := func(name string, isDir bool) bool {
+		return j.zones.isSecret(name, isDir) || j.restricts(name, false) || !isDir && j.zones.credentialLinesIn(name) != nil
+	}
+	err = j.reached(repo.WorkTree, &pdk.Filter{SkipIgnored: true}, isGuarded, func(name string, isLink bool) bool {
+		inside := strings.TrimPrefix(path.Clean(name), top)
+		if !isLink && j.files.WorkTree(name) == repo.WorkTree && !strings.HasPrefix(inside, ".git/") && !disk.Ignored(name, false) && matters(inside) {
+			names = append(names, inside)
+		}
+		return true
+	})
+	return names, err
+}
+
+// spelledOut puts what is known of the holes in a selection of stored files in their place.
+func (j *judge) spelledOut(c pdk.Contents) pdk.Contents {
+	var exactOperands, exactPathspecs bool
+	c.Operands, exactOperands = j.spellOut(c.Operands)
+	c.Pathspecs, exactPathspecs = j.spellOut(c.Pathspecs)
+	c.Partial = c.Partial || !exactOperands || !exactPathspecs
+	return c
+}
+
+// spellOut turns a wildcard's matches into pathspecs of their own, and a listing into pathspecs that cover it.
+func (j *judge) spellOut(args []string) (spelled []string, exact bool) {
+	exact = true
+	for _, arg := range args {
+		before, h, after, _ := shell.CutHole(arg)
+		switch origin := j.Origin(h); {
+		case pdk.Known(arg) || h.Shape() != pdk.FilePath || !pdk.Known(after) || strings.Contains(before, ":"):
+			spelled = append(spelled, arg)
+		case origin.OneOf != nil && !j.gainsMatches(origin):
+			for _, member := range origin.OneOf {
+				spelled = append(spelled, before+member+after)
+			}
+		case origin.Tree != nil && after == "":
+			spelled, exact = append(spelled, covering(before, origin.Tree)...), false
+		default:
+			spelled = append(spelled, arg)
+		}
+	}
+	return spelled, exact
+}
+
+func covering(before string, tree *shell.Tree) (pathspecs []string) {
+	for _, root := range tree.Roots {
+		if len(tree.Filter.Include) == 0 {
+			pathspecs = append(pathspecs, ":(literal)"+before+root)
+		}
+		for _, name := range tree.Filter.Include {
+			pathspecs = append(pathspecs, ":(icase)"+before+root+"/*"+name)
+		}
+	}
+	return pathspecs
+}
