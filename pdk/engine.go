@@ -91,9 +91,14 @@ func (c *Call) onlyAsksForInfo() bool {
 }
 
 // Obey makes the call a task where the project has one of these files, in the working folder or above it.
+// A name with a * is a pattern, for the working folder alone.
 func (c *Call) Obey(files ...string) {
 	for _, file := range files {
-		c.Add(Effect{Kind: Task, Phrase: "obeys the project's " + file, When: &Condition{Test: Inherited, Arg: file}})
+		when := &Condition{Test: Inherited, Arg: file}
+		if strings.Contains(file, "*") {
+			when.Test = Matched
+		}
+		c.Add(Effect{Kind: Task, Phrase: "obeys the project's " + file, When: when})
 	}
 }
 

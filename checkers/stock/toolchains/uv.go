@@ -28,7 +28,7 @@ func uv(c *pdk.Call) {
 	addFolderWrites(c, "UV_CACHE_DIR")
 	// To answer, it starts the interpreter that it finds, or that a file names.
 	if c.Does(pdk.Query) && !strings.HasPrefix(c.Verb, "tool ") {
-		files := []string{".venv", ".python-version", ".python-versions"}
+		files := []string{".venv", "pyvenv.cfg", ".python-version", ".python-versions"}
 		if strings.HasPrefix(c.Verb, "pip ") || c.Has("--outdated") { // these two also name indexes
 			files = append(files, "uv.toml", "pyproject.toml")
 		}
