@@ -17,6 +17,9 @@ func checkCompose(c *pdk.Call) {
 			c.Add(pdk.Effect{Kind: pdk.Inspect, ID: c.ID("stdin"), Phrase: "fills the environment into a configuration from standard input"})
 		}
 	}
+	if c.Does(pdk.Query) || c.Verb == "compose config" {
+		checkIncludes(c)
+	}
 	// Of the folder's .env, as of the one in the project, only `config` shows anything.
 	for _, dir := range c.Values("--project-directory") {
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{pdk.Join(dir, "compose.yaml")}})
@@ -30,6 +33,24 @@ func checkCompose(c *pdk.Call) {
 	if c.Verb == "compose config" && !showsValues {
 		c.Effects = slices.DeleteFunc(c.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Inspect && e.ID == c.ID() })
 		c.Add(pdk.Effect{Kind: pdk.Query, ID: c.ID("names")})
+	}
+}
+
+// checkIncludes minds that even `ps` fetches what a file includes or extends, from any server that it names.
+func checkIncludes(c *pdk.Call) {
+	files := c.Values("--file")
+	if len(files) == 0 {
+		for _, name := range []string{"compose", "compose.override", "docker-compose", "docker-compose.override"} {
+			for _, dir := range append(c.Values("--project-directory"), ".") {
+				files = append(files, pdk.Join(dir, name+".yaml"), pdk.Join(dir, name+".yml"))
+			}
+		}
+	}
+	for _, file := range files {
+		for _, key := range []string{"include", "extends"} {
+			when := &pdk.Condition{Test: pdk.Mentioned, Arg: file + " " + key}
+			c.Add(pdk.Effect{Kind: pdk.Task, Danger: pdk.Low, Phrase: "may fetch what " + file + " names under " + key, When: when})
+		}
 	}
 }
 

@@ -53,6 +53,9 @@ func pnpm(c *pdk.Call) {
 		runScriptOrProgram(c)
 	case "run":
 		runScript(c)
+		if len(c.Operands) == 0 {
+			addTask(c, "may install the project's packages before it lists the scripts")
+		}
 	case "exec":
 		addTask(c, "runs with the project's tools")
 		runsAsIs(c, c.Operands...)
@@ -105,7 +108,7 @@ func yarn(c *pdk.Call) {
 		createFromTemplate(c)
 	}
 	packageManager(c)
-	obeys(c, corepackSettings, ".yarnrc", ".yarnrc.yml")
+	obeys(c, corepackSettings, ".yarnrc", ".yarnrc.yml", ".pnp.js")
 	if asksRegistry(c) {
 		settings.Above(c, settings.PicksServer, ".npmrc")
 	}

@@ -92,8 +92,8 @@ func isPlain(s string) bool {
 	return pdk.Within(s, pdk.PlainWord) && !strings.ContainsAny(s, " \t\n\r!\"#$&'()*;<>?[\\]`{|}~")
 }
 
-const miseSettings = `mise.toml .mise.toml mise.local.toml .mise.local.toml mise/config.toml .mise/config.toml
-	.config/mise.toml .config/mise .tool-versions .miserc.toml`
+const miseSettings = `mise.toml .mise.toml mise.local.toml .mise.local.toml mise .mise .rtx.toml .rtx.local.toml
+	.config/mise.toml .config/mise.local.toml .config/mise .config/miserc.toml .tool-versions .miserc.toml`
 
 func mise(c *pdk.Call) {
 	switch c.Verb {

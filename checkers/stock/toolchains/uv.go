@@ -28,8 +28,8 @@ func uv(c *pdk.Call) {
 	addFolderWrites(c, "UV_CACHE_DIR")
 	// To answer, it starts the interpreter that it finds, or that a file names.
 	if c.Does(pdk.Query) && !strings.HasPrefix(c.Verb, "tool ") {
-		files := []string{".venv", "pyvenv.cfg", ".python-version", ".python-versions"}
-		if strings.HasPrefix(c.Verb, "pip ") || c.Has("--outdated") { // these two also name indexes
+		files := []string{".venv", "pyvenv.cfg", "bin/python", ".python-version", ".python-versions"}
+		if group, _, _ := strings.Cut(c.Verb, " "); group == "pip" || group == "python" || c.Has("--outdated") { // these two name indexes and its cache
 			files = append(files, "uv.toml", "pyproject.toml")
 		}
 		obeys(c, files...)
