@@ -57,6 +57,10 @@ func addEquivalents(c *pdk.Call) {
 			rest = slices.Insert(rest, len(rest)-c.AfterDashes, "--")
 		}
 		c.Amounts(c.Verb, slices.Concat([]string{kindOf(kind) + "/" + name}, rest)...)
+	case c.Verb == "drain" || c.Verb == "cordon" || c.Verb == "uncordon":
+		for _, node := range c.Operands[:min(len(c.Operands), maxObjects)] {
+			c.Amounts(c.Verb, node[strings.IndexByte(node, '/')+1:])
+		}
 	case slices.Contains(objectVerbs, group(c)):
 		for _, object := range objectsOf(c.Operands) {
 			if len(c.Equivalents) == maxObjects {

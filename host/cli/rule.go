@@ -110,8 +110,8 @@ func (p *place) isOtherName(command string) bool {
 	return main != "" && main != command
 }
 
-// isScript reports whether a word that is no effect id names a file here, as deploy.sh may.
+// isScript reports whether a word names a file here that can be run, or that is no effect id as go.mod is.
 func (p *place) isScript(name string) bool {
 	info, err := os.Stat(disk.Join(p.dir, name))
-	return err == nil && info.Mode().IsRegular() && p.engine.CheckID(name) != ""
+	return err == nil && info.Mode().IsRegular() && strings.Contains(name, ".") && (info.Mode()&0o111 != 0 || p.engine.CheckID(name) != "")
 }

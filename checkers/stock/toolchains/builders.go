@@ -86,6 +86,7 @@ func cmake(c *pdk.Call) {
 		targets = append(targets, c.Operands[:len(c.Operands)-c.AfterDashes]...)
 		if slices.ContainsFunc(native, func(arg string) bool { return !is.Digits(strings.TrimPrefix(arg, "-j")) }) {
 			c.NotUnderstood("the arguments for the native build tool")
+			checkSubcommands(c, native)
 		}
 		// To cmake, "--build --preset x" has no folder.
 		if folder := c.Value("--build"); strings.HasPrefix(folder, "-") && folder != "--preset" || pdk.MayBeOption(folder) {
@@ -193,15 +194,8 @@ func framework(c *pdk.Call) {
 	if c.Verb == "" && len(c.Operands) > 0 {
 		c.NotUnderstood("the subcommand " + c.Operands[0])
 	}
-	if c.Request.Program == "rails" { // it hands its tasks to rake
-		for _, task := range c.Request.Args {
-			if strings.Contains(task, ":") && !strings.HasPrefix(task, "-") && !strings.HasPrefix(c.Verb, "generate") {
-				c.AddEquivalent("rake", task)
-			}
-		}
-		if len(c.Equivalents) > 0 && len(c.Equivalents) < len(c.Request.Args) {
-			c.AddEquivalent(slices.Concat([]string{"rake"}, c.Request.Args)...)
-		}
+	if c.Request.Program == "rails" {
+		railsEquivalents(c)
 	}
 	if c.Verb == "test" && c.Request.Program == "django-admin" {
 		checkTestNames(c, c.Operands)

@@ -22,6 +22,9 @@ func runsTargets(c *pdk.Call, verb string, operands []string, shortName func(str
 			targets = append(targets, operand)
 		}
 	}
+	for _, v := range c.Request.Env { // to a build, a variable is a setting too
+		settings = append(settings, v.Name+"="+v.Value)
+	}
 	if len(targets) > maxTargets {
 		targets = append(targets[:maxTargets:maxTargets], pdk.Token)
 	}
@@ -111,6 +114,23 @@ func runsEntryPoint(c *pdk.Call, file string, args []string) {
 	}
 	for _, ending := range endings {
 		c.AddEquivalent(slices.Concat([]string{pdk.Join(".", file) + ending}, args)...)
+	}
+}
+
+// railsEquivalents minds that rails hands its tasks to rake, and that -e is short for its variable.
+func railsEquivalents(c *pdk.Call) {
+	args := c.Request.Args
+	if len(args) > 0 && strings.Contains(args[0], ":") {
+		c.AddEquivalent(slices.Concat([]string{"rake"}, args)...)
+		for _, task := range args[:min(len(args), maxTargets)] {
+			if !strings.HasPrefix(task, "-") && !strings.Contains(task, "=") {
+				c.AddEquivalent("rake", task)
+				c.AddEquivalent("rails", task)
+			}
+		}
+	}
+	if environment, ok := c.Getenv("RAILS_ENV"); ok {
+		c.AddEquivalent(slices.Concat([]string{"rails"}, args, []string{"-e", environment})...)
 	}
 }
 

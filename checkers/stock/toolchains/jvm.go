@@ -145,6 +145,7 @@ func gradle(c *pdk.Call) {
 	for _, path := range c.Operands {
 		task := path[strings.LastIndexByte(path, ':')+1:] // the rest names a project
 		switch {
+		case checkOverride(c, path):
 		case is.OneOf(task, "installDist installShadowDist installBootDist"): // into the build folder
 		case is.OneOf(task, "init wrapper jib sonar sonarqube update dropAll"):
 			c.NotUnderstood("what the task " + task + " changes")

@@ -24,9 +24,9 @@ func npm(c *pdk.Call) {
 	switch c.Verb {
 	case "run":
 		runScript(c)
-	case "test", "start":
+	case "test", "start", "stop", "restart":
 		forward(c, c.Operands)
-		runsPackageScript(c, builtInScript(c), c.Operands...)
+		runsPackageScript(c, c.Verb, c.Operands...)
 	case "exec":
 		runPackage(c)
 	case "init":
@@ -36,15 +36,6 @@ func npm(c *pdk.Call) {
 	if asksRegistry(c) {
 		settings.Above(c, settings.PicksServer, ".npmrc")
 	}
-}
-
-// builtInScript returns the script that `npm test` or `npm start` runs. To the spec, stop and restart are start too.
-func builtInScript(c *pdk.Call) string {
-	at := slices.IndexFunc(c.Request.Args, func(arg string) bool { return is.OneOf(arg, "start stop restart") })
-	if c.Verb == "start" && at >= 0 {
-		return c.Request.Args[at]
-	}
-	return c.Verb
 }
 
 func pnpm(c *pdk.Call) {

@@ -27,7 +27,7 @@ func pickToolchain(c *pdk.Call) bool {
 		return false
 	}
 	checkToolchainName(c, args[0][1:])
-	addTask(c, "picks a toolchain")
+	c.Add(pdk.Effect{Kind: pdk.Task, ID: c.ID("toolchain"), Danger: pdk.Low, Phrase: "picks a toolchain"})
 	addRun(c, slices.Concat([]string{c.Request.Program}, args[1:])...)
 	return true
 }

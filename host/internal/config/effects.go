@@ -24,6 +24,12 @@ func UnderID(id, prefix string) bool {
 	return prefix != "" && strings.HasPrefix(id, prefix) && (len(id) == len(prefix) || id[len(prefix)] == '.')
 }
 
+// Covers reports whether an effect id is under one that [Successors] returned.
+func Covers(successor, id string) bool {
+	start, end, hasVerbs := strings.Cut(successor, ".**")
+	return UnderID(id, start) && (!hasVerbs || strings.Contains(id[len(start):]+".", end+"."))
+}
+
 // Successors returns the further ids that a rule on an id has to cover, to cover all that it ever did.
 func Successors(id string) (ids []string) {
 	for old, current := range moved() {

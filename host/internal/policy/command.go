@@ -42,7 +42,7 @@ func (j *judge) commandMatches(step *shell.Step) map[*Rule]match {
 		m := noMatch
 		switch {
 		case r.Verdict != Allow && r.Effect != "":
-			m = matchIf(j.amountsTo(step, r.Effect))
+			m = matchIf(j.amountsTo(step, r.Effect) || j.spellsVerb(step, r.Effect))
 		case r.Wildcard == "" && len(r.words) == 0:
 		case r.Verdict == Allow:
 			m = j.matchAllowing(r, step)
@@ -73,6 +73,20 @@ func (j *judge) amountsTo(step *shell.Step, id string) bool {
 			return underID(args[0]+"."+strings.ReplaceAll(reading.Verb, " ", "."), id)
 		})
 	})
+}
+
+// spellsVerb reports whether a step that is not understood has the words of an id, as `az keyvault new-verb` has for az.keyvault.
+func (j *judge) spellsVerb(step *shell.Step, id string) bool {
+	isAbove := func(e pdk.Effect) bool { return e.Kind == pdk.Unknown && e.When == nil && e.ID != id && underID(id, e.ID) }
+	if len(step.Args) == 0 || !slices.ContainsFunc(step.Effects, isAbove) {
+		return false
+	}
+	words := slices.DeleteFunc(slices.Clone(step.Args[1:]), isOption)
+	if readings, _ := j.checkers.Parse(j.mainName(step.Args[0]), step.Args[1:]); len(readings) > 0 {
+		words = wordsOf(&readings[0])
+	}
+	_, verb, _ := strings.Cut(id, ".")
+	return underID(strings.Join(words, "."), verb)
 }
 
 // mainName returns the name under which a checker knows a file of that name, in any folder and letter case, or "".

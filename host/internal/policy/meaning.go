@@ -198,7 +198,9 @@ func (p *Policy) asScript(f *form, at int) [][]*form {
 	}
 	flags := slices.DeleteFunc(slices.Clone(f.words[1:at]), func(word string) bool { return !isOption(word) || word == "--" })
 	script := p.respelled(f, slices.Concat(f.words[at:], flags))
-	script.script, script.name, script.main = true, "", ""
+	if script.script, script.main = true, ""; path.Ext(script.name) == "" { // on PATH, that name is likely another program's
+		script.name = ""
+	}
 	return [][]*form{{script}}
 }
 

@@ -180,7 +180,7 @@ func underID(id, prefix string) bool { return config.UnderID(id, prefix) }
 
 // coversEffect reports whether an ask or deny rule names a finding's id, as it is now or was in an earlier version.
 func (r *Rule) coversEffect(f *Finding) bool {
-	return slices.ContainsFunc(r.effects, func(id string) bool { return underID(f.ID, id) || underID(f.effectID, id) })
+	return slices.ContainsFunc(r.effects, func(id string) bool { return config.Covers(id, f.ID) || config.Covers(id, f.effectID) })
 }
 
 // rulesFor returns the ask and deny rules that hold for a finding, and the allow rules that can lift it.

@@ -11,12 +11,12 @@ import (
 // shortestName is how many letters a variable and a flag must have in common.
 const shortestName = 3
 
-var withoutSeparators = strings.NewReplacer("-", "", "_", "")
+var plainName = strings.NewReplacer("-", "", "_", "", "dbname", "database")
 
 // standsFor reports whether a variable's name ends in a flag's, as AWS_PROFILE and PGHOST do.
 // With short, the start of the flag's name will do, as in RAILS_ENV for --environment.
 func standsFor(variable, flag string, short bool) bool {
-	variable, flag = withoutSeparators.Replace(strings.ToLower(variable)), withoutSeparators.Replace(strings.ToLower(flag))
+	variable, flag = plainName.Replace(strings.ToLower(variable)), plainName.Replace(strings.ToLower(flag))
 	for ; len(flag) >= shortestName; flag = flag[:len(flag)-1] {
 		if ends := strings.HasSuffix(variable, flag); ends || !short {
 			return ends
