@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -167,12 +166,13 @@ func (c *checkup) configuration() {
 		c.note(check, statusWarning, name+" is ignored: "+config.ErrForeign.Error()+".", "If it is meant for cchost, correct its keys.")
 	}
 	set, _ := c.engine.Installed("")
+	top := cmp.Or(policy.Site{Home: c.engine.Home, Project: c.project}.Top(), c.project)
 	for _, layer := range loaded.Layers {
 		for _, rule := range layer.Unknown {
 			c.unknownEffect(check, rule, layer, set)
 		}
 		loosening := len(layer.Allow) + len(layer.Programs) + len(layer.Modes) + len(layer.Plan.Ask) + len(layer.Paths.Project) + len(layer.Paths.System)
-		if !layer.Loosens && loosening > 0 && c.project != "" && disk.Within(c.project, path.Dir(layer.Name)) {
+		if isThisCheckouts := layer.Folder != "" && disk.Within(layer.Folder, top); isThisCheckouts && !layer.Loosens && loosening > 0 {
 			c.note(check, statusWarning, layer.Name+" is not trusted as it now stands, so only what it restricts counts.", "Read it, and run `cchost trust --config` in its folder.")
 		}
 	}

@@ -79,7 +79,7 @@ func SetPin(name, checker string, pin Pin, checkID IDCheck) error {
 
 // appendTable leaves the rest of the file's text, comments included, as it is.
 func appendTable(edit editor, name, table string, has func(*File) bool) (added bool, err error) {
-	if err := checkLinks(disk.ReadSettings, name); err != nil {
+	if err := checkLinks(name); err != nil {
 		return false, err
 	}
 	err = edit(name, 0o644, func(data []byte) ([]byte, error) {

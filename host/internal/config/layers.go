@@ -147,7 +147,7 @@ func (l loader) add(dir string, layer Layer, trusted string) {
 	layer.Name = path.Join(dir, FileName)
 	data, err := l.read(layer.Name)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		l.Err = errors.Join(l.Err, checkLinks(l.read, layer.Name))
+		l.Err = errors.Join(l.Err, checkLinks(layer.Name))
 		return
 	}
 	if err == nil {
@@ -167,13 +167,12 @@ func (l loader) add(dir string, layer Layer, trusted string) {
 }
 
 // checkLinks reports a missing file that is meant to be there: it, or a folder above it, is a link that leads nowhere.
-func checkLinks(read disk.Reader, name string) error {
+func checkLinks(name string) error {
 	for entry := name; entry != path.Dir(entry); entry = path.Dir(entry) {
 		if _, err := os.Stat(entry); err == nil {
 			break
 		}
 		if target, err := os.Readlink(entry); err == nil {
-			_, _ = read(path.Dir(entry)) // so that the link's removal is noticed
 			return fmt.Errorf("%s is a link to %s, which is missing; mend or remove the link", entry, target)
 		}
 	}

@@ -78,11 +78,13 @@ func (v *invocation) matchLine(f *form, l *line) match {
 	switch {
 	case len(f.words) == 0: // only variables
 		return parsedMatch
-	case f.main != "" && f.main == l.main:
+	case f.script && v.step.Builtin: // script/test is not the shell's test
+		return noMatch
+	case f.main != "" && f.main == l.main && (len(f.words) > 1 || !v.isAnotherFile(f, l)):
 		return v.matchParsed(f, l)
 	case f.name == l.name && !v.isAnotherFile(f, l):
 		return v.matchAnywhere(f, l.args[1:])
-	case l.equivalent && l.main == "" && f.main == "" && f.name != "" && !pdk.MayBeOption(l.name):
+	case l.equivalent && f.equivalent && l.main == "" && f.main == "" && !pdk.MayBeOption(l.name):
 		return min(v.matchText(f, f.name, l.name), v.matchAnywhere(f, l.args[1:]))
 	}
 	return noMatch
@@ -158,11 +160,11 @@ func (v *invocation) isSameFile(word, arg string) bool {
 	if v.step.Remote || arg == "" || isOption(word) || isOption(arg) || !pdk.Known(arg) || !pdk.Known(v.step.Dir) {
 		return false
 	}
-	place := v.files.Resolve(disk.Join(v.step.Dir, arg))
-	if place.Info == nil && !strings.Contains(arg, "/") && !strings.Contains(word, "/") {
+	file := v.fileAt(arg)
+	if !file.exists && !strings.Contains(arg, "/") && !strings.Contains(word, "/") {
 		return false // neither looks like a path
 	}
-	return path.Clean(word) == path.Clean(arg) || v.isAmong(nil, word, v.inEveryCheckout(place.Path))
+	return path.Clean(word) == path.Clean(arg) || v.isAmong(nil, word, file.names)
 }
 
 func (v *invocation) matchParsed(f *form, l *line) match {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/host/internal/disk"
 	"cchost/host/internal/shell"
 	"cchost/pdk"
 )
@@ -22,6 +23,8 @@ type invocation struct {
 	firstDecides bool
 	// respelled says that the step runs a script or has equivalents.
 	respelled bool
+	// argumentFiles saves looking an argument up for each rule.
+	argumentFiles map[string]argumentFile
 	// rule is the one being matched.
 	rule *Rule
 }
@@ -62,7 +65,7 @@ type script struct {
 const maxWrapperWords = 16
 
 func (j *judge) resolve(step *shell.Step) *invocation {
-	v := &invocation{judge: j, step: step}
+	v := &invocation{judge: j, step: step, argumentFiles: map[string]argumentFile{}}
 	for _, e := range step.Effects {
 		v.firstDecides = v.firstDecides || e.Kind == pdk.Run || e.Kind == pdk.Exec && e.When == nil && e.ID != "shell.file"
 	}
@@ -197,6 +200,22 @@ func (v *invocation) addScript(name string, args []string, guessed bool) {
 		}
 		v.scripts = append(v.scripts, s)
 	}
+}
+
+// An argumentFile is where an argument leads if it is a path. names is as in [script].
+type argumentFile struct {
+	names  []string
+	exists bool
+}
+
+func (v *invocation) fileAt(arg string) argumentFile {
+	file, known := v.argumentFiles[arg]
+	if !known {
+		place := v.files.Resolve(disk.Join(v.step.Dir, arg))
+		file = argumentFile{v.inEveryCheckout(place.Path), place.Info != nil}
+		v.argumentFiles[arg] = file
+	}
+	return file
 }
 
 func (v *invocation) readingsOf(l *line) ([]reading, error) {

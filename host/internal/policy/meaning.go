@@ -26,12 +26,15 @@ type form struct {
 	flags    []pdk.Flag
 	// script says that the first word is a file, however it gets run.
 	script bool
+	// equivalent says that a checker gave it.
+	equivalent bool
 	// starred says that a star in a word is a wildcard, and closed that no further words may follow.
 	starred, closed bool
 }
 
 // A meaning is what the text of an ask or deny rule stands for.
 type meaning struct {
+	policy *Policy
 	// written is nil for a pattern that cannot be taken apart into words.
 	written *form
 	// ways is worked out when a call first needs it. A call matches if it fits every form of one way.
@@ -42,16 +45,13 @@ type meaning struct {
 const maxRespellings = 3
 
 func (p *Policy) meaningOf(r *Rule) *meaning {
-	key := ruleText{r.Command, r.Wildcard}
-	if known, ok := p.meanings.Load(key); ok {
-		return known.(*meaning)
+	m := r.meaning.Load()
+	if m == nil || m.policy != p { // an agent's rule outlives a change of checkers
+		m = &meaning{policy: p, written: p.writtenForm(r)}
+		r.meaning.Store(m)
 	}
-	m := &meaning{written: p.writtenForm(r)}
-	p.meanings.Store(key, m)
 	return m
 }
-
-type ruleText struct{ command, wildcard string }
 
 func (p *Policy) writtenForm(r *Rule) *form {
 	f, words := form{}, r.words
@@ -165,7 +165,8 @@ func (p *Policy) equivalentForms(f *form, equivalents [][]string) (ways [][]*for
 		if at < 0 {
 			at, ways = len(ways), append(ways, nil)
 		}
-		ways[at] = append(ways[at], p.respelled(f, words))
+		other := p.respelled(f, words)
+		other.equivalent, ways[at] = true, append(ways[at], other)
 	}
 	hasHole := func(other *form) bool { return !pdk.Known(strings.Join(other.words, "")) }
 	keepsFlags := func(other *form) bool {

@@ -17,7 +17,6 @@ package policy
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"cchost/host/internal/config"
 	"cchost/host/internal/disk"
@@ -46,8 +45,6 @@ type Policy struct {
 	// top is the top of the project's work tree, or "".
 	top       string
 	workTrees *disk.Cache[string, []string]
-	// meanings maps a [ruleText] to its [meaning].
-	meanings sync.Map
 }
 
 // Site is the part of a call's surroundings that a Policy is made for.

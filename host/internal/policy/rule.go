@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -32,6 +33,8 @@ type Rule struct {
 	// advice says what to do about a rule that cannot be applied as it is written.
 	advice string
 	words  []string
+	// meaning is worked out when a call first needs it.
+	meaning *atomic.Pointer[meaning]
 	// effects holds Effect, and the ids that have taken over a part of it.
 	effects []string
 	// globs are the absolute forms of Path, folded unless the rule allows.
@@ -45,7 +48,7 @@ type Rule struct {
 
 // NewRule prepares a rule. A path that has no slash but at its end matches in any folder.
 func NewRule(rule config.Rule, verdict Verdict, source string, site Site) *Rule {
-	r := &Rule{Rule: rule, Verdict: verdict, Source: source, words: strings.Fields(rule.Command)}
+	r := &Rule{Rule: rule, Verdict: verdict, Source: source, words: strings.Fields(rule.Command), meaning: new(atomic.Pointer[meaning])}
 	if rule.Effect != "" {
 		r.effects = append(config.Successors(rule.Effect), rule.Effect)
 	}
@@ -156,6 +159,9 @@ func (r *Rule) matchesPath(name string, changes bool) bool {
 
 func (r *Rule) matchesGlobs(name string) bool {
 	return slices.ContainsFunc(r.globs, func(glob string) bool {
+		if wild := strings.IndexAny(glob, `*?[{\`); wild > 0 && !strings.HasPrefix(name, glob[:wild-1]) {
+			return false // which is much quicker to tell
+		}
 		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(strings.TrimSuffix(glob, "/")+"/**", name)
 	})
 }
