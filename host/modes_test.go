@@ -161,7 +161,7 @@ func TestReasons(t *testing.T) {
 		{"deny = [{command = 'ls', message = 'Use eza'}]", "", "ls", "forbids it: Use eza."},
 		{"deny = [{command = 'acme drop'}]", "", `acme "$X"`, "the rule deny acme drop in " + w.home + "/.config/cchost/checkers.toml may apply"},
 		{"\n[[deny]]\nefect = 'git.push'", "", "ls", `checkers.toml:3: there is no key "efect"; did you mean "effect"?`},
-		{"deny = [{effect = 'git.psuh'}]", "", "git log", `may apply to it, as that effect is not known here: correct it to "git.push"`},
+		{"deny = [{effect = 'git.psuh'}]", "", "git log", `may apply to it (that effect is not known here: correct it to "git.push"`},
 		{"deny = [{effect = 'gti.push.force'}]", "", "git push -f", `correct it to "git.push.force"`},
 		{"deny = [{effect = 'git push'}]", "", "git push", `correct it to "git.push"`},
 		{"deny = [{effect = 'git*'}]", "", "git push", `correct it to "git"`},

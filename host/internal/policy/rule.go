@@ -118,7 +118,7 @@ func (r *Rule) reason() string {
 		reason = r.String() + " may apply to it"
 	}
 	if r.advice != "" {
-		return reason + ", as " + text.Line(r.advice, maxPhrase)
+		reason += " (" + text.Line(r.advice, maxPhrase) + ")"
 	}
 	if r.Message != "" {
 		reason += ": " + text.Line(r.Message, maxPhrase)

@@ -48,14 +48,17 @@ func (p *Policy) standIns(unknown config.UnknownEffect, layer config.Layer, site
 		return nil
 	}
 	program, advice := AdviceOn(unknown, layer, p.checkers.MainName)
+	advice = "that effect is not known here: " + advice
 	doubted := []config.Rule{{Effect: program}, {Command: program}}
 	if isTypo(unknown) {
 		doubted = append(doubted, config.Rule{Effect: unknown.Nearest})
 	}
 	for _, rule := range doubted {
 		r := NewRule(rule, Ask, layer.Name, site)
-		r.Text, r.written, r.advice = unknown.Effect, verdict, "that effect is not known here: "+advice
+		r.Text, r.written, r.advice = unknown.Effect, verdict, advice
 		rules = append(rules, r)
 	}
-	return rules
+	written := NewRule(unknown.Rule, verdict, layer.Name, site) // it holds for a command that has the id's words
+	written.advice = advice
+	return append(rules, written)
 }
