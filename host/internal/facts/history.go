@@ -180,7 +180,10 @@ func (s *search) showLog(tips, excluded []plumbing.Hash, limit int) (err error) 
 		if counts {
 			shown++
 		}
-		if err := errors.Join(s.showPatch(c), w.visit(parents)); err != nil {
+		if counts || len(c.parents) != 1 {
+			err = s.showPatch(c)
+		}
+		if err := errors.Join(err, w.visit(parents)); err != nil {
 			return err
 		}
 	}
@@ -212,7 +215,7 @@ func (w *walk) simplify(c commit) (parents []plumbing.Hash, counts bool, err err
 		if err != nil {
 			return nil, false, err
 		}
-		differs, err := w.differsInPaths(comparison{"", p.tree, c.tree})
+		differs, err := w.touchesPaths(p.tree, c.tree)
 		if err != nil {
 			return nil, false, err
 		}

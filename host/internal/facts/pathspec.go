@@ -15,6 +15,8 @@ type pathspecs struct {
 	include, exclude []pathspec
 	// vague says that they may select more than git would.
 	vague bool
+	// text is what they were read from.
+	text string
 }
 
 type pathspec struct {
@@ -26,6 +28,7 @@ type pathspec struct {
 
 // pathspecs reads arguments that are given in a folder, which is "" for the top.
 func (r *Repository) pathspecs(folder string, args []string) (specs pathspecs) {
+	specs.text = folder + "\x00" + strings.Join(args, "\x00")
 	for _, arg := range args {
 		magic, name := cutMagic(arg)
 		spec, exact := r.pathspec(folder, name, magic)

@@ -41,6 +41,8 @@ type Memo struct {
 	kinds   map[plumbing.Hash]plumbing.ObjectType
 	commits map[plumbing.Hash]commit
 	changes map[comparison][]change
+	// touches says whether two trees differ in some pathspecs.
+	touches map[pathComparison]bool
 	// entries are those of index that matter.
 	index   *Index
 	entries []*index.Entry
@@ -48,9 +50,10 @@ type Memo struct {
 
 func (m *Memo) makeRoom() {
 	const maxKept = 6 * maxCommits
-	if m.matters == nil || len(m.matters)+len(m.kinds)+len(m.commits)+len(m.changes) > maxKept {
+	if m.matters == nil || len(m.matters)+len(m.kinds)+len(m.commits)+len(m.changes)+len(m.touches) > maxKept {
 		m.matters, m.kinds = map[string]bool{}, map[plumbing.Hash]plumbing.ObjectType{}
 		m.commits, m.changes = map[plumbing.Hash]commit{}, map[comparison][]change{}
+		m.touches = map[pathComparison]bool{}
 	}
 }
 

@@ -144,7 +144,23 @@ func (s *search) changes(c comparison) (found []change, err error) {
 	return found, nil
 }
 
-// differsInPaths reports whether two trees differ in any file of the pathspecs.
+type pathComparison struct {
+	pathspecs     string
+	before, after plumbing.Hash
+}
+
+// touchesPaths reports whether two trees differ in any file of the pathspecs.
+func (s *search) touchesPaths(before, after plumbing.Hash) (differs bool, err error) {
+	key := pathComparison{s.paths.text, before, after}
+	differs, ok := s.Memo.touches[key]
+	if !ok {
+		if differs, err = s.differsInPaths(comparison{"", before, after}); err == nil {
+			s.Memo.touches[key] = differs
+		}
+	}
+	return differs, err
+}
+
 func (s *search) differsInPaths(c comparison) (bool, error) {
 	if len(c.folder) > maxPath {
 		return false, errBadObject
