@@ -33,7 +33,7 @@ var (
 		"color.", "advice.", "column.", "i18n.", "versionsort.",
 		"core.quotepath", "core.abbrev", "core.autocrlf", "core.safecrlf", "core.filemode", "core.whitespace", "core.longpaths",
 		"diff.renames", "diff.renamelimit", "diff.algorithm", "diff.context", "diff.noprefix", "diff.mnemonicprefix", "diff.colormoved",
-		"log.date", "log.decorate", "log.follow", "log.mailmap", "log.showsignature", "log.abbrevcommit",
+		"log.date", "log.decorate", "log.mailmap", "log.showsignature", "log.abbrevcommit",
 		"status.short", "status.branch", "status.relativepaths", "status.showuntrackedfiles", "grep.linenumber",
 		"branch.sort", "tag.sort", "user.name", "user.email", "init.defaultbranch", "commit.gpgsign", "tag.gpgsign",
 		"merge.conflictstyle", "pull.rebase", "pull.ff", "rebase.autosquash", "rebase.autostash",

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/host/internal/disk"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )
@@ -76,9 +77,13 @@ func (r *Repository) pathspec(folder, name string, magic []string) (spec pathspe
 		folder = ""
 	}
 	if spec.name = path.Join("/", folder, name)[1:]; path.IsAbs(name) {
+		place := r.files.ResolveEntry(name).Path
+		if _, inside := r.relative(place); !inside {
+			place = r.files.Resolve(name).Path
+		}
 		var inside bool
-		if spec.name, inside = r.relative(r.files.ResolveEntry(name).Path); !inside {
-			return pathspec{}, false
+		if spec.name, inside = r.relative(place); !inside {
+			return r.outside(place, exact)
 		}
 	}
 	if onlyFolder && spec.name != "" {
@@ -94,6 +99,14 @@ func (r *Repository) pathspec(folder, name string, magic []string) (spec pathspe
 	}
 	// Git takes the working folder's own name as it is.
 	return spec, exact && !isOdd && !strings.ContainsAny(folder, `*?[\`) && (folder == "" || !has("icase"))
+}
+
+// outside is for a path that is not in the work tree, and so selects nothing, unless it is a mere part or spelling of one that is.
+func (r *Repository) outside(place string, whole bool) (spec pathspec, exact bool) {
+	if disk.Within(strings.ToLower(place), strings.ToLower(r.WorkTree)) || !whole && disk.Within(r.WorkTree, place) {
+		return pathspec{}, false
+	}
+	return pathspec{name: place}, true
 }
 
 func compileWildcards(pattern string, isWild, isGlob, foldCase bool) (*regexp.Regexp, error) {

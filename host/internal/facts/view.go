@@ -39,7 +39,7 @@ func (s *search) readArguments() (args arguments, err error) {
 	args.missing = args.given && len(args.objects) == 0 && s.View != pdk.Patches
 	for i, arg := range s.Operands {
 		err := errMissing
-		if !isPathHole(arg) {
+		if !startsAsPath(arg) {
 			err = s.readRevision(&args, arg)
 		}
 		switch {
@@ -57,13 +57,13 @@ func (s *search) readArguments() (args arguments, err error) {
 	return args, nil
 }
 
-// isPathHole reports whether an operand is a path that the shell or another program fills in.
-func isPathHole(arg string) bool {
-	return pdk.Within(arg, pdk.FilePath) && !pdk.Within(arg, pdk.RefName) && !strings.Contains(arg, ":")
+// startsAsPath reports whether an operand can be no revision, whatever its holes hold.
+func startsAsPath(arg string) bool {
+	return strings.HasPrefix(arg, "/") || strings.HasPrefix(arg, "./") || strings.HasPrefix(arg, "../") || strings.HasPrefix(arg, ":(")
 }
 
 func (s *search) isSurelyPath(arg string) bool {
-	return strings.ContainsAny(arg, "*?[") || strings.HasPrefix(arg, ":") || s.files.Lstat(s.files.ResolveEntry(disk.Join(s.WorkingDir, arg)).Path) != nil
+	return startsAsPath(arg) || strings.ContainsAny(arg, "*?[") || strings.HasPrefix(arg, ":") || s.files.Lstat(s.files.ResolveEntry(disk.Join(s.WorkingDir, arg)).Path) != nil
 }
 
 // readRevision adds a revision or a range. It returns errMissing for what is neither.

@@ -150,7 +150,7 @@ func (j *judge) spellOut(args []string) (spelled []string, exact bool) {
 		switch origin := j.Origin(h); {
 		case pdk.Known(arg) || h.Shape() != pdk.FilePath || !pdk.Known(after) || strings.Contains(before, ":"):
 			spelled = append(spelled, arg)
-		case origin.OneOf != nil && !j.gainsMatches(origin):
+		case origin.OneOf != nil && origin.Glob != "" && !j.gainsMatches(origin) && !slices.ContainsFunc(origin.OneOf, hasMagic):
 			for _, member := range origin.OneOf {
 				spelled = append(spelled, before+member+after)
 			}
@@ -162,6 +162,8 @@ func (j *judge) spellOut(args []string) (spelled []string, exact bool) {
 	}
 	return spelled, exact
 }
+
+func hasMagic(pathspec string) bool { return strings.HasPrefix(pathspec, ":") }
 
 func covering(before string, tree *shell.Tree) (pathspecs []string) {
 	for _, root := range tree.Roots {
