@@ -5,6 +5,7 @@ package main
 import (
 	_ "cchost/checkers/stock/cloud"
 	_ "cchost/checkers/stock/files"
+	_ "cchost/checkers/stock/guard"
 	_ "cchost/checkers/stock/network"
 	_ "cchost/checkers/stock/scripts"
 	_ "cchost/checkers/stock/search"

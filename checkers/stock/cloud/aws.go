@@ -20,16 +20,15 @@ func aws(c *pdk.Call) {
 	awsPaging(c)
 	awsEndpoints(c)
 	awsValues(c)
+	if selectsPlainFields(c.Value("--query")) {
+		onlyQueries(c, pdk.Inspect)
+	}
 	switch c.Verb {
 	case "configure get":
 		awsSetting(c)
 	case "configure set":
 		if len(c.Operands) > 0 && hasSuffix(c.Operands[0], "credential_process", "endpoint_url", "cli_pager") && c.Operands[len(c.Operands)-1] != "" {
 			c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("redirect"), Danger: pdk.High, Phrase: "picks a program or a server for every later command"})
-		}
-	case "lambda list-functions":
-		if query := c.Value("--query"); query == "Functions[].FunctionName" || query == "Functions[*].FunctionName" {
-			onlyQueries(c, pdk.Inspect)
 		}
 	case "rds-data execute-statement", "redshift-data execute-statement", "athena start-query-execution":
 		addSQLChanges(c, "--sql", "--query-string")

@@ -17,6 +17,9 @@ func az(c *pdk.Call) {
 		c.NotUnderstood("an option before the end of the command's name")
 	}
 	checkValues(c)
+	if selectsPlainFields(c.Value("--query")) {
+		onlyQueries(c, pdk.Inspect)
+	}
 	for _, arg := range c.Request.Args {
 		azArgument(c, arg)
 	}

@@ -20,8 +20,11 @@ func TestAWSModels(t *testing.T) {
 	if err != nil {
 		t.Skip("needs python3 with botocore: ", err)
 	}
-	// By their manuals, these leave the field empty or put a file's name into it.
-	harmless := []string{"elbv2 describe-listeners", "elbv2 describe-rules", "appmesh describe-virtual-gateway", "appmesh describe-virtual-node"}
+	// By their manuals, these leave the field empty, or put a file's name or a password that opens nothing into it.
+	harmless := []string{
+		"elbv2 describe-listeners", "elbv2 describe-rules", "appmesh describe-virtual-gateway", "appmesh describe-virtual-node",
+		"secretsmanager get-random-password",
+	}
 	src := packtest.Read(t, "../../cloud")
 	queries := 0
 	for line := range strings.Lines(string(listing)) {

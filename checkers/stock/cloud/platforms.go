@@ -18,6 +18,11 @@ func init() {
 	pdk.Handle("serverless", checkValues)
 	pdk.Handle("firebase", func(c *pdk.Call) { checkTwoPasses(c, "--project") })
 	pdk.Handle("vault", vault)
+	pdk.Handle("argocd", func(c *pdk.Call) {
+		if hasPrefix(c.Verb, "app ", "appset ", "repo ", "cluster ") {
+			checkWholeObjects(c)
+		}
+	})
 	pdk.Handle("pulumi", pulumi)
 	pdk.Handle("terragrunt", func(c *pdk.Call) {
 		if c.Verb == "run" && (slices.Contains(c.Operands, "apply") || slices.Contains(c.Operands, "destroy")) {
