@@ -3,6 +3,7 @@ package secrets
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"cchost/host/internal/text"
@@ -15,6 +16,8 @@ type scanner struct {
 	// isStore says that faint finds are wanted too.
 	isStore bool
 	finds   []find
+	// skipTo is the end of the last value, if that was too long to look for names in.
+	skipTo int
 }
 
 func newScanner(name string, contents []byte) *scanner {
@@ -116,13 +119,19 @@ func (s *scanner) scanWord(at span) {
 		s.add(find{at, Faint})
 	}
 	kind := kindOfName(word)
-	if kind == ordinaryName || word == "key" && strings.HasPrefix(s.text[at.end:], `="`) { // XML's names a setting
+	if kind == ordinaryName || at.start < s.skipTo || word == "key" && strings.HasPrefix(s.text[at.end:], `="`) { // XML's names a setting
 		return
 	}
 	if value, ok := s.valueBehind(at); ok {
 		s.add(find{value, s.grade(word, kind, s.text[value.start:value.end])})
+		if value.end-value.start > lookahead/2 {
+			s.skipTo = value.end
+		}
 	}
 }
+
+// lookahead is how far behind a name its value is read, which keeps a long line linear.
+const lookahead = 400
 
 // hasMixedRandomRun finds a token whatever it is called. Checksums have one case.
 func hasMixedRandomRun(word string) bool {
@@ -143,11 +152,18 @@ func (s *scanner) grade(name string, kind nameKind, value string) Likelihood {
 		return grade
 	case grade == Faint && !s.isStore, (kind == doubtfulName || s.isText()) && !looksGenerated(value):
 		return None
-	case strings.EqualFold(name, "key"), isIdentifier(value), s.namesUser(value):
+	case name == "key", name == "passwd" && s.file == "nsswitch.conf", isSwitch(name), isIdentifier(value), s.namesUser(value):
 		return Faint
 	}
 	return grade
 }
+
+// isSwitch reports whether a name starts with a verb, as those of options and of the labels of forms do.
+func isSwitch(name string) bool {
+	return slices.Contains(switchWords, strings.ToLower(pieces(name)[0]))
+}
+
+var switchWords = strings.Fields("update confirm show hide change reset forgot enter repeat require use allow invalid")
 
 // isText reports whether the file is translations or a design system's, with settings such as "password": "Passwort".
 func (s *scanner) isText() bool {
@@ -160,9 +176,11 @@ func (s *scanner) isText() bool {
 
 // isIdentifier finds the name of a field, a class or a secret that is kept elsewhere: db-password, ResetPasswordForm.
 func isIdentifier(value string) bool {
-	lower := strings.ToLower(value)
-	return len(pieces(value)) > 1 && !strings.ContainsAny(value, "0123456789!@#$%^&*") &&
-		contains(lower, "password", "passwd", "secret", "token", "key", "credential")
+	words := pieces(value)
+	namesCredential := func(word string) bool {
+		return hasPrefix(strings.ToLower(word), "password", "passwd", "secret", "token", "key", "credential")
+	}
+	return len(words) > 1 && !strings.ContainsAny(value, "0123456789!@#$%^&*") && slices.ContainsFunc(words, namesCredential)
 }
 
 var userSetting = text.Regexp(`(?i)(?:user|name|db|database)["']?[ \t]*[:=][ \t]*["']?$`)
@@ -199,8 +217,7 @@ var (
 
 // valueBehind finds the value of the setting whose name is at that span.
 func (s *scanner) valueBehind(name span) (value span, ok bool) {
-	const enough = 4 << 10 // which keeps a long line linear
-	rest := s.text[name.end:min(name.end+enough, len(s.text))]
+	rest := s.text[name.end:min(name.end+lookahead, len(s.text))]
 	start := s.gapBehind(name, rest)
 	if start == 0 {
 		return span{}, false
@@ -217,12 +234,15 @@ func (s *scanner) valueBehind(name span) (value span, ok bool) {
 	if at := fallback().FindStringSubmatchIndex(rest); at != nil {
 		closers, rest = "}", rest[at[2]:]
 	}
-	start = min(name.end+enough, len(s.text)) - len(rest)
+	start = min(name.end+lookahead, len(s.text)) - len(rest)
 	if end := strings.IndexAny(rest, closers); end >= 0 {
 		rest = rest[:end]
 	}
 	rest, _, _ = strings.Cut(rest, " #")
 	rest, _, _ = strings.Cut(rest, ", ")
+	if !strings.Contains(rest, "{") {
+		rest = strings.TrimRight(rest, " }")
+	}
 	return span{start, start + len(strings.TrimRight(rest, " \t,;\\"))}, true
 }
 
@@ -244,7 +264,8 @@ func (s *scanner) gapBehind(name span, rest string) int {
 	const enough = 40
 	before := s.text[max(0, name.start-enough):name.start]
 	before = strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
-	if at := afterBlank().FindStringSubmatchIndex(rest); at != nil && (before == "" || before == "ENV" || s.isStore && hasPrefix(rest[at[3]:], `"`, `'`)) {
+	startsLine, isDirective := before == "" || before == "ENV", runLength(before, isNamePart) == len(before)
+	if at := afterBlank().FindStringSubmatchIndex(rest); at != nil && (startsLine || (s.isStore || isDirective) && hasPrefix(rest[at[3]:], `"`, `'`)) {
 		return at[3]
 	}
 	return 0

@@ -25,8 +25,8 @@ const (
 // The endings of names, without their punctuation.
 var (
 	passwordEndings = strings.Fields(`password passwd passphrase requirepass masterauth storepass keypass dbpass apikey clientsecret
-		appsecret jwtsecret sessionsecret apisecret secretaccesskey secretkeybase authtoken apitoken accesstoken`)
-	tokenEndings = strings.Fields(`token secret authident authorization accesskey privatekey secretkey encryptionkey masterkey
+		appsecret jwtsecret sessionsecret apisecret secretkey secretaccesskey secretkeybase authtoken apitoken accesstoken`)
+	tokenEndings = strings.Fields(`token secret authident authorization accesskey privatekey encryptionkey masterkey
 		accountkey licensekey clientkeydata githubcom gitlabcom`)
 	// These count only as a word of their own.
 	passwordWords = strings.Fields("pass pwd pw")
@@ -77,7 +77,7 @@ func kindOfName(name string) nameKind {
 		return ordinaryName
 	case name == "secretKey": // in Kubernetes, the name of a Secret's entry
 		return doubtfulName
-	case hasSuffix(joined, passwordEndings...), slices.Contains(passwordWords, last) && isQualified:
+	case hasSuffix(joined, passwordEndings...), slices.Contains(passwordWords, last) && (isQualified || name == "pass"):
 		return passwordName
 	case hasSuffix(joined, tokenEndings...), slices.Contains(passwordWords, last), slices.Contains(tokenWords, last) && isQualified:
 		return tokenName
@@ -174,7 +174,7 @@ func isPassphrase(value string) bool {
 func isUnlikeName(value string) bool {
 	const shortest = 8
 	numbers := slices.DeleteFunc(pieces(value), func(piece string) bool { return !isDigit(piece[0]) })
-	return len(value) >= shortest && (len(numbers) > 1 || len(numbers) == 1 && (looksGenerated(value) || len(numbers[0]) > 3))
+	return len(value) >= shortest && (len(numbers) > 1 || len(numbers) == 1 && (looksGenerated(value) || len(numbers[0]) > len("2024")))
 }
 
 // looksGenerated tells a value such as a1b2c3 from a sentence, a path, or a name such as color.blue.500.
