@@ -60,10 +60,21 @@ func obey(c *pdk.Call, folder string, onlyIfForeign bool) {
 	}
 	if onlyIfForeign {
 		e.When = &pdk.Condition{Test: pdk.ForeignRepository, Arg: folder}
+		doubtOtherRemotes(c, folder)
 	} else { // with a path in the project it would pass for the project's own script
 		e.Paths, e.Data, e.Phrase = nil, []string{folder}, e.Phrase+" "+folder
 	}
 	c.Add(e)
+}
+
+// doubtOtherRemotes covers a query from another repository than the project's, whose remotes can be any host.
+func doubtOtherRemotes(c *pdk.Call, folder string) {
+	if staysLocal := c.Has("--get-url") || c.Verb == "remote show" && c.Has("-n"); c.Does(pdk.Query) && !staysLocal {
+		c.Add(pdk.Effect{
+			Kind: pdk.Fetch, ID: c.ID("url"), Phrase: "contacts a host that another repository than the project's names",
+			When: &pdk.Condition{Test: pdk.OtherRepository, Arg: folder},
+		})
+	}
 }
 
 // relocate withdraws what holds only for the repository that git finds by itself.

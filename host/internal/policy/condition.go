@@ -25,6 +25,8 @@ func (j *judge) holds(step *shell.Step, c *pdk.Condition) bool {
 		return !pdk.Known(c.Arg) || j.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return j.inherited(dir.Path, c) })
 	case pdk.Matched:
 		return !pdk.Known(c.Arg) || j.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return j.matched(dir.Path, c) })
+	case pdk.OtherRepository:
+		return j.mayBe(step.Dir, c.Arg, !c.Not, func(place disk.Place) bool { return j.findsOtherRepository(place.Path) })
 	case pdk.ForeignRepository:
 		return j.mayBe(step.Dir, c.Arg, !c.Not, func(place disk.Place) bool { return j.obeysForeignRepository(place.Path) })
 	}

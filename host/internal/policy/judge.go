@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"cchost/host/internal/config"
 	"cchost/host/internal/disk"
@@ -29,6 +30,8 @@ type judge struct {
 	changes  changes
 	flows    map[*shell.Step]*flow
 	resolved int
+	// historyDeadline ends all searches of git's objects, counted from the first.
+	historyDeadline time.Time
 	// allCheckouts is nil until a rule needs it.
 	allCheckouts *[]string
 

@@ -68,6 +68,16 @@ func (j *judge) obeysForeignRepository(dir string) bool {
 	}
 }
 
+// findsOtherRepository reports whether git, started in the resolved folder, would use a repository that is not the project's.
+func (j *judge) findsOtherRepository(dir string) bool {
+	found := j.finder().Find(dir)
+	if found == nil || j.zones.Project == "" {
+		return found != nil
+	}
+	project := j.finder().Find(j.zones.Project)
+	return project == nil || found.Dir != project.Dir && !j.isProjectWorktree(found.Top)
+}
+
 // isProjectSubmodule reports whether dir points at a repository that git keeps inside the project's own.
 func (j *judge) isProjectSubmodule(dir, own string) bool {
 	if !disk.Within(dir, j.zones.Project) || j.files.Resolve(dir+"/.git").IsDir() {

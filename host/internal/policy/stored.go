@@ -93,7 +93,10 @@ func (j *judge) query(repo *facts.Repository, dir string) facts.Query {
 			j.restricts(name, false) || j.restricts(name, true)
 	}
 	matters := func(name string) bool { return slices.ContainsFunc(pathsOf(repo, name), isNamed) }
-	return facts.Query{WorkingDir: dir, Matters: matters, Memo: memo, Deadline: time.Now().Add(maxHistoryTime)}
+	if j.historyDeadline.IsZero() {
+		j.historyDeadline = time.Now().Add(maxHistoryTime)
+	}
+	return facts.Query{WorkingDir: dir, Matters: matters, Memo: memo, Deadline: j.historyDeadline}
 }
 
 // isMixed reports whether it depends on a file's contents whether it is a secret.
