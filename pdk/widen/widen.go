@@ -20,7 +20,12 @@ const (
 const (
 	anything   = ".*"
 	maxNesting = 32
+	// acrossLines starts an expression that the host tries on a file as a whole.
+	acrossLines = "(?ism)"
 )
+
+// SpansLines reports whether an expression is tried on a file as a whole.
+func SpansLines(expression string) bool { return strings.HasPrefix(expression, acrossLines) }
 
 // Patterns returns RE2 expressions that match every line that the patterns match,
 // or nil if it cannot tell. Only literal text, groups and alternatives are kept.
@@ -28,7 +33,7 @@ const (
 func Patterns(patterns []string, d Dialect, foldCase bool) []string {
 	var widened []string
 	for _, pattern := range patterns {
-		if !pdk.Known(pattern) || strings.Contains(pattern, "\n") {
+		if !pdk.Known(pattern) || strings.ContainsAny(pattern, "\r\n") {
 			return nil
 		}
 		w, fold := widener{rest: pattern, dialect: d}, foldCase
@@ -39,7 +44,9 @@ func Patterns(patterns []string, d Dialect, foldCase bool) []string {
 		if w.failed || w.rest != "" {
 			return nil
 		}
-		if fold {
+		if w.spansLines {
+			expression = acrossLines + expression
+		} else if fold {
 			expression = "(?i)" + expression
 		}
 		widened = append(widened, expression)
@@ -51,6 +58,8 @@ type widener struct {
 	rest    string
 	dialect Dialect
 	failed  bool
+	// spansLines says that to ugrep a part of it may match a line end.
+	spansLines bool
 }
 
 func (w *widener) accept(text string) (ok bool) {
@@ -132,6 +141,7 @@ func (w *widener) atom(depth int) string {
 	case !w.accept(`\`):
 		return w.literal()
 	case w.rest != "" && strings.IndexByte("bBdDsSwWt<>`'", w.rest[0]) >= 0:
+		w.spansLines = w.spansLines || w.rest[0] == 'D' || w.rest[0] == 'W'
 		w.rest = w.rest[1:]
 		return anything
 	case w.rest == "" || isAlphanumeric(w.rest[0]):
@@ -166,6 +176,7 @@ func (w *widener) bracket() string {
 		case w.rest == "", w.accept("["), w.accept(`\]`), w.accept(`\Q`), w.accept(`\c`):
 			return w.fail()
 		default:
+			w.spansLines = w.spansLines || w.rest[0] == '\\' || w.rest[0] < ' '
 			w.rest = w.rest[1:]
 		}
 	}

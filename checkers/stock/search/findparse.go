@@ -8,6 +8,9 @@ import (
 	"cchost/pdk"
 )
 
+// maxNesting bounds the parentheses of an expression.
+const maxNesting = 32
+
 // A node is a part of find's expression: an operator over children, or a primary with values.
 type node struct {
 	word     string

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cchost/pdk"
+	"cchost/pdk/widen"
 )
 
 func init() {
@@ -82,13 +83,13 @@ func grep(c *pdk.Call) {
 func grepMatch(c *pdk.Call, patterns []string) []string {
 	switch isExtended := c.Has("-E", "-P"); {
 	case !isExtended && !c.Has("-F"):
-		return widen(patterns, basic, c.Has("-i"))
+		return widen.Patterns(patterns, widen.Basic, c.Has("-i"))
 	case c.Has("-G") || isExtended && c.Has("-F"):
 		return nil
 	case isExtended:
-		return widen(patterns, extended, c.Has("-i"))
+		return widen.Patterns(patterns, widen.Extended, c.Has("-i"))
 	}
-	return widen(patterns, fixed, c.Has("-i"))
+	return widen.Patterns(patterns, widen.Fixed, c.Has("-i"))
 }
 
 // grepNames reads --include and --exclude. The last that matches a file wins,

@@ -6,27 +6,29 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"cchost/pdk/widen"
 )
 
 func TestWiden(t *testing.T) {
 	for _, tc := range []struct {
-		dialect       dialect
+		dialect       widen.Dialect
 		pattern, want string
 	}{
-		{basic, `a\|b`, `a|b`},
-		{basic, `f(a|b){}`, `f\(a\|b\)\{\}`},
-		{basic, `^ab*c\.d$`, `.*a.*c\.d.*`},
-		{basic, `\(ab\)\?c`, `.*c`},
-		{extended, `(a|b)c{2}[[:alpha:]]\w+`, `(?:a|b).*`},
-		{extended, `(?i)a\(`, `(?i)a\(`},
-		{fixed, `a.*\|`, `a\.\*\\\|`},
-		{extended, `\x41`, ""},
-		{extended, `(?x)a b`, ""},
-		{extended, `[\]a]`, ""},
-		{extended, `a)`, ""},
-		{basic, "a\nb", ""},
+		{widen.Basic, `a\|b`, `a|b`},
+		{widen.Basic, `f(a|b){}`, `f\(a\|b\)\{\}`},
+		{widen.Basic, `^ab*c\.d$`, `.*a.*c\.d.*`},
+		{widen.Basic, `\(ab\)\?c`, `.*c`},
+		{widen.Extended, `(a|b)c{2}[[:alpha:]]\w+`, `(?:a|b).*`},
+		{widen.Extended, `(?i)a\(`, `(?i)a\(`},
+		{widen.Fixed, `a.*\|`, `a\.\*\\\|`},
+		{widen.Extended, `\x41`, ""},
+		{widen.Extended, `(?x)a b`, ""},
+		{widen.Extended, `[\]a]`, ""},
+		{widen.Extended, `a)`, ""},
+		{widen.Basic, "a\nb", ""},
 	} {
-		if got := strings.Join(widen([]string{tc.pattern}, tc.dialect, false), ""); got != tc.want {
+		if got := strings.Join(widen.Patterns([]string{tc.pattern}, tc.dialect, false), ""); got != tc.want {
 			t.Errorf("%q widens to %q, want %q", tc.pattern, got, tc.want)
 		}
 	}
@@ -52,8 +54,8 @@ func TestWidenCoversGrep(t *testing.T) {
 	pieces := names(`a a a b b b . * + ? | ( ) \( \) \| \? \+ {1} \{0\} {0} [ ] [ab] ^ $ \ \w \b`)
 	for range 300 {
 		pattern := randomText(r, pieces, 6, "")
-		for option, d := range map[string]dialect{"-G": basic, "-E": extended, "-P": extended, "-F": fixed} {
-			widened := widen([]string{pattern}, d, false)
+		for option, d := range map[string]widen.Dialect{"-G": widen.Basic, "-E": widen.Extended, "-P": widen.Extended, "-F": widen.Fixed} {
+			widened := widen.Patterns([]string{pattern}, d, false)
 			if widened == nil {
 				continue
 			}
@@ -74,8 +76,8 @@ func FuzzWiden(f *testing.F) {
 	f.Add(`(a|b)+c[^d]\.`, "ac1.")
 	f.Add(`(?i)é{2}|\bx`, "X")
 	f.Fuzz(func(t *testing.T, pattern, line string) {
-		for _, d := range []dialect{basic, extended, fixed} {
-			widened := widen([]string{pattern}, d, false)
+		for _, d := range []widen.Dialect{widen.Basic, widen.Extended, widen.Fixed} {
+			widened := widen.Patterns([]string{pattern}, d, false)
 			if widened == nil {
 				continue
 			}
@@ -84,7 +86,7 @@ func FuzzWiden(f *testing.F) {
 				t.Fatal(err)
 			}
 			exact, err := regexp.Compile(pattern)
-			if d == extended && err == nil && !strings.Contains(line, "\n") && exact.MatchString(line) && !re.MatchString(line) {
+			if d == widen.Extended && err == nil && !strings.Contains(line, "\n") && exact.MatchString(line) && !re.MatchString(line) {
 				t.Errorf("%q matches %q, which %q misses", pattern, line, re)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cchost/pdk"
+	"cchost/pdk/widen"
 )
 
 // A query is a search of file contents.
@@ -41,7 +42,7 @@ func (q *query) report(c *pdk.Call) {
 		c.Add(pdk.Effect{Kind: pdk.Read, Match: q.match, Quiet: q.quiet})
 	}
 	if len(q.paths) > 0 {
-		matchesOnly := !c.Has("-A", "-B", "-C", "-NUM", "--after", "--before", "--context") && !slices.ContainsFunc(q.match, spansLines)
+		matchesOnly := !c.Has("-A", "-B", "-C", "-NUM", "--after", "--before", "--context") && !slices.ContainsFunc(q.match, widen.SpansLines)
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: q.paths, Tree: q.tree, Match: q.match, Quiet: q.quiet, MatchesOnly: matchesOnly})
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"cchost/checkers/stock/settings"
 	"cchost/pdk"
+	"cchost/pdk/widen"
 )
 
 func init() {
@@ -44,11 +45,11 @@ func ripgrep(c *pdk.Call) {
 	onlyNames := !c.Has("--json")
 	q.quiet = onlyNames && c.Has("-l", "--files-without-match", "-c", "--count-matches", "-q")
 	if !c.Has("-f", "-v", "-U", "--passthru", "--null-data", "-z", "-E", "--pre") {
-		d := extended
+		d := widen.Extended
 		if c.Has("-F") {
-			d = fixed
+			d = widen.Fixed
 		}
-		q.match = widen(patterns, d, c.Has("-i") || slices.ContainsFunc(patterns, foldsWhenSmart))
+		q.match = widen.Patterns(patterns, d, c.Has("-i") || slices.ContainsFunc(patterns, foldsWhenSmart))
 	}
 	if onlyNames && c.Has("--files") {
 		c.Add(pdk.Effect{Kind: pdk.List, Paths: q.paths})
