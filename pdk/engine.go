@@ -63,8 +63,9 @@ func judged(readings []*Call, handler Handler) Reply {
 	if len(readings) == 1 && first.Understood() {
 		reply.Prints = first.Prints
 	}
-	if len(reply.Effects) == 0 {
-		reply.Effects = []Effect{{Kind: Compute, ID: first.ID()}}
+	// Rules need an effect with the verb's id, even where no condition holds.
+	if !slices.ContainsFunc(reply.Effects, func(e Effect) bool { return e.When == nil }) {
+		reply.Effects = append(reply.Effects, Effect{Kind: Compute, ID: first.ID()})
 	}
 	return reply
 }
