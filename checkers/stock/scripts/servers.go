@@ -1,6 +1,7 @@
 package scripts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -67,8 +68,8 @@ func postgresHosts(c *pdk.Call, database string) (hosts []string) {
 	}
 	for _, setting := range settings {
 		key, value, _ := strings.Cut(setting, "=")
-		if key == "host" {
-			hosts = append(hosts, value)
+		if key == "host" || key == "hostaddr" {
+			hosts = append(hosts, cmp.Or(value, pdk.Any)) // blanks may stand around the "="
 		}
 		if !is.OneOf(key, "host port dbname user password sslmode connect_timeout application_name") ||
 			value == "" || strings.ContainsAny(value, `'\%=`) || !pdk.Within(value, pdk.PlainWord) {
