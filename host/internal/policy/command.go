@@ -77,7 +77,9 @@ func (j *judge) amountsTo(step *shell.Step, id string) bool {
 
 // spellsVerb reports whether a step that is not understood has the words of an id, as `az keyvault new-verb` has for az.keyvault.
 func (j *judge) spellsVerb(step *shell.Step, id string) bool {
-	isAbove := func(e pdk.Effect) bool { return e.Kind == pdk.Unknown && e.When == nil && e.ID != id && underID(id, e.ID) }
+	isAbove := func(e pdk.Effect) bool {
+		return e.Kind == pdk.Unknown && e.When == nil && e.ID != id && underID(id, e.ID)
+	}
 	if len(step.Args) == 0 || !slices.ContainsFunc(step.Effects, isAbove) {
 		return false
 	}

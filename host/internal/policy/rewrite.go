@@ -56,7 +56,9 @@ func (j *judge) rewrites(step *shell.Step) (reached []pdk.Effect) {
 
 // ruledBeneath returns a finding for the first file that is asked about, and for the first that is denied.
 func (j *judge) ruledBeneath(dir string, e *pdk.Effect) (findings []*Finding) {
-	ruled := func(name string, isDir bool) bool { return isWithinReach(e.Tree, dir, name, isDir) && j.restricts(name, true) }
+	ruled := func(name string, isDir bool) bool {
+		return isWithinReach(e.Tree, dir, name, isDir) && j.restricts(name, true)
+	}
 	err := j.reached(dir, e.Tree, ruled, func(name string, isLink bool) bool {
 		names := spellings(name, j.files.Resolve(name))
 		if isLink && (!disk.Selects(e.Tree, path.Base(name)) || !slices.ContainsFunc(names, func(name string) bool { return j.restricts(name, true) })) {
