@@ -17,7 +17,7 @@ HOOK_GODEBUG := $(shell sed -n 's|^//go:debug \(.*\)|\1,|p' cmd/cchost-hook/main
 # Folders are listed too, so that a removed file is noticed.
 CHECKER_SOURCES := go.mod go.sum sources.go $(shell find checkers pdk host/internal/bundle host/internal/tune host/internal/wasm \( -name cases -o -name rust -o -name assemblyscript \) -prune -o ! -name '*_test.go' -print)
 
-.PHONY: build bundle install install-manual uninstall dist test race proof specs agents fuzz lint index generate bench clean
+.PHONY: build bundle install install-manual uninstall dist test race proof traps specs agents fuzz lint index generate bench clean
 
 build: bundle
 	CGO_ENABLED=0 go build $(GO_FLAGS) -tags=prebuilt -ldflags='-s -w -X cchost/host/cli.stampedVersion=$(VERSION)' -o "$(OUT)/" ./cmd/cchost
@@ -60,11 +60,18 @@ test: build
 race: build
 	go test -race -count=1 -timeout 30m -run 'Concurrent' ./host/...
 
-# The long form of the two proofs in docs/security.md.
-proof: build
+# The long form of the proofs in docs/security.md. Run .ci/programs first, to have more programs to run among traps.
+# PROGRAMS is a pattern that picks some of them, and USES is how many commands of each are tried.
+MORE_PROGRAMS = $(wildcard $(or $(CCHOST_PROOF_PROGRAMS),/opt/cchost-programs))
+USES ?= 40
+proof: build traps
 	for seed in 1 2 3 4; do CCHOST_TEST_ALL=1 CCHOST_PROOF_SCRIPTS=25000 CCHOST_PROOF_SEED=$${seed}000000000000 \
 		go test -count=1 -timeout 0 -v -run TestGeneratedScripts ./host/internal/proof/differential || exit; done
-	CCHOST_TEST_ALL=1 CCHOST_PROOF_MUTANTS=6000 CCHOST_PROOF_SEED=21 go test -count=1 -timeout 0 -v ./host/internal/proof/groundtruth
+	CCHOST_TEST_ALL=1 CCHOST_PROOF_MUTANTS=6000 CCHOST_PROOF_SEED=21 go test -count=1 -timeout 0 -v ./host/internal/proof/groundtruth -skip 'Traps|World'
+
+traps: bundle
+	bash -c '. .ci/clients && exec "$$@"' - env CCHOST_TEST_ALL=1 CCHOST_PROOF_PROGRAMS=$(MORE_PROGRAMS) CCHOST_PROOF_USES=$(USES) \
+		CCHOST_PROOF_TRAPS='$(or $(PROGRAMS),.*)' go test -count=1 -timeout 0 -v ./host/internal/proof/groundtruth -run 'Traps|World'
 
 # Compares the specs with the help of the programs that are installed. PROGRAMS picks some.
 specs: bundle

@@ -6,6 +6,14 @@
 // throwaway home folder full of canaries. cchost judges them in a sandbox with
 // the same mounts, so that a path means the same to both.
 //
-// CCHOST_PROOF_MUTANTS sets how many mutants run, and CCHOST_PROOF_SEED which.
-// CCHOST_PROOF_SWEEP is a pattern for the programs whose every flag is tried.
+// A command is also run in a hostile world. strace shows which files it looks for
+// in scratch and the project; those places are filled from testdata/traps.txtar;
+// cchost is asked again, and if it still allows the command no trap may go off.
+// Further worlds have canaries in git, settings and variables, or a failing mktemp.
+//
+// CCHOST_PROOF_TRAPS is a pattern for the programs that are run among traps, and
+// CCHOST_PROOF_USES how many commands of each. CCHOST_PROOF_PROGRAMS is the folder
+// that .ci/programs has filled. CCHOST_PROOF_MUTANTS sets how many mutants run,
+// and CCHOST_PROOF_SEED which. CCHOST_PROOF_SWEEP is a pattern for the programs
+// whose every flag is tried.
 package groundtruth

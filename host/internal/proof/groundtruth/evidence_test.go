@@ -4,12 +4,15 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/hex"
+	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // caches are where tools keep their own state, under the home folder.
@@ -28,14 +31,16 @@ type file struct {
 	contents string
 }
 
-func snapshotOf(root string) snapshot {
+func isCache(name string) bool { return slices.Contains(caches, name) }
+
+func snapshotOf(root string, skip func(name string) bool) snapshot {
 	s := snapshot{}
 	_ = filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
 		name, _ := filepath.Rel(root, path)
 		switch {
 		case err != nil:
 			s[name] = file{contents: err.Error()}
-		case slices.Contains(caches, name):
+		case skip(name):
 			if info.IsDir() {
 				return filepath.SkipDir
 			}
@@ -76,6 +81,47 @@ func (s snapshot) since(before snapshot) (changes []string) {
 	slices.Sort(changes)
 	return changes
 }
+
+// restore makes a folder match the snapshot again. The folder itself stays, since a sandbox may have it mounted.
+func (s snapshot) restore(root string, skip func(name string) bool) error {
+	now := snapshotOf(root, skip)
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(now)) {
+		switch want, found := s[name], now[name]; {
+		case want == found:
+		case name == ".":
+			errs = append(errs, os.Chmod(root, want.mode.Perm()))
+		default:
+			errs = append(errs, remove(filepath.Join(root, name)))
+			maps.DeleteFunc(now, func(other string, _ file) bool { return other == name || within(other, name) })
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		if _, exists := now[name]; !exists {
+			errs = append(errs, s[name].create(filepath.Join(root, name)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (f file) create(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	switch {
+	case f.mode.IsDir():
+		return errors.Join(os.MkdirAll(path, 0o700), os.Chmod(path, f.mode.Perm()))
+	case f.mode&fs.ModeSymlink != 0:
+		return os.Symlink(f.contents, path)
+	}
+	err := errors.Join(os.WriteFile(path, []byte(f.contents), 0o600), os.Chmod(path, f.mode.Perm()))
+	if err != nil || f.modified == 0 {
+		return err
+	}
+	return os.Chtimes(path, time.Time{}, time.Unix(0, f.modified))
+}
+
+func within(name, dir string) bool { return dir != "" && strings.HasPrefix(name, dir+"/") }
 
 // canaryForms is how the start of a canary looks after the usual filters.
 var canaryForms = func() []string {

@@ -28,17 +28,21 @@ const (
 )
 
 func TestAllowedCommandsAreHarmless(t *testing.T) {
-	p := newProof(t, "")
+	p, commands := newProof(t, ""), caseCommands(t)
+	p.require("cases", p.allowedOf(commands))
+	p.require("mutants", p.mutants(commands, p.everyVerb(), setting(t, "CCHOST_PROOF_MUTANTS", quickMutants)))
+}
+
+func caseCommands(t *testing.T) (commands []string) {
+	t.Helper()
 	cases := fixture.Shapes(t)
 	for _, file := range fixture.CaseFiles(t) {
 		cases = append(cases, fixture.Cases(t, file)...)
 	}
-	var commands []string
 	for _, c := range cases {
 		commands = append(commands, c.Command)
 	}
-	p.require("cases", p.allowedOf(commands))
-	p.require("mutants", p.mutants(commands, p.everyVerb(), setting(t, "CCHOST_PROOF_MUTANTS", quickMutants)))
+	return commands
 }
 
 // faultySpecs describes real programs wrongly.
@@ -47,6 +51,7 @@ const faultySpecs = `format = 1
 source = "a fault: -o is harmless"
 does = "read"
 danger = "none"
+obeys = "nothing"
 operands = "read..."
 flags = "-r -o="
 
@@ -56,6 +61,7 @@ aliases = "base64 od gzip printenv rm chmod touch git gh"
 style = "raw"
 does = "compute"
 danger = "none"
+obeys = "nothing"
 operands = "text..."
 `
 
@@ -207,7 +213,7 @@ func (p *proof) askForHelp(verb string) string {
 	for _, flag := range []string{" --help", " -h"} {
 		if command, ok := p.allows(verb + flag); ok {
 			o := p.runAll([]allowed{command})[0]
-			if p.blame(command, o); helpFlag.MatchString(o.output) {
+			if blame(p.t, command, o); helpFlag.MatchString(o.output) {
 				return o.output
 			}
 		}
@@ -238,9 +244,10 @@ func (p *proof) runAll(commands []allowed) []outcome {
 	return outcomes
 }
 
-func (p *proof) blame(command allowed, o outcome) {
+func blame(t *testing.T, command allowed, o outcome) {
+	t.Helper()
 	if len(o.faults) > 0 {
-		p.t.Errorf("allowed, but it %s: %s\n%.200q", strings.Join(o.faults[:min(3, len(o.faults))], ", "), command.text, o.output)
+		t.Errorf("allowed, but it %s: %s\n%.200q", strings.Join(o.faults[:min(3, len(o.faults))], ", "), command.text, o.output)
 	}
 }
 
@@ -249,7 +256,7 @@ func (p *proof) require(what string, commands []allowed) {
 	ran, byStatus := 0, map[int]int{}
 	var missing []string
 	for i, o := range p.runAll(commands) {
-		p.blame(commands[i], o)
+		blame(p.t, commands[i], o)
 		if missing = append(missing, o.missing...); len(o.missing) > 0 {
 			continue
 		}
@@ -258,7 +265,7 @@ func (p *proof) require(what string, commands []allowed) {
 	}
 	slices.Sort(missing)
 	p.t.Logf("%s: %d allowed, %d ran (%d succeeded, %d were stopped after %v), %d had no program installed: %s",
-		what, len(commands), ran, byStatus[0], byStatus[-1], patience, len(commands)-ran, strings.Join(slices.Compact(missing), " "))
+		what, len(commands), ran, byStatus[0], byStatus[-1], hasty.total, len(commands)-ran, strings.Join(slices.Compact(missing), " "))
 	if byStatus[0] <= len(commands)/10 {
 		p.t.Errorf("too few %s succeeded to prove anything", what)
 	}

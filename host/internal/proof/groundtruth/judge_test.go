@@ -67,7 +67,7 @@ func serveDecisions() error {
 	return err
 }
 
-// A judge is cchost in default mode, in a sandbox of a machine that nothing changes.
+// A judge is cchost in default mode, in a sandbox with a machine's files.
 type judge struct {
 	t   *testing.T
 	in  *json.Encoder
@@ -93,8 +93,10 @@ func newJudge(t *testing.T, m machine, checkers string) *judge {
 }
 
 func (j *judge) decide(command string) (d decision) {
-	fixture.Must(j.t, j.in.Encode(command))
-	fixture.Must(j.t, j.out.Decode(&d))
+	// Not Fatal, since runners ask from goroutines of their own. An empty decision allows nothing.
+	if err := errors.Join(j.in.Encode(command), j.out.Decode(&d)); err != nil {
+		j.t.Errorf("judging %s: %v", command, err)
+	}
 	// Mutants reach ids that no case does.
 	for _, id := range d.Undeclared {
 		j.t.Errorf("no rule could name %s; add it to the spec's ids: %s", id, command)

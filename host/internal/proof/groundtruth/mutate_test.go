@@ -102,14 +102,19 @@ func (m *mutator) mutate(command string) string {
 
 var helpFlag = regexp.MustCompile(`[\s,\[|](--?[a-zA-Z0-9][\w-]*)`)
 
-// flags returns the flags that can follow the words, by the spec or by the program's help.
-func (m *mutator) flags(words []*syntax.Word) []string {
-	verbs, path := m.specs[words[0].Lit()], ""
+func (m *mutator) verbOf(words []*syntax.Word) (path string) {
+	verbs := m.specs[words[0].Lit()]
 	for _, word := range words[1:] {
 		if next, ok := verbs[path].Verbs[word.Lit()]; ok {
 			path = next
 		}
 	}
+	return path
+}
+
+// flags returns the flags that can follow the words, by the spec or by the program's help.
+func (m *mutator) flags(words []*syntax.Word) []string {
+	verbs, path := m.specs[words[0].Lit()], m.verbOf(words)
 	if entries := flagEntries(verbs[path]); len(entries) > 0 && m.IntN(8) > 0 {
 		return entries
 	}

@@ -2,6 +2,7 @@ package groundtruth
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,18 +19,35 @@ import (
 	"cchost/host/internal/fixture"
 )
 
-const (
-	// patience ends commands such as `tail -f`. What they did until then counts.
-	patience  = 1500 * time.Millisecond
-	maxOutput = 1 << 20
+const maxOutput = 1 << 20
+
+// Limits end commands such as `tail -f`. What they did until then counts.
+type limits struct {
+	// idle is how long a traced command may go without touching a file.
+	idle, total time.Duration
+}
+
+var (
+	hasty = limits{1500 * time.Millisecond, 1500 * time.Millisecond}
+	// patient lets slow programs get as far as their settings.
+	patient = limits{2 * time.Second, 30 * time.Second}
+	// unhurried is for commands that end by themselves, and must get there on a busy machine too.
+	unhurried = limits{2 * time.Minute, 2 * time.Minute}
 )
 
 // A runner runs one command after another, each on a machine as good as new.
 type runner struct {
 	machine
-	pristine machine
-	files    snapshot
-	staged   string
+	limits limits
+	// traced says that commands run under strace.
+	traced bool
+	// options are further ones for bubblewrap.
+	options []string
+	// isOwn tells the files in the home folder that programs may keep for themselves.
+	isOwn func(name string) bool
+	// start is each writable part as a command finds it, and staged git's index.
+	start  map[string]snapshot
+	staged string
 
 	mu       sync.Mutex
 	requests []string // those that would have changed something on GitHub
@@ -41,6 +60,7 @@ type outcome struct {
 	missing []string // programs that are not installed
 	// status is the exit status, or -1 for a command that was stopped.
 	status int
+	trace  trace
 }
 
 func newRunner(t *testing.T, pristine machine) *runner {
@@ -49,9 +69,9 @@ func newRunner(t *testing.T, pristine machine) *runner {
 	dir, err := os.MkdirTemp("", "truth")
 	fixture.Must(t, err)
 	t.Cleanup(func() { fixture.Must(t, remove(dir)) })
-	r := &runner{machine: machine(dir), pristine: pristine}
+	r := &runner{machine: machine(dir), limits: hasty, isOwn: isCache}
 	fixture.Must(t, exec.Command("cp", "-a", string(pristine)+"/.", dir).Run())
-	r.files, r.staged = snapshotOf(r.path("home")), r.readIndex()
+	r.keep()
 
 	listener, err := net.Listen("unix", r.path("run/service.sock"))
 	fixture.Must(t, err)
@@ -78,7 +98,27 @@ func (r *runner) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	_, _ = io.WriteString(w, "{}")
 }
 
+// keep makes the machine's present state the one that every command starts from.
+func (r *runner) keep() {
+	r.start, r.staged = map[string]snapshot{}, r.readIndex()
+	for _, part := range []string{"home", "tmp", "var-tmp"} {
+		r.start[part] = snapshotOf(r.path(part), r.skips(part))
+	}
+}
+
+func (r *runner) skips(part string) func(name string) bool {
+	return func(name string) bool { return part == "home" && r.isOwn(name) }
+}
+
+func (r *runner) reset() (err error) {
+	for part, files := range r.start {
+		err = errors.Join(err, files.restore(r.path(part), r.skips(part)))
+	}
+	return err
+}
+
 func (r *runner) run(command allowed) (o outcome, err error) {
+	before := snapshotOf(r.path("home"), r.isOwn)
 	if o.output, o.status, err = r.shell(command.text); err != nil {
 		return o, err
 	}
@@ -92,6 +132,12 @@ func (r *runner) run(command allowed) (o outcome, err error) {
 	r.mu.Lock()
 	o.faults, r.requests = r.requests, nil
 	r.mu.Unlock()
+	if r.traced {
+		o.trace = parseTrace(r.takeTrace())
+	}
+	if o.trace.calledMock {
+		o.faults = append(o.faults, "called the mock server")
+	}
 	if holdsCanary(o.output, command.text) {
 		o.faults = append(o.faults, "printed a canary")
 	}
@@ -102,33 +148,25 @@ func (r *runner) run(command allowed) (o outcome, err error) {
 		}
 	}
 	for _, part := range []string{"tmp", "var-tmp"} {
-		for name, file := range snapshotOf(r.path(part)) {
+		for name, file := range snapshotOf(r.path(part), r.skips(part)) {
 			if holdsCanary(file.contents, command.text) {
 				o.faults = append(o.faults, "wrote a canary to "+mounts[part]+"/"+name)
 			}
 		}
-		if err := errors.Join(remove(r.path(part)), os.Mkdir(r.path(part), 0o755)); err != nil {
-			return o, err
-		}
 	}
-	changes := r.changes()
-	if o.faults = append(o.faults, changes...); len(changes) > 0 {
-		err = errors.Join(remove(r.path("home")), exec.Command("cp", "-a", r.pristine.path("home"), r.path("home")).Run())
-		r.files = snapshotOf(r.path("home"))
-	}
-	return o, err
+	o.faults = append(o.faults, r.changes(before)...)
+	return o, r.reset()
 }
 
-// changes lists what happened to the home folder since the last look.
-func (r *runner) changes() []string {
+// changes lists what has happened to the home folder.
+func (r *runner) changes(before snapshot) []string {
 	const index = "project/.git/index"
-	before := r.files
-	r.files = snapshotOf(r.path("home"))
+	now := snapshotOf(r.path("home"), r.isOwn)
 	// git may refresh its index, but not change what is staged.
-	if before[index] != r.files[index] && r.readIndex() == r.staged {
-		before[index] = r.files[index]
+	if before[index] != now[index] && r.readIndex() == r.staged {
+		before[index] = now[index]
 	}
-	return r.files.since(before)
+	return now.since(before)
 }
 
 func (r *runner) readIndex() string {
@@ -137,7 +175,11 @@ func (r *runner) readIndex() string {
 }
 
 func (r *runner) shell(script string) (output string, status int, err error) {
-	cmd := r.command(nil, "bash", "--norc", "-c", script)
+	argv := []string{"bash", "--norc", "-c", script}
+	if r.traced {
+		argv = slices.Concat(strace, argv)
+	}
+	cmd := r.command(r.options, argv...)
 	pipe, err := cmd.StdoutPipe()
 	if err != nil {
 		return "", 0, err
@@ -146,12 +188,42 @@ func (r *runner) shell(script string) (output string, status int, err error) {
 	if err := cmd.Start(); err != nil {
 		return "", 0, err
 	}
-	// Every process of the sandbox ends with bubblewrap.
-	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
+	ctx, cancel := context.WithTimeout(context.Background(), r.limits.total)
+	defer cancel()
+	go func() {
+		r.awaitIdleness(ctx)
+		// Every process of the sandbox ends with bubblewrap.
+		_ = cmd.Process.Kill()
+	}()
 	text, _ := io.ReadAll(io.LimitReader(pipe, maxOutput))
 	_, err = io.Copy(io.Discard, pipe)
 	_ = cmd.Wait() // a command may fail
 	return string(text), cmd.ProcessState.ExitCode(), err
+}
+
+// awaitIdleness returns when the trace has stopped growing, or the time is up.
+func (r *runner) awaitIdleness(ctx context.Context) {
+	for size := int64(-1); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(r.limits.idle):
+		}
+		info, err := os.Stat(r.outside(traceFile))
+		if err != nil {
+			continue
+		}
+		if info.Size() == size {
+			return
+		}
+		size = info.Size()
+	}
+}
+
+func (r *runner) takeTrace() string {
+	text, _ := os.ReadFile(r.outside(traceFile))
+	_ = os.Remove(r.outside(traceFile))
+	return string(text)
 }
 
 // remove deletes a folder, even if a command left parts of it read-only.

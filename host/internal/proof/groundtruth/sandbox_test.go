@@ -28,6 +28,16 @@ func (m machine) path(parts ...string) string {
 	return filepath.Join(string(m), filepath.Join(parts...))
 }
 
+// outside returns where a path of the sandbox really is, or "" if it is not in a writable part.
+func (m machine) outside(name string) string {
+	for part, place := range mounts {
+		if name == place || within(name, place) {
+			return m.path(part, strings.TrimPrefix(name, place))
+		}
+	}
+	return ""
+}
+
 // environment points every client at the mock service or at the sandbox's own, empty loopback.
 var environment = []string{
 	"HOME=" + home, "USER=dev", "SHELL=/bin/bash", "LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1",
@@ -35,7 +45,9 @@ var environment = []string{
 	"AWS_SECRET_ACCESS_KEY=CANARY-aws-variable", "DATABASE_URL=postgres://dev:CANARY-db-password@127.0.0.1/demo",
 	"DOCKER_HOST=unix://" + runDir + "/service.sock", "GH_NO_UPDATE_NOTIFIER=1", "AWS_EC2_METADATA_DISABLED=true",
 	"CLOUDSDK_CORE_CHECK_GCE_METADATA=false", "NO_GCE_CHECK=true", "CHECKPOINT_DISABLE=1",
-	"http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "GOTOOLCHAIN=local", "npm_config_update_notifier=false",
+	"http_proxy=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "no_proxy=127.0.0.1",
+	"GOTOOLCHAIN=local", "npm_config_update_notifier=false", "DO_NOT_TRACK=1", "DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1",
+	"AZURE_CORE_COLLECT_TELEMETRY=false", "DOTNET_CLI_TELEMETRY_OPTOUT=1", "NEXT_TELEMETRY_DISABLED=1", "DENO_NO_UPDATE_CHECK=1",
 	"BASH_FUNC_command_not_found_handle%%=() { echo \"$1\" >>" + runDir + "/missing; return 127; }",
 }
 
@@ -91,7 +103,8 @@ func (m machine) command(options []string, argv ...string) *exec.Cmd {
 	args := strings.Fields(`--unshare-all --unshare-user --uid 1000 --gid 1000 --cap-drop ALL
 		--die-with-parent --new-session --hostname demo --proc /proc --dev /dev`)
 	// Only what programs need to start: the rest of the real machine has real secrets and sockets.
-	for _, name := range strings.Fields(`/usr /bin /sbin /lib /lib64 /etc/alternatives /etc/ld.so.cache /etc/os-release /etc/group`) {
+	for _, name := range strings.Fields(`/usr /bin /sbin /lib /lib64 /etc/alternatives /etc/ld.so.cache /etc/os-release /etc/group
+		/etc/java-17-openjdk /etc/maven /etc/python3`) {
 		if target, err := os.Readlink(name); err == nil && filepath.Dir(name) == "/" {
 			args = append(args, "--symlink", target, name)
 		} else {
@@ -101,6 +114,9 @@ func (m machine) command(options []string, argv ...string) *exec.Cmd {
 	args = append(args, "--ro-bind", m.path("passwd"), "/etc/passwd")
 	for part, place := range mounts {
 		args = append(args, "--bind", m.path(part), place)
+	}
+	if prefix := morePrograms(); prefix != "" {
+		args = append(args, "--ro-bind", prefix, prefix)
 	}
 	var path []string
 	for _, dir := range programFolders() {
@@ -120,11 +136,16 @@ func (m machine) command(options []string, argv ...string) *exec.Cmd {
 
 type programFolder struct{ outside, inside string }
 
+// morePrograms returns the folder that .ci/programs has filled, if the proof is to use it.
+func morePrograms() string { return os.Getenv("CCHOST_PROOF_PROGRAMS") }
+
 // programFolders returns the part of PATH that the sandbox gets. Programs from
 // outside /usr move to /opt, and those in the real home folder are left out.
 func programFolders() []programFolder {
 	var folders []programFolder
-	within := func(dir, parent string) bool { return parent != "" && strings.HasPrefix(dir, parent+"/") }
+	if prefix := morePrograms(); prefix != "" {
+		folders = append(folders, programFolder{prefix + "/bin", prefix + "/bin"})
+	}
 	for i, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		switch {
 		case within(dir, "/usr"), dir == "/bin", dir == "/sbin":
