@@ -104,7 +104,7 @@ func (v *invocation) matchScript(f *form, s *script) match {
 	if len(f.words) == 0 {
 		return noMatch
 	}
-	m := noMatch
+	var m match
 	switch {
 	case !f.script: // a program, which may be in any folder
 		m = matchIf(!s.guessed && f.name == fold(path.Base(s.given)))
