@@ -48,7 +48,7 @@ func (d dice) history() string {
 		}
 		script += d.edit() + "git add -A; git commit -q --allow-empty -m work\n"
 	}
-	script += "git tag -am v v1 HEAD~3\n" + d.edit() + d.edit() + "git stash -qu\n" + d.pick("", "git gc -q\n", "git update-index --split-index\n")
+	script += "git tag -am v v1 HEAD~\n" + d.edit() + d.edit() + "git stash -qu\n" + d.pick("", "git gc -q\n", "git update-index --split-index\n")
 	return script + d.edit() + d.edit() + "git add -A; mkdir -p a/b\n" + d.edit() + d.edit() + d.pick("", "git update-index --index-version 4\n")
 }
 

@@ -122,7 +122,7 @@ func searchedLines(c *pdk.Call, showsLines bool) []string {
 
 // showHunks serves the verbs that ask about each change, or print what they would commit.
 func showHunks(c *pdk.Call) {
-	if !c.Has("--patch", "--interactive") && !(c.Verb == "add" && c.Has("--edit")) {
+	if asks := c.Has("--patch", "--interactive") || c.Verb == "add" && c.Has("--edit"); !asks {
 		return
 	}
 	contents := selected(c, pdk.Changes)

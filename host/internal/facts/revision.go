@@ -259,7 +259,7 @@ func (s *search) resolveName(name string) (plumbing.Hash, error) {
 func (s *search) resolveSelector(name, selector string) (hash plumbing.Hash, err error) {
 	isUpstream := strings.EqualFold(selector, "u") || strings.EqualFold(selector, "upstream")
 	if name == "" || isUpstream && (name == "HEAD" || name == "@") {
-		if name, err = s.Branch(); name == "" {
+		if name, err = s.Branch(); err != nil || name == "" {
 			return hash, errUnknown
 		}
 	}
