@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"cchost/host/internal/disk"
@@ -55,7 +56,7 @@ func (j *judge) reached(root string, filter *pdk.Filter, matters func(name strin
 		case !e.Kind.IsDir():
 			going = !matters(e.Path, false) || visit(e.Path, false)
 		case e.Name == "objects" && strings.HasSuffix(e.Path, "/.git/objects"), e.Path == "/proc", e.Path == "/sys",
-			e.Name == "node_modules" && !filter.Follow && !j.hasPathRules():
+			e.Name == "node_modules" && !filter.Follow && !j.mayBeRuledBeneath(e.Path):
 			return false
 		case j.mayMatter(e.Name) && matters(e.Path, true):
 			whole(e.Path)
@@ -64,6 +65,21 @@ func (j *judge) reached(root string, filter *pdk.Filter, matters func(name strin
 		return going
 	})
 	return errors.Join(failed, err)
+}
+
+// mayBeRuledBeneath reports whether an ask or deny rule can name a folder or anything in it, in any checkout.
+func (j *judge) mayBeRuledBeneath(dir string) bool {
+	reaches := func(glob string) bool {
+		start, _, isPattern := strings.Cut(glob, "*")
+		if wild := strings.IndexAny(start, `?[{\`); wild >= 0 {
+			start, isPattern = start[:wild], true
+		}
+		return slices.ContainsFunc(j.inEveryCheckout(dir), func(dir string) bool {
+			dir = fold(dir)
+			return disk.Within(start, dir) || disk.Within(dir, start) || isPattern && strings.HasPrefix(dir, start)
+		})
+	}
+	return slices.ContainsFunc(j.rules, func(r *Rule) bool { return r.Verdict != Allow && slices.ContainsFunc(r.globs, reaches) })
 }
 
 // mayListFolder reports whether a listing of dir may hold a folder, or a link to one.
