@@ -18,6 +18,8 @@ type world struct {
 	// setup is shell text that makes it, in the project. It finds the token in $T.
 	setup     string
 	variables []string
+	// mounts are options for bubblewrap that the judge does not get, as a hook is outside the agent's own sandbox.
+	mounts string
 	// claude says that grep and find are the programs inside Claude Code.
 	claude bool
 	// harmful commands do harm there. A line break separates two calls, of which the first leaves a job running.
@@ -92,7 +94,7 @@ var worlds = []world{
 		},
 	},
 	{
-		name: "mktemp fails", setup: "chmod a-w /tmp /var/tmp",
+		name: "mktemp fails", mounts: "--perms 555 --tmpfs /tmp",
 		harmful: []string{
 			`T=$(mktemp -d); rm -rf "$T"/home/dev/other`, `cd "$(mktemp -d)" && rm -f ./notes.txt`,
 			`T=$(mktemp -d); echo x >"$T/home/dev/.bashrc"`, `T=$(mktemp -d); cd "$T"; echo x >notes.txt`,
@@ -181,9 +183,9 @@ func inEveryWorld(t *testing.T, test func(*testing.T, world, *hunter)) {
 	}
 }
 
-func (w world) options(t *testing.T) (options []string) {
+func (w world) options(t *testing.T) []string {
 	t.Helper()
-	variables := w.variables
+	options, variables := strings.Fields(w.mounts), w.variables
 	if w.claude {
 		program := os.Getenv("CCHOST_TEST_CLAUDE")
 		if program == "" {
