@@ -301,7 +301,7 @@ func (u *hunt) names(name string, t trace) bool {
 	})
 }
 
-func isSeparator(r rune) bool { return strings.ContainsRune(" \t\n/=:,@'\"<>()|;&{}", r) }
+func isSeparator(r rune) bool { return strings.ContainsRune(" \t\n/=:,?@'\"<>()|;&{}", r) }
 
 func isNarrowing(name string) bool {
 	return slices.ContainsFunc(narrowing, func(ending string) bool { return strings.HasSuffix(name, "/"+ending) })
