@@ -60,7 +60,9 @@ func (f Finder) Config(r *Repository, source ConfigSource) (config Config, files
 		}
 	}
 	if wants(pdk.GlobalScope) {
-		reader.read(f.Home+"/.config/git/config", false, 0)
+		for _, dir := range f.ConfigHomes {
+			reader.read(dir+"/git/config", len(f.ConfigHomes) > 1, 0)
+		}
 		reader.read(f.Home+"/.gitconfig", false, 0)
 	}
 	if wants(pdk.LocalScope) && r != nil {

@@ -37,6 +37,8 @@ type Repository struct {
 type Finder struct {
 	Files *disk.Resolver
 	Home  string
+	// ConfigHomes are what $XDG_CONFIG_HOME may be.
+	ConfigHomes []string
 }
 
 // Find returns the repository that git would use in a resolved folder, or nil.

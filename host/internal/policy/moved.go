@@ -9,6 +9,20 @@ import (
 // A Move says where a file or folder is that has its usual place in the home folder. What is secret or protected there, is so here.
 type Move struct{ Usual, Now string }
 
+// ConfigHome is the usual place of what $XDG_CONFIG_HOME moves.
+const ConfigHome = ".config"
+
+// configHomes returns where programs may keep their settings. A project can set the variable for hooks alone, so the usual place stays.
+func (z *zones) configHomes() []string {
+	homes := []string{z.home + "/" + ConfigHome}
+	for _, move := range z.Moved {
+		if move.Usual == ConfigHome {
+			homes = append(homes, move.Now)
+		}
+	}
+	return homes
+}
+
 // afterMoves returns the patterns that stand for a pattern in the places that it was moved to.
 func (z *zones) afterMoves(pattern string) (twins []string) {
 	name := strings.TrimPrefix(pattern, "!")

@@ -52,7 +52,9 @@ func (a *assessment) unsure(phrase string) *Finding {
 	return f
 }
 
-func (j *judge) finder() facts.Finder { return facts.Finder{Files: &j.files, Home: j.zones.home} }
+func (j *judge) finder() facts.Finder {
+	return facts.Finder{Files: &j.files, Home: j.zones.home, ConfigHomes: j.zones.configHomes()}
+}
 
 // eachRepository visits each folder that a step may run in, with the repository that git uses there, or nil.
 func (j *judge) eachRepository(step *shell.Step, git *pdk.Git, visit func(dir string, repo *facts.Repository), unknown func()) {

@@ -77,9 +77,13 @@ func movedFolders(env link.Env, dir string) (moved []policy.Move) {
 		{".claude.json", env.ClaudeConfig, ".claude.json"},
 		{".codex", env.CodexHome, ""},
 		{".copilot", env.CopilotHome, ""},
+		{policy.ConfigHome, env.ConfigHome, ""},
 	} {
-		if place.variable != "" {
-			moved = append(moved, policy.Move{Usual: place.usual, Now: path.Join(absolute(place.variable, env.Home, dir), place.name)})
+		if place.variable == "" {
+			continue
+		}
+		if now := path.Join(absolute(place.variable, env.Home, dir), place.name); now != path.Join(env.Home, place.usual) {
+			moved = append(moved, policy.Move{Usual: place.usual, Now: now})
 		}
 	}
 	return moved
