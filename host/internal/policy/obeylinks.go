@@ -28,9 +28,14 @@ func (j *judge) linkFindings(step *shell.Step) []*Finding {
 	return nil
 }
 
-// misleadingLink looks where settings lie: two levels down, and three in hidden folders.
+// misleadingLink looks where settings lie: two levels down, and four in hidden folders.
 func (j *judge) misleadingLink(dir string) (link string) {
-	err := j.index.Walk(dir, &pdk.Filter{Depth: 3, Prune: []string{".git", "node_modules"}}, func(e disk.Entry) bool {
+	err := j.index.Walk(dir, &pdk.Filter{Depth: 4, Prune: []string{".git"}}, func(e disk.Entry) bool {
+		// Packages are often links, too many to follow. A package manager's own files there are hidden.
+		isPackage := path.Base(path.Dir(e.Path)) == "node_modules" && e.Name[0] != '.'
+		if isPackage {
+			return false
+		}
 		if link == "" && e.Kind == fs.ModeSymlink && j.misleads(e) {
 			link = e.Path
 		}
@@ -45,7 +50,8 @@ func (j *judge) misleadingLink(dir string) (link string) {
 // misleads spares a link that gives a program the kind of file that it expects, as .env to .env.local does.
 func (j *judge) misleads(link disk.Entry) bool {
 	target := j.files.Resolve(link.Path)
-	hidesSecret := j.isSecret(target.Path, target) && !j.zones.isSecret(link.Path, target.IsDir())
+	isOwnSecret := j.zones.isSecret(link.Path, target.IsDir()) && j.zoneOf(target) == inProject
+	hidesSecret := j.isSecret(target.Path, target) && !isOwnSecret
 	hidesProtected := !target.IsDir() && j.zones.isProtected(target.Path, false)
 	return path.Base(target.Path) != link.Name && (hidesSecret || hidesProtected)
 }
