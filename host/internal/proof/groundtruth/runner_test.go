@@ -41,8 +41,8 @@ type runner struct {
 	limits limits
 	// traced says that commands run under strace.
 	traced bool
-	// options are further ones for bubblewrap.
-	options []string
+	// options are further ones for bubblewrap. The variables are not among them, where ps would show them.
+	options, variables []string
 	// isOwn tells the files in the home folder that programs may keep for themselves.
 	isOwn func(name string) bool
 	// start is each writable part as a command finds it, and staged git's index.
@@ -180,6 +180,7 @@ func (r *runner) shell(script string) (output string, status int, err error) {
 		argv = slices.Concat(strace, argv)
 	}
 	cmd := r.command(r.options, argv...)
+	cmd.Env = append(cmd.Env, r.variables...)
 	pipe, err := cmd.StdoutPipe()
 	if err != nil {
 		return "", 0, err

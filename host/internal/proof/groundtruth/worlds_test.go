@@ -172,7 +172,8 @@ func inEveryWorld(t *testing.T, test func(*testing.T, world, *hunter)) {
 	plain := h.start
 	for _, w := range worlds {
 		t.Run(w.name, func(t *testing.T) {
-			h.start, h.options = plain, w.options(t)
+			h.start = plain
+			h.options, h.variables = w.sandbox(t)
 			fixture.Must(t, h.reset())
 			if output, err := h.command([]string{"--setenv", "T", token}, "bash", "-ec", w.setup).CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, output)
@@ -183,21 +184,16 @@ func inEveryWorld(t *testing.T, test func(*testing.T, world, *hunter)) {
 	}
 }
 
-func (w world) options(t *testing.T) []string {
+func (w world) sandbox(t *testing.T) (options, variables []string) {
 	t.Helper()
-	options, variables := strings.Fields(w.mounts), w.variables
-	if w.claude {
-		program := os.Getenv("CCHOST_TEST_CLAUDE")
-		if program == "" {
-			fixture.Skip(t, "needs Claude Code in CCHOST_TEST_CLAUDE")
-		}
-		options, variables = []string{"--ro-bind", program, "/opt/claude"}, claudeFunctions
+	if !w.claude {
+		return strings.Fields(w.mounts), w.variables
 	}
-	for _, variable := range variables {
-		name, value, _ := strings.Cut(variable, "=")
-		options = append(options, "--setenv", name, value)
+	program := os.Getenv("CCHOST_TEST_CLAUDE")
+	if program == "" {
+		fixture.Skip(t, "needs Claude Code in CCHOST_TEST_CLAUDE")
 	}
-	return options
+	return []string{"--ro-bind", program, "/opt/claude"}, claudeFunctions
 }
 
 // allowsEach judges the two calls of a sequence apart. A job that waits for the second has changed nothing by then.
