@@ -99,7 +99,7 @@ func (c *Call) Obey(files ...string) {
 		if strings.Contains(file, "*") {
 			when.Test = Matched
 		}
-		c.Add(Effect{Kind: Task, Phrase: "obeys the project's " + file, When: when})
+		c.Add(Effect{Kind: Task, Paths: []string{"."}, Phrase: "obeys the project's " + file, When: when})
 	}
 }
 

@@ -46,6 +46,12 @@ func checkIncludes(c *pdk.Call) {
 			}
 		}
 	}
+	if !c.Has("--file") {
+		for _, file := range append(c.Values("--env-file"), pdk.Join(c.Value("--project-directory"), ".env")) {
+			when := &pdk.Condition{Test: pdk.Mentioned, Arg: file + " COMPOSE_FILE"}
+			c.Add(pdk.Effect{Kind: pdk.Task, Danger: pdk.Low, Phrase: "may fetch what " + file + " names as COMPOSE_FILE", When: when})
+		}
+	}
 	for _, file := range files {
 		for _, key := range []string{"include", "extends"} {
 			when := &pdk.Condition{Test: pdk.Mentioned, Arg: file + " " + key}

@@ -3,6 +3,7 @@ package policy
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 
 	"cchost/host/internal/disk"
 	"cchost/host/internal/shell"
+	"cchost/host/internal/text"
 	"cchost/pdk"
 )
 
@@ -79,16 +81,21 @@ func (j *judge) isUsersOwn(dir string) bool {
 
 // mayMention gives the answer inDoubt for a file that it cannot read, or may not tell anything of.
 func (j *judge) mayMention(place disk.Place, word string, inDoubt bool) bool {
-	if j.isSecret(place.Path, place) {
-		return inDoubt
-	}
 	data, err := disk.ReadFile(place.Path, maxSecretSize)
-	if bytes.Contains(data, []byte(word)) {
-		return true
+	if j.isSecret(place.Path, place) { // only the names in it may count
+		if err != nil || !variableName().MatchString(word) {
+			return inDoubt
+		}
+		return regexp.MustCompile(`(?m)^\W*(export\s+)?` + word + `\s*[=:]`).Match(data)
 	}
-	escapesLetters := bytes.Contains(data, []byte(`\u00`))
-	return inDoubt && (err != nil || escapesLetters)
+	return bytes.Contains(data, []byte(word)) || inDoubt && (err != nil || escapedLetter().Match(data))
 }
+
+var (
+	variableName = text.Regexp(`^[A-Z]+(_[A-Z]+)+$`)
+	// escapedLetter finds the ways in which JSON and YAML can spell a key otherwise.
+	escapedLetter = text.Regexp(`\\(u00|U00|x[4-7])|(^|[\s{,])\? +"|!!binary`)
+)
 
 // mayBe reports whether the test can give the wanted answer for a path.
 func (j *judge) mayBe(dir, name string, wanted bool, test func(disk.Place) bool) bool {

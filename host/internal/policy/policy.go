@@ -7,7 +7,9 @@
 //   - effect.go makes findings of an effect. target.go says what its paths can be, and zone.go where they lie.
 //   - pattern.go and credential.go tell which of them are secret or protected.
 //   - read.go, write.go, transfer.go, delete.go and run.go give the class for one path.
+//   - settings.go, stored.go and gitconfig.go find the secrets that no path gives away.
 //   - changes.go and flow.go add what steps do to each other.
+//   - obey.go, detached.go and failure.go add what scratch, a later call or a failed substitution can make of a step.
 //   - rule.go and command.go find the rules for a finding, and verdict.go gives its verdict.
 //   - For ask and deny rules, forbid.go matches what a rule means (meaning.go) on what a step resolves to (invocation.go).
 //   - provenance.go lifts reviewed text, unless state.go finds it steered by a scratch file that writes.go has noted.
