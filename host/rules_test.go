@@ -221,7 +221,7 @@ func TestTools(t *testing.T) {
 		danger      Write {"file_path": "../../managed/new"}
 		danger      Write {"file_path": ".claude/settings.json"}
 		deny@plan   Monitor {"command": "touch x"}
-		allow@plan  Monitor {"command": "gh pr checks 12 --watch"}
+		allow@plan  Monitor {"command": "sleep 60; date"}
 		failure     Bash {}
 		wide-read   WebSearch {"query": "go"}
 		pass@plan   Agent {}

@@ -58,7 +58,7 @@ func TestEveryVerbMindsAForeignRepository(t *testing.T) {
 func TestPrints(t *testing.T) {
 	line, lines := packtest.Line, packtest.Lines
 	paths := func(root string, skipIgnored bool, include ...string) *pdk.Output {
-		filter := &pdk.Filter{Include: include, SkipIgnored: skipIgnored, Partial: true}
+		filter := &pdk.Filter{Include: include, SkipIgnored: skipIgnored, Tracked: skipIgnored, Partial: true}
 		return &pdk.Output{Kind: pdk.PathList, Paths: []string{root}, Filter: filter, Bare: true}
 	}
 	packtest.Open(t, "git").WantOutputs(map[string]*pdk.Output{
