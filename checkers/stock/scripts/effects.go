@@ -26,7 +26,7 @@ func isStandardInput(file string) bool { return file == "-" || file == "/dev/std
 
 // writeOutput reports a file that a script writes.
 func writeOutput(c *pdk.Call, file string) {
-	if !is.OneOf(file, "/dev/stdout /dev/stderr /dev/null") {
+	if file != "/dev/null" {
 		c.Add(pdk.Effect{Kind: pdk.Write, ID: c.ID("write"), Paths: []string{file}})
 	}
 }

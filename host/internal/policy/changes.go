@@ -17,9 +17,9 @@ type changes struct {
 	written, created []string
 	folders          []string
 	// filled holds where whole trees or links arrive, and the steps that bring them.
-	filled        map[string][]*shell.Step
-	links         map[string]string
-	movesAnything bool
+	filled                         map[string][]*shell.Step
+	links                          map[string]string
+	movesAnything, movesIgnoreFile bool
 }
 
 func (j *judge) planChanges() {
@@ -52,11 +52,16 @@ func (j *judge) planWrite(step *shell.Step, e *pdk.Effect) {
 			}
 			if e.How == pdk.Create {
 				j.changes.folders = append(j.changes.folders, place.Path)
-			} else if e.Tree != nil && len(e.Tree.Include) == 0 && e.How == "" {
+			} else if e.Tree != nil && len(e.Tree.Include) == 0 && e.How == "" || j.checksOutRuledFiles(step, place) {
 				j.changes.fill(place.Path, step)
 			}
 		}
 	}
+}
+
+// checksOutRuledFiles reports whether a write may make a new checkout, in which the rules on paths cannot be placed yet.
+func (j *judge) checksOutRuledFiles(step *shell.Step, place disk.Place) bool {
+	return place.Info == nil && j.hasPathRules() && slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Repository })
 }
 
 // yieldsItself reports whether a name is a wildcard without a match, as in `black lib/*.py`,
@@ -76,6 +81,7 @@ func (j *judge) planTransfers(step *shell.Step, e *pdk.Effect) {
 	for _, t := range j.transfers(step, e) {
 		to, from := j.noteWritten(t.to), j.files.ResolveEntry(t.from.name)
 		c.movesAnything = c.movesAnything || e.How == pdk.Move && j.zoneOf(from) != scratch
+		c.movesIgnoreFile = c.movesIgnoreFile || e.How == pdk.Move && (mayBeIgnoreFile(from.Path) || from.IsDir() || t.from.tree != nil)
 		// A source that is missing now may be one that another step brings.
 		plain := from.Info != nil && from.Info.Mode().Type() == 0 || from.Info == nil && !c.obscures(step, from.Path, false)
 		if e.How == pdk.Link {
@@ -147,6 +153,16 @@ func (c *changes) makesFolder(name string) bool {
 
 func (c *changes) touches(name string) bool {
 	return c.obscures(nil, name, false) || slices.ContainsFunc(c.written, func(written string) bool { return disk.Within(written, name) })
+}
+
+// mayAlterIgnoring reports whether the command may change a file that tells searches what to leave out.
+func (c *changes) mayAlterIgnoring() bool {
+	return c.movesIgnoreFile || slices.ContainsFunc(c.written, mayBeIgnoreFile)
+}
+
+func mayBeIgnoreFile(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return strings.HasSuffix(base, "ignore") || !pdk.Known(base) && base[0] == '.'
 }
 
 // mayMakeRepository reports whether the command could turn a folder into a bare repository, or configure one.

@@ -54,7 +54,9 @@ type linkFinder struct {
 func (f *linkFinder) addTargets(to *patterns, sources ...*patterns) {
 	add := func(name, rest string, except bool) {
 		target := f.files.Resolve(name)
-		if target.Path != name && !target.PerProcess && !disk.Within(f.home, target.Path+strings.TrimSuffix(rest, "/")) && target.Path != os.DevNull {
+		covered := target.Path + strings.TrimSuffix(rest, "/")
+		coversWork := disk.Within(f.home, covered) || disk.Within(f.Project, covered)
+		if target.Path != name && !target.PerProcess && !coversWork && target.Path != os.DevNull {
 			to.insert(target.Path+rest, except)
 		}
 	}
@@ -70,12 +72,27 @@ func (f *linkFinder) addTargets(to *patterns, sources ...*patterns) {
 				folders = append(folders, name)
 			}
 		}
-		for _, link := range f.linksIn(folders) {
+		for _, link := range f.linksIn(append(folders, f.projectFolders(ps)...)) {
 			if ps.match(link, f.files.Resolve(link).IsDir()) {
 				add(link, "/", false)
 			}
 		}
 	}
+}
+
+// projectFolders returns the project's top and the guarded folders in it. Of .git, which changes all the time, only the hooks count.
+func (f *linkFinder) projectFolders(ps *patterns) []string {
+	if f.Project == "" || len(ps.all) == 0 {
+		return nil
+	}
+	folders := []string{f.Project, f.Project + "/.git/hooks"}
+	entries, _ := os.ReadDir(f.Project)
+	for _, e := range entries {
+		if dir := f.Project + "/" + e.Name(); e.IsDir() && e.Name() != ".git" && ps.match(dir, true) {
+			folders = append(folders, dir)
+		}
+	}
+	return folders
 }
 
 // fixedStart cuts a pattern before the first name with a star. Without one, the rest covers all beneath it.
@@ -88,13 +105,18 @@ func fixedStart(text string) (name, rest string) {
 	return path.Clean("/" + text[:slash]), text[slash:]
 }
 
-// linksIn lists the links that lie directly in those of the folders that are beneath the home folder.
+// linksIn lists the links that lie directly in those of the folders that are the user's.
 func (f *linkFinder) linksIn(folders []string) (links []string) {
 	for _, dir := range folders {
-		if !disk.Within(dir, f.home) || !f.files.Resolve(dir).IsDir() || f.isCchosts(dir) {
+		inProject := disk.Within(dir, f.Project)
+		if !inProject && !disk.Within(dir, f.home) || !f.files.Resolve(dir).IsDir() || f.isCchosts(dir) {
 			continue
 		}
-		f.watch(dir)
+		if inProject {
+			_, _ = f.read(dir)
+		} else {
+			f.watch(dir)
+		}
 		entries, _ := os.ReadDir(dir) // what cannot be listed still counts by its name
 		for _, e := range entries {
 			if e.Type() == fs.ModeSymlink {

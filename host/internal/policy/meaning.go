@@ -103,6 +103,13 @@ func (p *Policy) waysOf(m *meaning) [][]*form {
 		return *known
 	}
 	ways, err := p.ways(p.respelled(m.written, m.written.words), maxRespellings)
+	// A star at the end of a word may stand for nothing, and only then can the checker tell what the word means.
+	bare := slices.Clone(m.written.words)
+	if last := len(bare) - 1; m.written.starred && last > 0 && strings.HasSuffix(bare[last], "*") {
+		bare[last] = strings.TrimRight(bare[last], "*")
+		more, failed := p.ways(p.respelled(m.written, bare), maxRespellings)
+		ways, err = append(ways, more...), errors.Join(err, failed)
+	}
 	if err == nil {
 		m.ways.Store(&ways)
 	}

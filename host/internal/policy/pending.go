@@ -125,7 +125,8 @@ func (j *judge) filesOnDisk(repo *facts.Repository, matters func(name string) bo
 	}
 	err = j.reached(repo.WorkTree, &pdk.Filter{SkipIgnored: true}, isGuarded, func(name string, isLink bool) bool {
 		inside := strings.TrimPrefix(path.Clean(name), top)
-		if !isLink && j.files.WorkTree(name) == repo.WorkTree && !strings.HasPrefix(inside, ".git/") && !disk.Ignored(name, false) && matters(inside) {
+		isIgnored := !j.changes.mayAlterIgnoring() && disk.Ignored(name, false)
+		if !isLink && j.files.WorkTree(name) == repo.WorkTree && !strings.HasPrefix(inside, ".git/") && !isIgnored && matters(inside) {
 			names = append(names, inside)
 		}
 		return true

@@ -22,6 +22,9 @@ const (
 // matters, and for each link that is followed or listed. A folder that matters
 // is gone through file by file. visit returns false to stop.
 func (j *judge) reached(root string, filter *pdk.Filter, matters func(name string, isDir bool) bool, visit func(name string, isLink bool) bool) error {
+	if j.changes.mayAlterIgnoring() {
+		filter = &pdk.Filter{Include: filter.Include, Depth: filter.Depth, Follow: filter.Follow, FilesOnly: filter.FilesOnly}
+	}
 	going := true
 	var failed error
 	whole := func(dir string) {

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"bytes"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"cchost/host/internal/disk"
 	"cchost/host/internal/facts"
 	"cchost/host/internal/text"
+	"cchost/pdk"
 )
 
 const (
@@ -115,7 +117,21 @@ var (
 	settingLine = text.Regexp(`^([\w-]+) *=[^\\"\r]*$`)
 )
 
+// mayBeSteered reports whether a repository's files are any call's to write, or are links:
+// git quotes a line of packed-refs that it cannot parse, wherever that leads.
+func (j *judge) mayBeSteered(gitDir string) bool {
+	found := j.takesScratch(disk.Place{Path: gitDir})
+	err := j.index.Walk(gitDir, &pdk.Filter{}, func(e disk.Entry) bool {
+		found = found || e.Kind == fs.ModeSymlink
+		return !found
+	})
+	return found || err != nil
+}
+
 func (j *judge) canRunCode(own, common string) bool {
+	if j.mayBeSteered(common) || !disk.Within(own, common) && j.mayBeSteered(own) {
+		return true
+	}
 	settings, err := disk.ReadFile(common+"/config", maxGitFile)
 	if err != nil && !os.IsNotExist(err) || bytes.Contains(settings, []byte("::")) { // "::" names a remote helper
 		return true

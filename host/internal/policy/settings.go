@@ -39,7 +39,7 @@ func scanSettings(file string) []secrets.Line {
 		return known.lines
 	}
 	settled := stamp.Settled()
-	data, err := disk.ReadFile(file, secrets.MaxSettingsSize)
+	data, err := disk.ReadFile(file, secrets.MaxSettingsSize(file))
 	if errno, ok := errors.AsType[syscall.Errno](err); ok && errno != syscall.EFBIG && errno != syscall.EACCES {
 		return unreadLines
 	}

@@ -117,7 +117,7 @@ func (a *assessment) storedLines(file storedFile) []secrets.Line {
 	if ok {
 		return lines
 	}
-	switch data, err := file.read(secrets.MaxSettingsSize); {
+	switch data, err := file.read(secrets.MaxSettingsSize(name)); {
 	case err == nil:
 		lines = secrets.CredentialLines(disk.Join("/", file.Name), data)
 	case !errors.Is(err, facts.ErrHugeObject):

@@ -59,6 +59,8 @@ func (a *assessment) transfer() {
 		case a.guarded(t.from.name, from):
 		case disk.Within(a.zones.home, from.Path) || t.from.everything != "" && disk.Within(a.zones.home, a.files.Resolve(t.from.everything).Path):
 			a.note(Danger, "tree.delete", "moves "+shown+" away", names...)
+		case a.zones.credentialLinesIn(from.Path) != nil && path.Base(from.Path) != path.Base(to.Path):
+			a.note(Other, "", "renames "+shown+", in which a credential is found only under such a name", names...)
 		case zone == scratch && !a.beneath(from).foreign:
 			a.note(Read, "", "moves the scratch file "+shown, names...)
 		case zone == inProject && a.zoneOf(to) == inProject && from.Path != a.zones.Project:

@@ -26,7 +26,7 @@ func TestCorpus(t *testing.T) {
 				return nil //nolint:nilerr // what cannot be read is not counted
 			}
 			contents, err := os.ReadFile(name)
-			if err != nil || len(contents) > MaxSettingsSize {
+			if err != nil || len(contents) > maxJSONSize {
 				return nil //nolint:nilerr // as above
 			}
 			start, worst := time.Now(), Line{}

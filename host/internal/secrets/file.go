@@ -8,8 +8,19 @@ import (
 	"cchost/host/internal/text"
 )
 
+// Past these sizes a file holds data, and not settings. JSON and XML are used for that far more often.
+const (
+	maxSettingsSize = 4 << 20
+	maxJSONSize     = 256 << 10
+)
+
 // MaxSettingsSize tells settings from data in the same format.
-const MaxSettingsSize = 256 << 10
+func MaxSettingsSize(name string) int64 {
+	if format := strings.ToLower(path.Ext(name)); format == ".json" || format == ".xml" {
+		return maxJSONSize
+	}
+	return maxSettingsSize
+}
 
 var (
 	settingsFormats = strings.Fields(`.yml .yaml .json .jsonc .json5 .toml .ini .conf .cfg .cnf .config .properties .xml .plist

@@ -56,7 +56,7 @@ func TestInURL(t *testing.T) {
 // In quadratic time these would take minutes.
 func TestScanIsLinear(t *testing.T) {
 	for _, unit := range []string{"password=", "password: a1 ", "://a:", "PRIVATE KEY-----", "--token ", "kind: Secret\ndata:\n---", "a:b@tcp("} {
-		contents := strings.Repeat(unit, MaxSettingsSize/len(unit)) + "\n\nurl = https://dev:Xk29fjs8Qm1z@example.com"
+		contents := strings.Repeat(unit, maxJSONSize/len(unit)) + "\n\nurl = https://dev:Xk29fjs8Qm1z@example.com"
 		if !InSettings("a.conf", []byte(contents)) {
 			t.Errorf("a password after many %q was missed", unit)
 		}

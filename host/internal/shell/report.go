@@ -33,7 +33,7 @@ func (in *interp) wait(c *builtinCall) outcome {
 	if slices.ContainsFunc(c.args, func(f field) bool { return f.text != "" && !isDigits(strings.TrimPrefix(f.text, "%")) }) {
 		return c.notUnderstood("this use of wait")
 	}
-	if len(c.args) == 0 {
+	if len(c.args) == 0 && in.parent == nil { // a wrapper such as timeout can end the wait early
 		in.set(running, unset)
 	}
 	return in.done()
