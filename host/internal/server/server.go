@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -81,9 +82,18 @@ func ownFolder(socket string) error {
 	return nil
 }
 
+// wasReplaced reports whether this process's own file is gone. Only Linux tells.
+func wasReplaced() bool {
+	self, _ := os.Readlink("/proc/self/exe")
+	return strings.HasSuffix(self, " (deleted)")
+}
+
 // Serve returns at once if another server has the socket.
 func (s *Server) Serve() error {
 	s.stamp, s.started = disk.StampOf(s.Program), time.Now()
+	if wasReplaced() { // during start-up, so the stamp is the new program's, and would never retire this one
+		return nil
+	}
 	if listened, err := s.listen(); !listened {
 		return err
 	}
