@@ -231,6 +231,8 @@ func (j *judge) lifts(r *Rule, step *shell.Step, f *Finding, m match) bool {
 		return f.byZone && r.coversPaths(f) && (f.Class != Danger || exact) && (f.Kind == pdk.Read || f.Kind == pdk.Write || f.Kind == pdk.Delete)
 	case r.Tool != "":
 		return step.Args == nil && step.Text == j.Tool && r.matchesTool(j.Tool) && (f.Class != Danger || r.Tool == j.Tool && !f.byZone)
+	case f.Kind == pdk.Task && j.scratchAmong(step.Dir, ".") != "": // there it runs whatever any call has written
+		return false
 	case f.Class == Danger:
 		return r.Effect == f.ID || m == exactMatch && j.saysItAll(step, f)
 	case r.Effect != "":
