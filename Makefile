@@ -1,7 +1,7 @@
 PREFIX ?= $(HOME)/.local
 BINDIR ?= $(PREFIX)/bin
 SHAREDIR ?= $(PREFIX)/share
-DIST := host/internal/bundled/dist
+DIST := host/internal/embedded/dist
 TOOLS := $(CURDIR)/.tools
 GOFUMPT := v0.12.0
 GOLANGCI := v2.15.0
@@ -15,7 +15,7 @@ GO_FLAGS := -trimpath -buildvcs=false
 HOOK_GODEBUG := $(shell sed -n 's|^//go:debug \(.*\)|\1,|p' cmd/cchost-hook/main.go | tr -d '\n')profstackdepth=0
 
 # Folders are listed too, so that a removed file is noticed.
-CHECKER_SOURCES := go.mod go.sum sources.go $(shell find checkers pdk host/internal/bundle host/internal/tune host/internal/wasm \( -name cases -o -name rust -o -name assemblyscript \) -prune -o ! -name '*_test.go' -print)
+CHECKER_SOURCES := go.mod go.sum sources.go $(shell find checkers pdk host/internal/dev/bundler host/internal/tune host/internal/wasm \( -name cases -o -name rust -o -name assemblyscript \) -prune -o ! -name '*_test.go' -print)
 
 .PHONY: build bundle install install-manual uninstall dist test race proof traps specs agents fuzz lint index generate bench clean
 
@@ -26,7 +26,7 @@ build: bundle
 bundle: $(DIST)/.built
 
 $(DIST)/.built: $(CHECKER_SOURCES)
-	env -u GOOS -u GOARCH go run ./host/internal/bundle/mkbundle . $(DIST)
+	env -u GOOS -u GOARCH go run ./host/internal/dev/bundler/mkbundle . $(DIST)
 	@touch $@
 
 # Renaming replaces a program that is running.
@@ -39,7 +39,7 @@ install: build
 
 # Man pages, and completions for bash, zsh and fish.
 install-manual: bundle
-	CGO_ENABLED=0 go run $(GO_FLAGS) -tags=prebuilt ./host/internal/manual "$(SHAREDIR)" "$(VERSION)"
+	CGO_ENABLED=0 go run $(GO_FLAGS) -tags=prebuilt ./host/internal/dev/manual "$(SHAREDIR)" "$(VERSION)"
 
 # Configuration, installed checkers and the log stay.
 uninstall:
@@ -66,16 +66,16 @@ MORE_PROGRAMS = $(wildcard $(or $(CCHOST_PROOF_PROGRAMS),/opt/cchost-programs))
 USES ?= 40
 proof: build traps
 	for seed in 1 2 3 4; do CCHOST_TEST_ALL=1 CCHOST_PROOF_SCRIPTS=25000 CCHOST_PROOF_SEED=$${seed}000000000000 \
-		go test -count=1 -timeout 0 -v -run TestGeneratedScripts ./host/internal/proof/differential || exit; done
-	CCHOST_TEST_ALL=1 CCHOST_PROOF_MUTANTS=6000 CCHOST_PROOF_SEED=21 go test -count=1 -timeout 0 -v ./host/internal/proof/groundtruth -skip 'Traps|World'
+		go test -count=1 -timeout 0 -v -run TestGeneratedScripts ./host/internal/dev/proof/differential || exit; done
+	CCHOST_TEST_ALL=1 CCHOST_PROOF_MUTANTS=6000 CCHOST_PROOF_SEED=21 go test -count=1 -timeout 0 -v ./host/internal/dev/proof/groundtruth -skip 'Traps|World'
 
 traps: bundle
 	bash -c '. .ci/clients && exec "$$@"' - env CCHOST_TEST_ALL=1 CCHOST_PROOF_PROGRAMS=$(MORE_PROGRAMS) CCHOST_PROOF_USES=$(USES) \
-		CCHOST_PROOF_TRAPS='$(or $(PROGRAMS),.*)' go test -count=1 -timeout 0 -v ./host/internal/proof/groundtruth -run 'Traps|World'
+		CCHOST_PROOF_TRAPS='$(or $(PROGRAMS),.*)' go test -count=1 -timeout 0 -v ./host/internal/dev/proof/groundtruth -run 'Traps|World'
 
 # Compares the specs with the help of the programs that are installed. PROGRAMS picks some.
 specs: bundle
-	go run ./host/internal/proof/speccheck $(PROGRAMS)
+	go run ./host/internal/dev/proof/speccheck $(PROGRAMS)
 
 # Tests the hook with each agent's real client, which it installs into .tools.
 agents: build

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"cchost/host"
-	"cchost/host/internal/bundled"
 	"cchost/host/internal/config"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/store"
 )
 
@@ -15,7 +15,7 @@ import (
 // The engine has the default options: it reads the user's store, and writes the log.
 func BenchmarkSession(b *testing.B) {
 	home := fixture.Home(b)
-	fixture.Must(b, store.SaveBundled(config.DirsOf(home, "").Data, bundled.Checkers()))
+	fixture.Must(b, store.SaveBundled(config.DirsOf(home, "").Data, embedded.Checkers()))
 	engine, err := host.New(host.Options{Home: home, ManagedDir: home + "/managed"})
 	fixture.Must(b, err)
 	defer engine.Close()

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"cchost/host"
-	"cchost/host/internal/bundled"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
-	"cchost/host/internal/fixture"
 )
 
 // world is a user with a project, and an engine that serves them.
@@ -22,7 +22,7 @@ func newWorld(t testing.TB) *world {
 	w := &world{t: t, home: fixture.Home(t)}
 	w.project, w.managed = w.home+"/project", filepath.Dir(w.home)+"/managed"
 	var err error
-	w.Engine, err = host.New(host.Options{Checkers: bundled.Checkers(), Home: w.home, ManagedDir: w.managed, NoAudit: true})
+	w.Engine, err = host.New(host.Options{Checkers: embedded.Checkers(), Home: w.home, ManagedDir: w.managed, NoAudit: true})
 	fixture.Must(t, err)
 	t.Cleanup(w.Close)
 	return w
@@ -37,7 +37,7 @@ func (w *world) session(mode host.Mode) *host.Session {
 func TestCases(t *testing.T) {
 	w := newWorld(t)
 	session := w.session(host.Default)
-	ids, err := engine.New(w.home, bundled.Checkers())
+	ids, err := engine.New(w.home, embedded.Checkers())
 	fixture.Must(t, err)
 	for _, file := range fixture.CaseFiles(t) {
 		folder := filepath.Base(filepath.Dir(filepath.Dir(file)))

@@ -9,7 +9,7 @@ import (
 
 	"cchost/host"
 	"cchost/host/internal/config"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 func echo(_ context.Context, call host.Call) (any, error) { return call.Input["script"], nil }

@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"cchost/host"
-	"cchost/host/internal/bundled"
+	"cchost/host/internal/embedded"
 )
 
 // start returns a session in an empty project. A program that serves the
@@ -21,7 +21,7 @@ func start(mode host.Mode) (session *host.Session, stop func()) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	engine, err := host.New(host.Options{Home: home, ManagedDir: home + "/managed", Checkers: bundled.Checkers()})
+	engine, err := host.New(host.Options{Home: home, ManagedDir: home + "/managed", Checkers: embedded.Checkers()})
 	if err != nil {
 		log.Fatal(err)
 	}

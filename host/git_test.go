@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"cchost/host"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 const gitIdentity = "export GIT_{AUTHOR,COMMITTER}_{NAME=dev,EMAIL=dev@example.com}\n"

@@ -7,15 +7,15 @@ import (
 	"testing"
 
 	"cchost/host"
-	"cchost/host/internal/bundled"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 )
 
 // loggingWorld returns a function that decides a call and gives the line that the log has for it.
 func loggingWorld(t *testing.T) func(call string) string {
 	home := fixture.Home(t)
 	fixture.Write(t, home+"/.config/cchost/checkers.toml", "[tools]\napply_patch = { path = 'command', danger = 'low' }")
-	e, err := host.New(host.Options{Checkers: bundled.Checkers(), Home: home, ManagedDir: home + "/managed"})
+	e, err := host.New(host.Options{Checkers: embedded.Checkers(), Home: home, ManagedDir: home + "/managed"})
 	fixture.Must(t, err)
 	t.Cleanup(e.Close)
 	session, err := e.NewSession(host.SessionOptions{Project: home + "/project", Shell: "bash"})

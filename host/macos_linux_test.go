@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 // macOSCases are a class and a command on each line.

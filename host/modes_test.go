@@ -7,7 +7,7 @@ import (
 
 	"cchost/host"
 	"cchost/host/internal/config"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/shell"
 	"cchost/pdk/pack"
 )

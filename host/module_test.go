@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"cchost/host/internal/bundled"
 	"cchost/host/internal/config"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/store"
 )
 
@@ -29,7 +29,7 @@ func output(t *testing.T, dir string, env []string, args ...string) string {
 func TestProgramOutsideTheModule(t *testing.T) {
 	dir, home := t.TempDir(), fixture.Home(t)
 	fixture.Must(t, os.CopyFS(dir, os.DirFS("testdata/embedder")))
-	git, err := fs.Sub(bundled.Checkers(), "git")
+	git, err := fs.Sub(embedded.Checkers(), "git")
 	fixture.Must(t, err)
 	fixture.Must(t, os.CopyFS(dir+"/checkers/git", git))
 	// With the same requirements, nothing has to be downloaded.
@@ -49,7 +49,7 @@ func TestProgramOutsideTheModule(t *testing.T) {
 	}
 	expect("embedded", "allow pass") // it has no checker for cat
 	expect("store", "run `cchost init`")
-	fixture.Must(t, store.SaveBundled(config.DirsOf(home, "").Data, bundled.Checkers()))
+	fixture.Must(t, store.SaveBundled(config.DirsOf(home, "").Data, embedded.Checkers()))
 	expect("store", "allow ask")
 }
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"cchost/host"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 // run does what an agent would: it asks, and then runs the command.

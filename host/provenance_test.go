@@ -13,8 +13,8 @@ import (
 	"cchost/host"
 	"cchost/host/internal/blueprint"
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/facts/disk"
 )
 
 const sessionID = "3d2cef20-48fa-44e3-938e-81cc333766ec"

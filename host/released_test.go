@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"cchost/host"
-	"cchost/host/internal/bundled"
 	"cchost/host/internal/config"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
-	"cchost/host/internal/fixture"
 	"cchost/host/internal/policy"
 	"cchost/pdk"
 	"cchost/pdk/pack"
@@ -59,7 +59,7 @@ func checkerIDs(session *host.Session, command string) (ids []string) {
 }
 
 func TestReleasedIDsLoad(t *testing.T) {
-	e, err := engine.New(fixture.Home(t), bundled.Checkers())
+	e, err := engine.New(fixture.Home(t), embedded.Checkers())
 	fixture.Must(t, err)
 	all := releases(t)
 	if len(all) == 0 {
@@ -116,7 +116,7 @@ func TestRecordRelease(t *testing.T) {
 		return
 	}
 	w := newWorld(t)
-	e, err := engine.New(w.home, bundled.Checkers())
+	e, err := engine.New(w.home, embedded.Checkers())
 	fixture.Must(t, err)
 	r, session := release{IDs: slices.Clone(policy.IDs), Commands: map[string][]string{}}, w.session(host.Default)
 	for _, program := range e.Checkers.Commands() {

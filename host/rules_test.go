@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 func TestRules(t *testing.T) {

@@ -14,9 +14,9 @@ import (
 
 	"cchost/host"
 	"cchost/host/internal/agents"
-	"cchost/host/internal/bundled"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
-	"cchost/host/internal/fixture"
 	"cchost/host/internal/link"
 	"cchost/host/internal/sandbox"
 )
@@ -41,7 +41,7 @@ type scene struct {
 }
 
 func TestScenes(t *testing.T) {
-	checkers, err := sandbox.Open(filepath.Join(fixture.Root(), "bin/test-cache"), bundled.Checkers())
+	checkers, err := sandbox.Open(filepath.Join(fixture.Root(), "bin/test-cache"), embedded.Checkers())
 	fixture.Must(t, err)
 	t.Cleanup(checkers.Close)
 	files, _ := filepath.Glob(filepath.Join(fixture.Root(), "testdata/scenes/*.toml"))

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"cchost/host"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 // BenchmarkSearch judges a recursive search of 50,000 files in 5,000 folders. One file in ten has settings.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"cchost/host"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 // tempFolder returns a new folder in the scratch zone, wherever $TMPDIR points.

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"cchost/host/internal/blueprint"
-	"cchost/host/internal/disk"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/text"
 )
 

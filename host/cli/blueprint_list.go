@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"cchost/host/internal/blueprint"
-	"cchost/host/internal/disk"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/text"
 )
 

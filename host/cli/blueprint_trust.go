@@ -12,8 +12,8 @@ import (
 
 	"cchost/host/internal/agents/claude"
 	"cchost/host/internal/blueprint"
-	"cchost/host/internal/disk"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/text"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/store"
 	"cchost/host/internal/text"
 	"cchost/registry"

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cchost/host/internal/author"
-	"cchost/host/internal/bundled"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/text"
 	"cchost/pdk/pack"
 )
@@ -131,7 +131,7 @@ func testCommand() *cobra.Command {
 }
 
 func (p *place) test(b build) (*author.Report, error) {
-	return author.Test(b.dir, b.src, b.archive, bundled.Checkers(), p.dirs.Cache)
+	return author.Test(b.dir, b.src, b.archive, embedded.Checkers(), p.dirs.Cache)
 }
 
 func printReport(b build, report *author.Report) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 // withOwnCache gives the user a copy of the compiled modules, to damage.

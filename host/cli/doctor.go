@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"cchost/host/internal/agents"
-	"cchost/host/internal/bundled"
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/embedded"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/sandbox"
 	"cchost/host/internal/store"
@@ -123,7 +123,7 @@ func (c *checkup) checkers() {
 
 // storedCopy compares the bundled checkers with the copy that programs on the Go API use, if there is one.
 func (c *checkup) storedCopy(check string) {
-	original, stored := bundled.Checkers(), store.Open(c.dirs.Data)
+	original, stored := embedded.Checkers(), store.Open(c.dirs.Data)
 	if _, err := fs.Stat(stored, "."); err != nil {
 		return
 	}

@@ -8,7 +8,7 @@ import (
 
 	"cchost/host/internal/agents"
 	"cchost/host/internal/agents/adapter"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 // hooks examines each agent. One that lacks the hook is a problem if it was asked for, or if no agent has it.

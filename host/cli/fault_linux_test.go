@@ -18,7 +18,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/tidwall/gjson"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/link"
 	"cchost/host/internal/server"
 )

@@ -17,7 +17,7 @@ import (
 
 	"cchost/host/internal/agents"
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/history"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/replay"

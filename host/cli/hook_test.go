@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cchost/host/internal/agents/adapter"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/link"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/sandbox"
 	"cchost/host/internal/store"
 	"cchost/host/internal/text"

@@ -16,7 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cchost/host"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 // author writes the folder ~/acme, and leaves the project as it is.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"path"
 
-	"cchost/host/internal/bundle"
-	"cchost/host/internal/bundled"
 	"cchost/host/internal/config"
+	"cchost/host/internal/dev/bundler"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
 	"cchost/host/internal/link"
 	"cchost/host/internal/sandbox"
@@ -17,21 +17,21 @@ import (
 var errNotBuilt = errors.New("the checkers of this version are not built yet: run `cchost init` in a terminal")
 
 // localBundle is where the checkers are, if this program does not embed them. That is so after `go install`.
-var localBundle *bundle.Local
+var localBundle *bundler.Local
 
 // newEngine returns an engine with the checkers of this program's version.
 func newEngine(home string) (*engine.Engine, error) {
-	if !bundled.Prebuilt && localBundle == nil && !bundle.IsCurrent(bundled.Checkers()) {
-		localBundle = new(bundle.LocalIn(config.DirsOf(home, "").Data))
-		bundled.Replace(localBundle.Checkers())
+	if !embedded.Prebuilt && localBundle == nil && !bundler.IsCurrent(embedded.Checkers()) {
+		localBundle = new(bundler.LocalIn(config.DirsOf(home, "").Data))
+		embedded.Replace(localBundle.Checkers())
 	}
-	return engine.New(home, bundled.Checkers())
+	return engine.New(home, embedded.Checkers())
 }
 
 // openEngine gives the command an engine. Where the checkers are still to be built, that depends on the command.
 func (p *place) openEngine() (err error) {
 	p.engine, err = newEngine(p.env.Home)
-	if bundled.Prebuilt || localBundle == nil || err == nil || !path.IsAbs(p.env.Home) {
+	if embedded.Prebuilt || localBundle == nil || err == nil || !path.IsAbs(p.env.Home) {
 		return err
 	}
 	switch running {
@@ -50,7 +50,7 @@ func (p *place) openEngine() (err error) {
 
 // buildCheckers builds or repairs the checkers that this program does not embed.
 func (p *place) buildCheckers() error {
-	if bundled.Prebuilt || localBundle == nil {
+	if embedded.Prebuilt || localBundle == nil {
 		return nil
 	}
 	built := false
@@ -72,7 +72,7 @@ func (p *place) prepareCheckers() error {
 	if err := p.buildCheckers(); err != nil {
 		return err
 	}
-	if !bundled.Prebuilt {
+	if !embedded.Prebuilt {
 		noteToolchain(p.env.Home, p.project)
 	}
 	say("Compiling the checkers…")
@@ -80,5 +80,5 @@ func (p *place) prepareCheckers() error {
 	if err := set.Warm(func(c *sandbox.Checker) { say("  %s is ready", c.Name) }); err != nil {
 		return err
 	}
-	return store.SaveBundled(p.dirs.Data, bundled.Checkers())
+	return store.SaveBundled(p.dirs.Data, embedded.Checkers())
 }

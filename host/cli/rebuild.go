@@ -14,10 +14,10 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
-	"cchost/host/internal/bundle"
-	"cchost/host/internal/bundled"
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/dev/bundler"
+	"cchost/host/internal/embedded"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/server"
 )
@@ -106,10 +106,10 @@ func rebuildCommand() *cobra.Command {
 		Use: "rebuild ATTEMPT", Hidden: true, Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			dataDir := config.DirsOf(os.Getenv("HOME"), "").Data
-			if isAttempt, _ := path.Match(attemptFiles, args[0]); bundled.Prebuilt || !isAttempt || !path.IsAbs(dataDir) {
+			if isAttempt, _ := path.Match(attemptFiles, args[0]); embedded.Prebuilt || !isAttempt || !path.IsAbs(dataDir) {
 				return errors.New("this command is for the hook; run `cchost init`")
 			}
-			if err := bundle.LocalIn(dataDir).Ensure(func() {}); err != nil {
+			if err := bundler.LocalIn(dataDir).Ensure(func() {}); err != nil {
 				return err
 			}
 			return os.Remove(path.Join(dataDir, args[0]))

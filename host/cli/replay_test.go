@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 // TestReplayAgreesWithTheHook sends calls to cchost-hook, and then replays them from a transcript and from the audit log.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/store"
 	"cchost/pdk/pack"
 	"cchost/registry"

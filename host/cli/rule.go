@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/text"
 )
 

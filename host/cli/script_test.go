@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 // scratch holds the programs and the sockets, whose paths must be short.

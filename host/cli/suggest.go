@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cchost/host/internal/blueprint"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/history"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/replay"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 var fencedBlock = regexp.MustCompile("(?ms)^```(\\w+)(?: title=\"(.*?)\")?\n(.*?)^```$")

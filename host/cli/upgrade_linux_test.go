@@ -13,13 +13,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"cchost/host/internal/bundle"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/bundler"
+	"cchost/host/internal/dev/fixture"
 	"cchost/pdk/pack"
 )
 
 var (
-	dist      = fixture.Root() + "/host/internal/bundled/dist"
+	dist      = fixture.Root() + "/host/internal/embedded/dist"
 	buildNext sync.Once
 )
 
@@ -28,7 +28,7 @@ var (
 func nextVersion(t *testing.T) string {
 	dir := scratch + "/next"
 	buildNext.Do(func() {
-		if !bundle.IsCurrent(os.DirFS(dist)) {
+		if !bundler.IsCurrent(os.DirFS(dist)) {
 			t.Fatal("run `make bundle` first")
 		}
 		const emptySection = "\x00\x05\x04next"

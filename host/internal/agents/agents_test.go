@@ -11,10 +11,10 @@ import (
 
 	"cchost/host/internal/agents/adapter"
 	"cchost/host/internal/audit"
-	"cchost/host/internal/bundled"
 	"cchost/host/internal/config"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
-	"cchost/host/internal/fixture"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 )
@@ -30,7 +30,7 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	home := fixture.Home(t)
-	e, err := engine.New(home, bundled.Checkers())
+	e, err := engine.New(home, embedded.Checkers())
 	fixture.Must(t, err)
 	t.Cleanup(e.Checkers.Close)
 	e.ManagedDir, e.MaxTime = home+"/managed", 0

@@ -17,7 +17,7 @@ import (
 	"cchost/host/internal/agents/copilot"
 	"cchost/host/internal/agents/gemini"
 	"cchost/host/internal/agents/opencode"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/text"
 )
 

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/policy"
 )
 

@@ -8,11 +8,12 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"cchost/host/internal/disk"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/sandbox"
 	"cchost/host/internal/shell"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )
@@ -32,7 +33,7 @@ func (b *bench) conform(cases []pack.Case) {
 		})
 		for _, step := range a.Steps {
 			isNew := !slices.ContainsFunc(invocations, func(args []string) bool { return slices.Equal(args, step.Args) })
-			if step.Checker == b.archive.Name && shell.ProgramName(step.Args[0]) != "" && pdk.Known(strings.Join(step.Args, "")) && isNew {
+			if step.Checker == b.archive.Name && steps.ProgramName(step.Args[0]) != "" && pdk.Known(strings.Join(step.Args, "")) && isNew {
 				invocations = append(invocations, step.Args)
 			}
 		}
@@ -53,7 +54,7 @@ func (b *bench) conform(cases []pack.Case) {
 }
 
 func request(args []string) pdk.Request {
-	return pdk.Request{Program: shell.ProgramName(args[0]), Args: args[1:]}
+	return pdk.Request{Program: steps.ProgramName(args[0]), Args: args[1:]}
 }
 
 func quoted(args []string) []string {

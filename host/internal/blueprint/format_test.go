@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/facts/disk"
 )
 
 // These are the format's own vectors.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 // An Install is one copy of a plugin that Claude Code has installed.

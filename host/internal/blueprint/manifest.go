@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/shell"
 )
 

@@ -18,7 +18,7 @@ import (
 	"sync"
 	"syscall"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 // Limits on a plugin.

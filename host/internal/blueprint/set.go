@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 // A Set is the plugins that vouch for text in one project. It is safe for concurrent use.

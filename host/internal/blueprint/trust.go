@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 const trustFormat = 1

@@ -9,7 +9,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 func checkID(id string) string {

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"syscall"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/text"
 	"cchost/pdk/pack"
 )

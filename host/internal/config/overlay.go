@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io/fs"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 // An editor is [disk.Edit], or an overlay's stand-in for it.

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"path"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"cchost/host/internal/audit"
 	"cchost/host/internal/blueprint"
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/sandbox"

@@ -8,15 +8,15 @@ import (
 	"strings"
 	"testing"
 
-	"cchost/host/internal/bundled"
 	"cchost/host/internal/config"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/text"
 )
 
 func newEngine(t testing.TB) *Engine {
-	e, err := New(fixture.Home(t), bundled.Checkers())
+	e, err := New(fixture.Home(t), embedded.Checkers())
 	fixture.Must(t, err)
 	e.ManagedDir = path.Dir(e.Home) + "/managed"
 	t.Cleanup(e.Checkers.Close)

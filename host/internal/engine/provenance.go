@@ -3,7 +3,7 @@ package engine
 import (
 	"cchost/host/internal/blueprint"
 	"cchost/host/internal/config"
-	"cchost/host/internal/journal"
+	"cchost/host/internal/facts/journal"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/shell"
 	"cchost/host/internal/text"

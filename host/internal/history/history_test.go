@@ -15,7 +15,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"pgregory.net/rapid"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 // describe reads the files, and gives a line for each call and one for what was skipped.

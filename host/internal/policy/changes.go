@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/shell"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -17,7 +18,7 @@ type changes struct {
 	written, created []string
 	folders          []string
 	// filled holds where whole trees or links arrive, and the steps that bring them.
-	filled                         map[string][]*shell.Step
+	filled                         map[string][]*steps.Step
 	links                          map[string]string
 	movesAnything, movesIgnoreFile bool
 }
@@ -28,7 +29,7 @@ func (j *judge) planChanges() {
 }
 
 // eachWrite visits the local writes that have sources, or those that have none.
-func (j *judge) eachWrite(withSources bool, visit func(*shell.Step, *pdk.Effect)) {
+func (j *judge) eachWrite(withSources bool, visit func(*steps.Step, *pdk.Effect)) {
 	for _, step := range j.Steps {
 		for i := range step.Effects {
 			e := &step.Effects[i]
@@ -42,7 +43,7 @@ func (j *judge) eachWrite(withSources bool, visit func(*shell.Step, *pdk.Effect)
 	}
 }
 
-func (j *judge) planWrite(step *shell.Step, e *pdk.Effect) {
+func (j *judge) planWrite(step *steps.Step, e *pdk.Effect) {
 	for _, name := range e.Paths {
 		for _, t := range j.targets(step.Dir, name) {
 			before := len(j.changes.created)
@@ -60,7 +61,7 @@ func (j *judge) planWrite(step *shell.Step, e *pdk.Effect) {
 }
 
 // checksOutRuledFiles reports whether a write may make a new checkout, in which the rules on paths cannot be placed yet.
-func (j *judge) checksOutRuledFiles(step *shell.Step, place disk.Place) bool {
+func (j *judge) checksOutRuledFiles(step *steps.Step, place disk.Place) bool {
 	return place.Info == nil && j.hasPathRules() && slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Repository })
 }
 
@@ -76,7 +77,7 @@ func (j *judge) yieldsItself(name string) bool {
 		})
 }
 
-func (j *judge) planTransfers(step *shell.Step, e *pdk.Effect) {
+func (j *judge) planTransfers(step *steps.Step, e *pdk.Effect) {
 	c := &j.changes
 	for _, t := range j.transfers(step, e) {
 		to, from := j.noteWritten(t.to), j.files.ResolveEntry(t.from.name)
@@ -103,9 +104,9 @@ func (j *judge) noteWritten(t target) disk.Place {
 	return place
 }
 
-func (c *changes) fill(dir string, step *shell.Step) {
+func (c *changes) fill(dir string, step *steps.Step) {
 	if c.filled == nil {
-		c.filled = map[string][]*shell.Step{}
+		c.filled = map[string][]*steps.Step{}
 	}
 	c.filled[dir] = append(c.filled[dir], step)
 }
@@ -138,9 +139,9 @@ func (c *changes) throughLinks(name string, now disk.Place) []disk.Place {
 }
 
 // obscures reports whether another step brings unknown files or links to a place, or to the tree beneath it.
-func (c *changes) obscures(step *shell.Step, name string, tree bool) bool {
-	for dir, steps := range c.filled {
-		if (disk.Within(name, dir) || tree && disk.Within(dir, name)) && slices.ContainsFunc(steps, func(s *shell.Step) bool { return s != step }) {
+func (c *changes) obscures(step *steps.Step, name string, tree bool) bool {
+	for dir, among := range c.filled {
+		if (disk.Within(name, dir) || tree && disk.Within(dir, name)) && slices.ContainsFunc(among, func(s *steps.Step) bool { return s != step }) {
 			return true
 		}
 	}

@@ -3,7 +3,7 @@ package policy
 import (
 	"slices"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 // checkouts returns the work trees of the project's repository, or nil if it has only one.

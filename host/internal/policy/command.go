@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -32,7 +32,7 @@ func matchIf(holds bool) match {
 }
 
 // commandMatches matches allow rules on a step as it is written, and the others on what it resolves to.
-func (j *judge) commandMatches(step *shell.Step) map[*Rule]match {
+func (j *judge) commandMatches(step *steps.Step) map[*Rule]match {
 	if step == nil {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (j *judge) commandMatches(step *shell.Step) map[*Rule]match {
 }
 
 // amountsTo reports whether the step is another name for a verb under an effect id, as `docker container rm` is for docker.rm.
-func (j *judge) amountsTo(step *shell.Step, id string) bool {
+func (j *judge) amountsTo(step *steps.Step, id string) bool {
 	return slices.ContainsFunc(step.Equivalents, func(args []string) bool {
 		if len(args) == 0 || !underID(id, args[0]) || j.mainName(step.Args[0]) != args[0] {
 			return false
@@ -76,7 +76,7 @@ func (j *judge) amountsTo(step *shell.Step, id string) bool {
 }
 
 // spellsVerb reports whether a step that is not understood has the words of an id, as `az keyvault new-verb` has for az.keyvault.
-func (j *judge) spellsVerb(step *shell.Step, id string) bool {
+func (j *judge) spellsVerb(step *steps.Step, id string) bool {
 	isAbove := func(e pdk.Effect) bool {
 		return e.Kind == pdk.Unknown && e.When == nil && e.ID != id && underID(id, e.ID)
 	}
@@ -99,12 +99,12 @@ func (p *Policy) mainName(program string) string {
 	return p.checkers.MainName(fold(path.Base(program)))
 }
 
-func (j *judge) matchAllowing(r *Rule, step *shell.Step) match {
+func (j *judge) matchAllowing(r *Rule, step *steps.Step) match {
 	args, words := step.Args, r.words
 	if step.Remote || len(args) == 0 {
 		return noMatch
 	}
-	if name := shell.ProgramName(args[0]); name != "" && name != args[0] && (len(words) == 0 || words[0] != args[0]) {
+	if name := steps.ProgramName(args[0]); name != "" && name != args[0] && (len(words) == 0 || words[0] != args[0]) {
 		args = append([]string{name}, args[1:]...)
 	}
 	switch {
@@ -127,7 +127,7 @@ func startsWith(args, words []string) bool {
 }
 
 // startsWhereMeant reports whether a rule's relative program, such as ./deploy.sh, is the project's.
-func (j *judge) startsWhereMeant(program string, step *shell.Step) bool {
+func (j *judge) startsWhereMeant(program string, step *steps.Step) bool {
 	return path.IsAbs(program) || !strings.Contains(program, "/") ||
 		pdk.Known(step.Dir) && j.zoneOf(j.files.Resolve(disk.Join(step.Dir, program))) == inProject
 }

@@ -9,14 +9,14 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )
 
 // holds resolves a condition. Where it cannot be told, the effect counts.
-func (j *judge) holds(step *shell.Step, c *pdk.Condition) bool {
+func (j *judge) holds(step *steps.Step, c *pdk.Condition) bool {
 	if c == nil || step.Remote {
 		return true
 	}

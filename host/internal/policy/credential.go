@@ -6,7 +6,7 @@ import (
 	"strings"
 	"syscall"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/secrets"
 )
 

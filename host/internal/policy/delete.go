@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/pdk"
 )
 

@@ -3,8 +3,8 @@ package policy
 import (
 	"slices"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -13,8 +13,8 @@ const outlivesCall = "shell.detached"
 
 // detachedFindings keeps a step from being allowed by what is on the disk now, if it may run after
 // later calls have changed that. Trust allows any code to run, and so this too.
-func (j *judge) detachedFindings(step *shell.Step) []*Finding {
-	runsLate := func(job []*shell.Step) bool { return slices.Contains(j.lateSteps(job), step) }
+func (j *judge) detachedFindings(step *steps.Step) []*Finding {
+	runsLate := func(job []*steps.Step) bool { return slices.Contains(j.lateSteps(job), step) }
 	isDetached := slices.ContainsFunc(j.Jobs, runsLate) || j.runsInBackground() && runsLate(j.Steps)
 	if !isDetached || !j.restsOnDisk(step) {
 		return nil
@@ -26,7 +26,7 @@ func (j *judge) detachedFindings(step *shell.Step) []*Finding {
 }
 
 // lateSteps leaves out the start of a job, where the shell opens files before anything can delay it.
-func (j *judge) lateSteps(job []*shell.Step) []*shell.Step {
+func (j *judge) lateSteps(job []*steps.Step) []*steps.Step {
 	for len(job) > 0 && !j.Loops && (job[0].Args == nil || job[0].Builtin && job[0].Args[0] == "cd") {
 		job = job[1:]
 	}
@@ -34,7 +34,7 @@ func (j *judge) lateSteps(job []*shell.Step) []*shell.Step {
 }
 
 // restsOnDisk reports whether a step's verdict could be another with other files.
-func (j *judge) restsOnDisk(step *shell.Step) bool {
+func (j *judge) restsOnDisk(step *steps.Step) bool {
 	isFile := func(name string) bool {
 		return !slices.Contains(outputs, name) && !slices.Contains(inputs, name) && !slices.Contains(harmlessDevices, name)
 	}

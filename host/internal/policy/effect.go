@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/shell"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -44,12 +44,12 @@ var kinds = map[pdk.Kind]struct {
 // An assessment is one effect being judged.
 type assessment struct {
 	*judge
-	step     *shell.Step
+	step     *steps.Step
 	effect   *pdk.Effect
 	findings []*Finding
 }
 
-func (j *judge) findings(step *shell.Step) []*Finding {
+func (j *judge) findings(step *steps.Step) []*Finding {
 	var findings []*Finding
 	if step.Err != nil {
 		findings = append(findings, &Finding{
@@ -73,7 +73,7 @@ func (j *judge) findings(step *shell.Step) []*Finding {
 	}
 	findings = append(findings, j.steeredFindings(step, findings)...)
 	if len(findings) == 0 { // rules need something to hold on to
-		findings = []*Finding{{ID: shell.ProgramName(step.Args[0]), Kind: pdk.Compute, Class: Read, Phrase: kinds[pdk.Compute].phrase}}
+		findings = []*Finding{{ID: steps.ProgramName(step.Args[0]), Kind: pdk.Compute, Class: Read, Phrase: kinds[pdk.Compute].phrase}}
 	}
 	return findings
 }
@@ -234,7 +234,7 @@ func (a *assessment) byName(t target) {
 		a.note(Danger, "protected.write", "changes the protected path "+shown)
 	case kind == pdk.Write && a.step.Remote && isDisk(name):
 		a.note(Danger, "", "overwrites the disk "+shown)
-	case kind == pdk.Delete && a.effect.Tree != nil && a.step.Remote && (t.everything != "" || strings.Count(name, "/") <= 1 && !t.unknown || name == shell.RemoteHome):
+	case kind == pdk.Delete && a.effect.Tree != nil && a.step.Remote && (t.everything != "" || strings.Count(name, "/") <= 1 && !t.unknown || name == steps.RemoteHome):
 		a.note(Danger, "tree.delete", "deletes all of "+shown+", on another machine")
 	case kind == pdk.Delete && a.effect.Tree != nil && !a.step.Remote:
 		a.note(Danger, "tree.delete", "deletes all beneath "+shown+", which could be any folder").Hint = "Name the folder in the command."

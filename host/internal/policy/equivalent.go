@@ -5,14 +5,14 @@ import (
 	"strings"
 	"sync"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/facts"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/gitstate"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
 // equivalents returns the other command lines that a step amounts to, for ask and deny rules.
-func (j *judge) equivalents(step *shell.Step) [][]string {
+func (j *judge) equivalents(step *steps.Step) [][]string {
 	lines := slices.Clip(step.Equivalents)
 	for _, e := range step.Effects {
 		if e.Git != nil && e.Git.Push != nil {
@@ -23,14 +23,14 @@ func (j *judge) equivalents(step *shell.Step) [][]string {
 }
 
 // pushes returns a command line for each remote and branch that a push updates.
-func (j *judge) pushes(step *shell.Step, git *pdk.Git) (lines [][]string) {
+func (j *judge) pushes(step *steps.Step, git *pdk.Git) (lines [][]string) {
 	push := git.Push
 	anywhere := func() { lines = append(lines, slices.Concat(push.Words, []string{pdk.Name, pdk.Name})) }
 	if step.Remote {
 		anywhere()
 		return lines
 	}
-	j.eachRepository(step, git, func(_ string, repo *facts.Repository) {
+	j.eachRepository(step, git, func(_ string, repo *gitstate.Repository) {
 		if repo == nil { // the command may make it
 			anywhere()
 			return
@@ -45,7 +45,7 @@ func (j *judge) pushes(step *shell.Step, git *pdk.Git) (lines [][]string) {
 }
 
 // pushLines spells a destination in the ways that a rule could. A hole at the end makes a rule ask and not deny.
-func (j *judge) pushLines(push *pdk.Push, to facts.Destination, maybe bool) (lines [][]string) {
+func (j *judge) pushLines(push *pdk.Push, to gitstate.Destination, maybe bool) (lines [][]string) {
 	words := slices.Clip(push.Words)
 	if to.Force {
 		words = append(words, "--force")
@@ -80,7 +80,7 @@ type currentBranch struct {
 	maybe bool
 }
 
-func (j *judge) branchesAt(step *shell.Step, repo *facts.Repository) []currentBranch {
+func (j *judge) branchesAt(step *steps.Step, repo *gitstate.Repository) []currentBranch {
 	now, err := repo.Branch()
 	if err != nil {
 		now = pdk.Name

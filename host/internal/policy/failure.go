@@ -3,13 +3,13 @@ package policy
 import (
 	"slices"
 
-	"cchost/host/internal/shell"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
 // failureFindings judges what the command does if a step fails to name a folder.
 // That is unlikely, so it counts only where something is lost or revealed.
-func (j *judge) failureFindings(step *shell.Step) (findings []*Finding) {
+func (j *judge) failureFindings(step *steps.Step) (findings []*Finding) {
 	for _, later := range step.OnFailure {
 		for i := range later.Effects {
 			for _, f := range j.losses(later, &later.Effects[i]) {
@@ -26,7 +26,7 @@ func (j *judge) failureFindings(step *shell.Step) (findings []*Finding) {
 }
 
 // losses returns the findings of an effect that destroy something which exists, or that are dangers.
-func (j *judge) losses(step *shell.Step, e *pdk.Effect) (findings []*Finding) {
+func (j *judge) losses(step *steps.Step, e *pdk.Effect) (findings []*Finding) {
 	if step.Remote || e.Kind == pdk.List || !j.holds(step, e.When) {
 		return nil
 	}
@@ -46,7 +46,7 @@ func (j *judge) losses(step *shell.Step, e *pdk.Effect) (findings []*Finding) {
 }
 
 // affected returns the targets of an effect, with the sources of a move.
-func (j *judge) affected(step *shell.Step, e *pdk.Effect) (all []target) {
+func (j *judge) affected(step *steps.Step, e *pdk.Effect) (all []target) {
 	if len(e.From) == 0 {
 		for _, name := range e.Paths {
 			all = append(all, j.targets(step.Dir, name)...)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -18,9 +18,9 @@ type flow struct {
 	reads, writes, runs []string
 }
 
-func (j *judge) flowOf(step *shell.Step) *flow {
+func (j *judge) flowOf(step *steps.Step) *flow {
 	if j.flows == nil {
-		j.flows = map[*shell.Step]*flow{}
+		j.flows = map[*steps.Step]*flow{}
 	}
 	if j.flows[step] == nil {
 		j.flows[step] = &flow{}
@@ -39,17 +39,17 @@ type trace struct {
 	*judge
 	taint
 	holes map[pdk.Hole]bool
-	steps map[*shell.Step]bool
+	steps map[*steps.Step]bool
 }
 
 func (j *judge) newTrace() *trace {
-	return &trace{judge: j, holes: map[pdk.Hole]bool{}, steps: map[*shell.Step]bool{}}
+	return &trace{judge: j, holes: map[pdk.Hole]bool{}, steps: map[*steps.Step]bool{}}
 }
 
-func (j *judge) trace(texts []string, steps []*shell.Step, files []string) taint {
+func (j *judge) trace(texts []string, among []*steps.Step, files []string) taint {
 	t := j.newTrace()
-	t.followHoles(shell.Holes(texts...))
-	t.followSteps(steps)
+	t.followHoles(steps.Holes(texts...))
+	t.followSteps(among)
 	t.followFiles(files)
 	return t.taint
 }
@@ -68,8 +68,8 @@ func (t *trace) followHoles(holes []pdk.Hole) {
 	}
 }
 
-func (t *trace) followSteps(steps []*shell.Step) {
-	for _, step := range steps {
+func (t *trace) followSteps(among []*steps.Step) {
+	for _, step := range among {
 		if t.steps[step] {
 			continue
 		}
@@ -80,7 +80,7 @@ func (t *trace) followSteps(steps []*shell.Step) {
 		}
 		// What a server answers is not what it was sent.
 		if !f.download {
-			t.followHoles(shell.Holes(slices.Concat(step.Shown, step.Input)...))
+			t.followHoles(steps.Holes(slices.Concat(step.Shown, step.Input)...))
 			t.followSteps(step.Sources)
 			t.followFiles(f.reads)
 		}
@@ -95,13 +95,13 @@ func (t *trace) followFiles(files []string) {
 		if f := t.flows[step]; f != nil && !t.steps[step] && slices.ContainsFunc(f.writes, func(written string) bool {
 			return slices.ContainsFunc(files, func(file string) bool { return disk.Within(written, file) || disk.Within(file, written) })
 		}) {
-			t.followSteps([]*shell.Step{step})
+			t.followSteps([]*steps.Step{step})
 		}
 	}
 }
 
 // flowFindings judges what reaches a step: a secret that leaves, or a download that runs.
-func (j *judge) flowFindings(step *shell.Step) (findings []*Finding) {
+func (j *judge) flowFindings(step *steps.Step) (findings []*Finding) {
 	add := func(class Class, id string, kind pdk.Kind, phrase, hint string) {
 		findings = append(findings, &Finding{ID: id, Kind: kind, Class: class, Phrase: phrase, Hint: hint, byZone: true, byFlow: true})
 	}
@@ -134,11 +134,12 @@ func (j *judge) flowFindings(step *shell.Step) (findings []*Finding) {
 }
 
 // privateVariable names a variable of the user's that a step could disclose, and that is not known to be harmless.
-func (j *judge) privateVariable(step *shell.Step) string {
+func (j *judge) privateVariable(step *steps.Step) string {
 	for _, texts := range [][]string{step.Shown, step.Input} {
-		for _, name := range j.InheritedIn(texts...) {
+		for _, variable := range j.InheritedIn(texts...) {
+			name := strings.TrimPrefix(variable.Label, "$")
 			// What the command itself sets is inherited only where that part is skipped, and most likely empty there.
-			if !pdk.PublicName(name) && (pdk.CarrierName(name) || !j.Sets(name)) {
+			if !pdk.PublicName(name) && (pdk.CarrierName(name) || !variable.Assigned) {
 				return name
 			}
 		}
@@ -153,12 +154,12 @@ func isHTTPHeader(data string) bool {
 
 // sentSecret names a secret that a step puts on the network. A token from the
 // environment in a header or an address is how services are called, and is only a danger.
-func (j *judge) sentSecret(step *shell.Step, e *pdk.Effect) string {
+func (j *judge) sentSecret(step *steps.Step, e *pdk.Effect) string {
 	inArguments := j.trace(slices.Concat(e.Data, step.Shown), nil, nil)
 	if e.Kind == pdk.Fetch || inArguments.secret != "" {
 		return inArguments.secret
 	}
-	var sources []*shell.Step
+	var sources []*steps.Step
 	if step.Args == nil { // a redirect
 		sources = step.Sources
 	}

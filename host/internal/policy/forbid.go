@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -314,7 +314,7 @@ func (v *invocation) matchText(f *form, word, arg string) match {
 	if f.starred && strings.Contains(word, "*") {
 		return matchIf(disk.MatchStars(word, arg))
 	}
-	before, h, after, hasHole := shell.CutHole(arg)
+	before, h, after, hasHole := steps.CutHole(arg)
 	switch {
 	case arg == word:
 		return parsedMatch

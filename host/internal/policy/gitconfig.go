@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/facts"
+	"cchost/host/internal/facts/gitstate"
 	"cchost/host/internal/secrets"
 	"cchost/pdk"
 )
 
 // settings judges showing a part of git's configuration. The repository may be nil.
-func (a *assessment) settings(repo *facts.Repository, shown *pdk.Settings) {
-	source := facts.ConfigSource{Scope: shown.Scope, Includes: shown.Includes}
+func (a *assessment) settings(repo *gitstate.Repository, shown *pdk.Settings) {
+	source := gitstate.ConfigSource{Scope: shown.Scope, Includes: shown.Includes}
 	if shown.File == "" {
 		a.settingsFrom(repo, source, shown)
 		return
@@ -26,7 +26,7 @@ func (a *assessment) settings(repo *facts.Repository, shown *pdk.Settings) {
 	}
 }
 
-func (a *assessment) settingsFrom(repo *facts.Repository, source facts.ConfigSource, shown *pdk.Settings) {
+func (a *assessment) settingsFrom(repo *gitstate.Repository, source gitstate.ConfigSource, shown *pdk.Settings) {
 	config, files, err := a.finder().Config(repo, source)
 	if err != nil {
 		a.unsure("shows settings that cannot be checked for credentials: " + err.Error())
@@ -58,8 +58,8 @@ func (a *assessment) settingsFrom(repo *facts.Repository, source facts.ConfigSou
 }
 
 // isCredential reports whether a setting's value is or holds one.
-func isCredential(s facts.Setting) bool {
-	section, _, name := facts.SplitKey(s.Key)
+func isCredential(s gitstate.Setting) bool {
+	section, _, name := gitstate.SplitKey(s.Key)
 	value := strings.TrimSpace(s.Value)
 	switch {
 	case secrets.InURL(value) || strings.HasSuffix(name, "proxy") && secrets.InURL("://"+value):

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
 // An invocation is all that a step resolves to, for the ask and deny rules on commands.
 type invocation struct {
 	*judge
-	step *shell.Step
+	step *steps.Step
 	// lines starts with the step as it is written, if it is a command.
 	lines   []*line
 	scripts []script
@@ -64,7 +64,7 @@ type script struct {
 // maxWrapperWords is how far into an unknown program's arguments a command is looked for.
 const maxWrapperWords = 16
 
-func (j *judge) resolve(step *shell.Step) *invocation {
+func (j *judge) resolve(step *steps.Step) *invocation {
 	v := &invocation{judge: j, step: step, argumentFiles: map[string]argumentFile{}}
 	for _, e := range step.Effects {
 		v.firstDecides = v.firstDecides || e.Kind == pdk.Run || e.Kind == pdk.Exec && e.When == nil && e.ID != "shell.file"
@@ -115,7 +115,7 @@ func (v *invocation) addLine(args []string) *line {
 // addText adds a line's text, also with each variable before it and as the flag that it may stand for.
 func (v *invocation) addText(args []string) {
 	text := strings.Join(args, " ")
-	if name := shell.ProgramName(args[0]); name != "" {
+	if name := steps.ProgramName(args[0]); name != "" {
 		text = text[len(args[0])-len(name):]
 	}
 	v.texts = append(v.texts, text)
@@ -165,7 +165,7 @@ func (v *invocation) findScripts() {
 		for _, name := range e.Paths {
 			v.addScript(name, v.step.Args[min(len(v.step.Args), 1+max(0, slices.Index(v.step.Args, name))):], false)
 		}
-		if holes := shell.Holes(code...); holes != nil {
+		if holes := steps.Holes(code...); holes != nil {
 			v.addScriptsBehind(holes)
 		}
 	}

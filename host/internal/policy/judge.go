@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
-	"cchost/host/internal/journal"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/journal"
 	"cchost/host/internal/shell"
+	"cchost/host/internal/steps"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )
@@ -28,7 +29,7 @@ type judge struct {
 	script string
 
 	changes  changes
-	flows    map[*shell.Step]*flow
+	flows    map[*steps.Step]*flow
 	resolved int
 	// historyDeadline ends all searches of git's objects, counted from the first.
 	historyDeadline time.Time
@@ -40,7 +41,7 @@ type judge struct {
 	lifted   bool
 	review   Review
 	journal  *journal.Journal
-	steering map[*shell.Step]string
+	steering map[*steps.Step]string
 }
 
 // Decide judges a call. analyze interprets shell text with the given index.
@@ -90,7 +91,7 @@ func (j *judge) failure(subject, phrase string) *Part {
 }
 
 // part gives the findings of a step, which may be nil, their verdicts.
-func (j *judge) part(subject string, step *shell.Step, findings []*Finding) *Part {
+func (j *judge) part(subject string, step *steps.Step, findings []*Finding) *Part {
 	part := &Part{Text: text.Line(subject, maxText), Verdict: Allow, Findings: findings}
 	matches := j.commandMatches(step)
 	for _, f := range findings {
@@ -155,7 +156,7 @@ func (j *judge) stepParts() []*Part {
 }
 
 // subjectOf returns how people are shown a step, which may be nil.
-func (j *judge) subjectOf(step *shell.Step) string {
+func (j *judge) subjectOf(step *steps.Step) string {
 	if step == nil {
 		return "the command"
 	}

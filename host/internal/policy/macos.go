@@ -3,7 +3,7 @@ package policy
 import (
 	"strings"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 // dataVolume is where macOS shows the writable part of the disk a second time. No link leads there.

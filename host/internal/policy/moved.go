@@ -3,7 +3,7 @@ package policy
 import (
 	"strings"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 // A Move says where a file or folder is that has its usual place in the home folder. What is secret or protected there, is so here.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -13,7 +13,7 @@ import (
 const obeysScratch = "scratch.obey"
 
 // steeredFindings returns what a step may do besides its own findings, through state that is not in its text.
-func (j *judge) steeredFindings(step *shell.Step, own []*Finding) []*Finding {
+func (j *judge) steeredFindings(step *steps.Step, own []*Finding) []*Finding {
 	findings := j.failureFindings(step)
 	if step.Remote || slices.ContainsFunc(own, func(f *Finding) bool { return f.Class.worse(Edit) }) {
 		return findings
@@ -21,7 +21,7 @@ func (j *judge) steeredFindings(step *shell.Step, own []*Finding) []*Finding {
 	return slices.Concat(findings, j.obeyedFindings(step), j.linkFindings(step), j.detachedFindings(step))
 }
 
-func (j *judge) obeyedFindings(step *shell.Step) []*Finding {
+func (j *judge) obeyedFindings(step *steps.Step) []*Finding {
 	if !step.Obeys || j.declaredReadOnly(step) {
 		return nil
 	}
@@ -34,7 +34,7 @@ func (j *judge) obeyedFindings(step *shell.Step) []*Finding {
 }
 
 // obeyedScratch tells how a program that obeys files gets to see some that any allowed call may have written.
-func (j *judge) obeyedScratch(step *shell.Step) (phrase, hint string) {
+func (j *judge) obeyedScratch(step *steps.Step) (phrase, hint string) {
 	if dir := j.scratchAmong(step.Dir, "."); dir != "" {
 		return "may obey files in " + dir + ", where any call can write", "Run it from the project."
 	}
@@ -48,7 +48,7 @@ func (j *judge) obeyedScratch(step *shell.Step) (phrase, hint string) {
 
 // obeyedPaths returns what a program reads other than as data, and the arguments
 // that could be paths although its checker says nothing of them.
-func (j *judge) obeyedPaths(step *shell.Step) (paths []string) {
+func (j *judge) obeyedPaths(step *steps.Step) (paths []string) {
 	var explained []string
 	for i := range step.Effects {
 		switch e := &step.Effects[i]; {
@@ -77,7 +77,7 @@ func (j *judge) obeyedPaths(step *shell.Step) (paths []string) {
 }
 
 // isFed reports whether the command itself gives a step its input.
-func isFed(step *shell.Step) bool {
+func isFed(step *steps.Step) bool {
 	return slices.ContainsFunc(step.Input, func(text string) bool { return text != pdk.Any })
 }
 

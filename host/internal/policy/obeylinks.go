@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -15,7 +15,7 @@ const obeysLink = "link.obey"
 
 // linkFindings minds that a program quotes the settings that it cannot parse, and rewrites its own
 // files, wherever they lead. Which files those are is not known, so any link near its folder counts.
-func (j *judge) linkFindings(step *shell.Step) []*Finding {
+func (j *judge) linkFindings(step *steps.Step) []*Finding {
 	if !step.Obeys || !pdk.Known(step.Dir) || j.declaredReadOnly(step) {
 		return nil
 	}

@@ -6,37 +6,37 @@ import (
 	"strings"
 	"sync"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/facts"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/gitstate"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
 // An update is what a step does to a repository.
 type update struct {
-	facts.Update
-	step *shell.Step
+	gitstate.Update
+	step *steps.Step
 	// elsewhere says that it runs in another work tree, which has a HEAD of its own.
 	elsewhere bool
 }
 
 // updatesBefore returns the changes to a repository that can come before a step.
-func (j *judge) updatesBefore(step *shell.Step, repo *facts.Repository, order func() shell.Order) (updates []update) {
+func (j *judge) updatesBefore(step *steps.Step, repo *gitstate.Repository, order func() steps.Order) (updates []update) {
 	changesRepository := func(e pdk.Effect) bool { return e.Kind == pdk.Repository }
 	for _, other := range j.Steps {
 		if other == step || other.Remote || !slices.ContainsFunc(other.Effects, changesRepository) || order().Before(step, other) {
 			continue
 		}
 		git := declaredUpdate(other)
-		u := update{Update: facts.Update{Update: *git.Update, Earlier: order().Before(other, step)}, step: other}
+		u := update{Update: gitstate.Update{Update: *git.Update, Earlier: order().Before(other, step)}, step: other}
 		u.Stages, _ = j.spellOut(u.Stages)
-		j.eachRepository(other, git, func(dir string, changed *facts.Repository) {
+		j.eachRepository(other, git, func(dir string, changed *gitstate.Repository) {
 			if changed != nil && changed.Common == repo.Common {
 				u.Dir, u.elsewhere = dir, changed.Dir != repo.Dir
 				updates = append(updates, u)
 			}
 		}, func() {
-			updates = append(updates, update{Update: facts.Update{Update: anyUpdate, Dir: repo.WorkTree}, step: other})
+			updates = append(updates, update{Update: gitstate.Update{Update: anyUpdate, Dir: repo.WorkTree}, step: other})
 		})
 	}
 	return updates
@@ -45,7 +45,7 @@ func (j *judge) updatesBefore(step *shell.Step, repo *facts.Repository, order fu
 // anyUpdate is what a step may do whose checker does not say.
 var anyUpdate = pdk.Update{Stages: []string{pdk.Any}, StagesNew: true, Commits: true, Moves: true, Branch: pdk.Name}
 
-func declaredUpdate(step *shell.Step) *pdk.Git {
+func declaredUpdate(step *steps.Step) *pdk.Git {
 	for _, e := range step.Effects {
 		if e.Git != nil && e.Git.Update != nil {
 			return e.Git
@@ -55,7 +55,7 @@ func declaredUpdate(step *shell.Step) *pdk.Git {
 }
 
 // pending returns what else the command does to the files that a step shows.
-func (j *judge) pending(step *shell.Step, repo *facts.Repository, matters func(name string) bool) (p facts.Pending) {
+func (j *judge) pending(step *steps.Step, repo *gitstate.Repository, matters func(name string) bool) (p gitstate.Pending) {
 	order := sync.OnceValue(j.Order)
 	for _, u := range j.updatesBefore(step, repo, order) {
 		u.Moves = u.Moves || u.elsewhere && u.Commits
@@ -83,7 +83,7 @@ type alteration struct {
 	earlier, whole bool
 }
 
-func (j *judge) alterationsBefore(step *shell.Step, order func() shell.Order) (found []alteration) {
+func (j *judge) alterationsBefore(step *steps.Step, order func() steps.Order) (found []alteration) {
 	for _, other := range j.Steps {
 		for i := range other.Effects {
 			e := &other.Effects[i]
@@ -118,7 +118,7 @@ func altersContents(e *pdk.Effect) bool {
 }
 
 // filesOnDisk returns the paths, from the top, of the work tree's files that matter and are not ignored.
-func (j *judge) filesOnDisk(repo *facts.Repository, matters func(name string) bool) (names []string, err error) {
+func (j *judge) filesOnDisk(repo *gitstate.Repository, matters func(name string) bool) (names []string, err error) {
 	top := strings.TrimSuffix(repo.WorkTree, "/") + "/"
 	isGuarded := func(name string, isDir bool) bool {
 		return j.zones.isSecret(name, isDir) || j.restricts(name, false) || !isDir && j.zones.credentialLinesIn(name) != nil
@@ -147,7 +147,7 @@ func (j *judge) spelledOut(c pdk.Contents) pdk.Contents {
 func (j *judge) spellOut(args []string) (spelled []string, exact bool) {
 	exact = true
 	for _, arg := range args {
-		before, h, after, _ := shell.CutHole(arg)
+		before, h, after, _ := steps.CutHole(arg)
 		switch origin := j.Origin(h); {
 		case pdk.Known(arg) || h.Shape() != pdk.FilePath || !pdk.Known(after) || strings.Contains(before, ":"):
 			spelled = append(spelled, arg)
@@ -166,7 +166,7 @@ func (j *judge) spellOut(args []string) (spelled []string, exact bool) {
 
 func hasMagic(pathspec string) bool { return strings.HasPrefix(pathspec, ":") }
 
-func covering(before string, tree *shell.Tree) (pathspecs []string) {
+func covering(before string, tree *steps.Tree) (pathspecs []string) {
 	for _, root := range tree.Roots {
 		if len(tree.Filter.Include) == 0 {
 			pathspecs = append(pathspecs, ":(literal)"+before+root)

@@ -21,7 +21,7 @@ import (
 	"slices"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/pdk"
 )
 

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/journal"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/journal"
 	"cchost/host/internal/shell"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -46,7 +47,7 @@ type Review struct {
 func ReviewOf(d *Decision) Review { return d.review }
 
 // vouches reports whether the command's origin lifts a finding.
-func (j *judge) vouches(step *shell.Step, f *Finding) bool {
+func (j *judge) vouches(step *steps.Step, f *Finding) bool {
 	if j.origin == nil || step == nil && f.Class != Other || f.Class == Read || j.mode == Plan || j.Unattended() {
 		return false
 	}
@@ -67,7 +68,7 @@ var stateFolders = []string{".claude/state", ".claude/logs", ".claude/cache"}
 
 // keepsOwnData reports whether a finding is only about writing to a folder that is there for plugins'
 // data. That is protected from the model, as all of the agent's folders are, and not from the plugin.
-func (j *judge) keepsOwnData(step *shell.Step, f *Finding) bool {
+func (j *judge) keepsOwnData(step *steps.Step, f *Finding) bool {
 	if step == nil || f.ID != "protected.write" || f.blind {
 		return false
 	}
@@ -95,7 +96,7 @@ func (j *judge) isReviewed(name string) bool {
 }
 
 // runsReviewedFile reports whether a step runs the plugin's own script, whose arguments are its business.
-func (j *judge) runsReviewedFile(step *shell.Step) bool {
+func (j *judge) runsReviewedFile(step *steps.Step) bool {
 	if step.Checker == "" && len(step.Args) > 0 && j.origin.Files["bin/"+step.Args[0]] != "" { // the agent puts that folder on PATH
 		return true
 	}
@@ -104,7 +105,7 @@ func (j *judge) runsReviewedFile(step *shell.Step) bool {
 			return false
 		}
 		// A folder that is only known at run time is taken for the plugin's. Where it comes from is still traced.
-		_, _, inside, computed := shell.CutHole(e.Paths[0])
+		_, _, inside, computed := steps.CutHole(e.Paths[0])
 		return computed && j.origin.Files[strings.TrimPrefix(inside, "/")] != "" || path.IsAbs(e.Paths[0]) && j.isReviewed(e.Paths[0])
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/pdk"
 )
 

@@ -5,19 +5,19 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
 // declaredReadOnly reports whether the user vouches that the step's own code only reads.
-func (j *judge) declaredReadOnly(step *shell.Step) bool {
+func (j *judge) declaredReadOnly(step *steps.Step) bool {
 	return len(step.Args) > 0 && !step.Builtin && len(step.Env) == 0 && step.Err == nil &&
 		slices.ContainsFunc(j.readOnly, func(r *Rule) bool { return j.matchAllowing(r, step) >= literalMatch })
 }
 
 // asReadOnly replaces running the program's code with reading whatever its arguments may name.
-func (j *judge) asReadOnly(step *shell.Step) []pdk.Effect {
+func (j *judge) asReadOnly(step *steps.Step) []pdk.Effect {
 	effects := []pdk.Effect{{Kind: pdk.Query, ID: path.Base(step.Args[0]), Phrase: "is declared read-only"}}
 	for _, e := range step.Effects {
 		opaque := e.Kind == pdk.Task || e.Kind == pdk.Exec && len(e.Paths) > 0 && e.When == nil || e.Kind == pdk.Unknown && step.Checker == ""

@@ -3,8 +3,8 @@ package policy
 import (
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )
@@ -98,8 +98,8 @@ func (j *judge) show(name string) string {
 		name = name[len(j.zones.Project)+1:]
 	case disk.Within(name, j.zones.home) && j.zones.home != "/":
 		name = "~" + name[len(j.zones.home):]
-	case disk.Within(name, shell.RemoteHome):
-		name = "~" + name[len(shell.RemoteHome):]
+	case disk.Within(name, steps.RemoteHome):
+		name = "~" + name[len(steps.RemoteHome):]
 	}
 	return j.Show(name)
 }

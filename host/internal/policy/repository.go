@@ -9,8 +9,8 @@ import (
 	"strings"
 	"syscall"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/facts"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/gitstate"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )
@@ -28,8 +28,8 @@ func (j *judge) isProjectWorktree(dir string) bool {
 		return false
 	}
 	pointsBack := func(workTree string) (common string) {
-		own, common := facts.GitDirs(&j.files, workTree)
-		if own == common && own == workTree+"/.git" || path.Dir(own) == common+"/worktrees" && facts.Pointer(&j.files, own+"/gitdir", "") == workTree+"/.git" {
+		own, common := gitstate.GitDirs(&j.files, workTree)
+		if own == common && own == workTree+"/.git" || path.Dir(own) == common+"/worktrees" && gitstate.Pointer(&j.files, own+"/gitdir", "") == workTree+"/.git" {
 			return common
 		}
 		return ""
@@ -49,7 +49,7 @@ func (j *judge) obeysForeignRepository(dir string) bool {
 			if j.zones.Project != "" && dir == j.files.WorkTree(j.zones.Project) || j.isProjectWorktree(dir) {
 				return false
 			}
-			switch own, common := facts.GitDirs(&j.files, dir); {
+			switch own, common := gitstate.GitDirs(&j.files, dir); {
 			case j.isProjectSubmodule(dir, own):
 				return false
 			case own == "" || j.canRunCode(own, common):
@@ -60,7 +60,7 @@ func (j *judge) obeysForeignRepository(dir string) bool {
 			// git passes over a .git that is not a repository.
 		}
 		if j.files.Lstat(disk.Join(dir, "HEAD")) != nil { // it may be a bare repository
-			if _, project := facts.GitDirs(&j.files, j.zones.Project); dir != project && j.canRunCode(dir, facts.CommonDir(&j.files, dir)) {
+			if _, project := gitstate.GitDirs(&j.files, j.zones.Project); dir != project && j.canRunCode(dir, gitstate.CommonDir(&j.files, dir)) {
 				return true
 			}
 		}
@@ -85,7 +85,7 @@ func (j *judge) isProjectSubmodule(dir, own string) bool {
 	if !disk.Within(dir, j.zones.Project) || j.files.Resolve(dir+"/.git").IsDir() {
 		return false
 	}
-	project, _ := facts.GitDirs(&j.files, j.zones.Project)
+	project, _ := gitstate.GitDirs(&j.files, j.zones.Project)
 	return project != "" && disk.Within(own, project+"/modules")
 }
 

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
 // rewriteFindings finds the files under ask and deny rules that a step changes by being given their folder, as a formatter is.
-func (j *judge) rewriteFindings(step *shell.Step) (findings []*Finding) {
+func (j *judge) rewriteFindings(step *steps.Step) (findings []*Finding) {
 	if step.Remote || step.Args == nil || !slices.ContainsFunc(step.Effects, isPlainWrite) || !j.hasPathRules() {
 		return nil
 	}
@@ -31,7 +31,7 @@ func isPlainWrite(e pdk.Effect) bool { return e.Kind == pdk.Write && e.How == ""
 
 // rewrites returns, for each write, what the step lists under the same id: the files that it goes through.
 // Where it lists nothing, a write to an operand reaches all beneath it. A flag's folder only gets new files.
-func (j *judge) rewrites(step *shell.Step) (reached []pdk.Effect) {
+func (j *judge) rewrites(step *steps.Step) (reached []pdk.Effect) {
 	isWritten := func(id string) bool {
 		return slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool { return isPlainWrite(e) && e.ID == id })
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )
@@ -190,7 +190,7 @@ func (r *Rule) coversEffect(f *Finding) bool {
 }
 
 // rulesFor returns the ask and deny rules that hold for a finding, and the allow rules that can lift it.
-func (j *judge) rulesFor(step *shell.Step, f *Finding, matches map[*Rule]match) []*Rule {
+func (j *judge) rulesFor(step *steps.Step, f *Finding, matches map[*Rule]match) []*Rule {
 	var rules []*Rule
 	for _, r := range j.rules {
 		m := matches[r]
@@ -211,7 +211,7 @@ func (j *judge) rulesFor(step *shell.Step, f *Finding, matches map[*Rule]match) 
 }
 
 // lifts reports whether an allow rule vouches for a finding.
-func (j *judge) lifts(r *Rule, step *shell.Step, f *Finding, m match) bool {
+func (j *judge) lifts(r *Rule, step *steps.Step, f *Finding, m match) bool {
 	// A rule vouches for what is understood, or for a program as the user would start it.
 	plain := len(step.Env) == 0 && !slices.ContainsFunc(step.Args, pdk.MayBeOption)
 	understood := f.Kind != pdk.Unknown || step.Checker == "" && len(step.Env) == 0
@@ -255,7 +255,7 @@ func (j *judge) hasPathRules() bool {
 
 // saysItAll reports whether a step's words alone account for a finding. They do
 // not if it is fed from elsewhere, or if they name other files than the user meant.
-func (j *judge) saysItAll(step *shell.Step, f *Finding) bool {
+func (j *judge) saysItAll(step *steps.Step, f *Finding) bool {
 	inside := pdk.Known(step.Dir) && j.zoneOf(j.files.Resolve(step.Dir)) == inProject
 	return len(step.Env) == 0 && !isFed(step) && !f.byFlow && (inside || !f.byZone)
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"syscall"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 )
 
 // TempFolders are scratch, besides $TMPDIR.
@@ -28,7 +28,7 @@ func isOwn(place disk.Place, tempFolder string) bool {
 // isFresh reports whether a path is, or lies in, something that mktemp has just made.
 func (j *judge) isFresh(name string) bool {
 	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
-		before, h, after, found := shell.CutHole(part)
+		before, h, after, found := steps.CutHole(part)
 		return found && before+after == "" && j.Origin(h).Fresh
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )

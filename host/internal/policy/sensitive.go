@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"cchost/host/internal/secrets"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -51,12 +51,12 @@ func (s *sensitive) addValues(values ...string) {
 }
 
 // typedTexts returns the known parts of values, and of the values and input that the shell or a filter turned into them.
-func (s *sensitive) typedTexts(values []string, sources []*shell.Step) (texts []string) {
+func (s *sensitive) typedTexts(values []string, sources []*steps.Step) (texts []string) {
 	if len(sources) == 0 && !slices.ContainsFunc(values, func(value string) bool { return !pdk.Known(value) }) {
 		return values
 	}
 	t := s.newTrace()
-	t.followHoles(shell.Holes(values...))
+	t.followHoles(steps.Holes(values...))
 	t.followSteps(sources)
 	for h := range t.holes {
 		values = slices.Concat(values, s.Origin(h).OneOf)
@@ -86,7 +86,7 @@ func isCredentialWord(word string) bool {
 }
 
 // addArguments is for what no checker has named: a step that is no routine work, and that says it deals with credentials.
-func (s *sensitive) addArguments(step *shell.Step) {
+func (s *sensitive) addArguments(step *steps.Step) {
 	isRoutine := func(e pdk.Effect) bool {
 		return slices.Contains([]pdk.Kind{pdk.Compute, pdk.List, pdk.Read, pdk.Query, pdk.Inspect, pdk.Run, pdk.Task, pdk.Repository, pdk.Write, pdk.Delete}, e.Kind)
 	}
@@ -114,7 +114,7 @@ func (s *sensitive) addArguments(step *shell.Step) {
 	}
 }
 
-func (s *sensitive) writesSecret(step *shell.Step) bool {
+func (s *sensitive) writesSecret(step *steps.Step) bool {
 	f := s.flows[step]
 	if f != nil && slices.ContainsFunc(f.writes, s.zones.holdsOnlySecrets) {
 		return true
@@ -131,7 +131,7 @@ func (z *zones) holdsOnlySecrets(name string) bool {
 }
 
 // addContents adds what a step writes to a secret file.
-func (s *sensitive) addContents(step *shell.Step, d *Decision) {
+func (s *sensitive) addContents(step *steps.Step, d *Decision) {
 	if s.Tool == PatchTool && d.Metadata != nil {
 		patch, _ := s.Input[d.Metadata.Path].(string)
 		for line := range strings.Lines(patch) {

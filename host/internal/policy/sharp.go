@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"cchost/host/internal/shell"
+	"cchost/host/internal/steps"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )
@@ -33,7 +33,7 @@ var (
 const anySubcommand = "its subcommand could be any"
 
 // sharpEdge returns why no origin lifts a finding, or "".
-func (j *judge) sharpEdge(step *shell.Step, f *Finding) string {
+func (j *judge) sharpEdge(step *steps.Step, f *Finding) string {
 	switch {
 	case f.Class.worse(Other) && !j.keepsOwnData(step, f):
 		return "nothing lifts a " + string(f.Class)
@@ -48,7 +48,7 @@ func (j *judge) sharpEdge(step *shell.Step, f *Finding) string {
 		}
 	}
 	switch {
-	case isProgram(step, "dd") || slices.ContainsFunc(step.Sources, func(s *shell.Step) bool { return isProgram(s, "dd") }):
+	case isProgram(step, "dd") || slices.ContainsFunc(step.Sources, func(s *steps.Step) bool { return isProgram(s, "dd") }):
 		return "it uses dd"
 	case isProgram(step, "install"):
 		return "it changes permissions"
@@ -62,11 +62,11 @@ func (j *judge) sharpEdge(step *shell.Step, f *Finding) string {
 	return ""
 }
 
-func isProgram(step *shell.Step, name string) bool {
+func isProgram(step *steps.Step, name string) bool {
 	return len(step.Args) > 0 && strings.EqualFold(path.Base(step.Args[0]), name)
 }
 
-func sharpEffect(step *shell.Step, e *pdk.Effect) string {
+func sharpEffect(step *steps.Step, e *pdk.Effect) string {
 	words := strings.FieldsFunc(e.ID, func(r rune) bool { return r == '.' || r == '-' })
 	switch {
 	case e.Kind == pdk.Unknown && (strings.Contains(pdk.Prefix(e.Phrase), "subcommand") || strings.HasPrefix(e.Phrase, "the SQL statement")):
@@ -86,7 +86,7 @@ func sharpEffect(step *shell.Step, e *pdk.Effect) string {
 	return ""
 }
 
-func isBlunt(step *shell.Step, e *pdk.Effect) bool {
+func isBlunt(step *steps.Step, e *pdk.Effect) bool {
 	args := strings.Join(step.Args, " ")
 	return (slices.Contains(bluntIDs, e.ID) || e.ID == "git.merge" && hasAny(step.Args, mergeOnlyFlags)) &&
 		!slices.ContainsFunc(sharpeningTexts, func(part string) bool { return strings.Contains(args, part) })
@@ -96,7 +96,7 @@ func hasAny(words, among []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(among, word) })
 }
 
-func (j *judge) isForced(step *shell.Step) bool {
+func (j *judge) isForced(step *steps.Step) bool {
 	readings, err := j.checkers.Parse("git", step.Args[1:])
 	isForce := func(name string) bool { return strings.HasPrefix(name, "--force") }
 	return err != nil || slices.ContainsFunc(step.Args, isForce) || slices.ContainsFunc(readings, func(p pdk.Parsed) bool {
@@ -108,7 +108,7 @@ func (j *judge) isForced(step *shell.Step) bool {
 var standIn = text.Regexp(`^\$(?:\{?|\((?:which|command -v|type -p) )([a-z0-9]+)(?:_bin|_cmd|_path)?\b`)
 
 // namesSharpProgram judges a command whose name is not known as the program that it is called after.
-func (j *judge) namesSharpProgram(step *shell.Step) bool {
+func (j *judge) namesSharpProgram(step *steps.Step) bool {
 	if len(step.Args) == 0 {
 		return false
 	}
@@ -116,7 +116,7 @@ func (j *judge) namesSharpProgram(step *shell.Step) bool {
 	if found == nil {
 		return false
 	}
-	guess := &shell.Step{Args: append([]string{found[1]}, step.Args[1:]...)}
+	guess := &steps.Step{Args: append([]string{found[1]}, step.Args[1:]...)}
 	return sharpCommand().MatchString(strings.Join(guess.Args, "\n")) || slices.ContainsFunc(j.Provenance.Effects(found[1], step.Args[1:]), func(e pdk.Effect) bool {
 		return j.holds(step, e.When) && (e.Danger == pdk.High || sharpEffect(guess, &e) != "")
 	})
@@ -138,7 +138,7 @@ var sharpCommand = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // opaqueTexts returns the text that a step may run, and that the analysis could not follow.
-func (j *judge) opaqueTexts(step *shell.Step) (texts []string) {
+func (j *judge) opaqueTexts(step *steps.Step) (texts []string) {
 	if step.Args == nil && strings.HasPrefix(step.Text, "alias ") {
 		return []string{step.Text}
 	}
@@ -159,15 +159,15 @@ func (j *judge) opaqueTexts(step *shell.Step) (texts []string) {
 }
 
 // codeOf returns the inline code of an effect, and the text that other steps may have made its code from.
-func (j *judge) codeOf(step *shell.Step, e *pdk.Effect) []string {
+func (j *judge) codeOf(step *steps.Step, e *pdk.Effect) []string {
 	code := e.Data
 	if runsInput(e) {
 		code = slices.Concat(code, step.Input)
 	}
 	t := j.newTrace()
-	t.followHoles(shell.Holes(code...))
+	t.followHoles(steps.Holes(code...))
 	t.followFiles(j.flowOf(step).runs)
-	if code = slices.Clone(code); slices.ContainsFunc(shell.Holes(e.Paths...), func(h pdk.Hole) bool { return j.Origin(h).Pipe }) {
+	if code = slices.Clone(code); slices.ContainsFunc(steps.Holes(e.Paths...), func(h pdk.Hole) bool { return j.Origin(h).Pipe }) {
 		code = append(code, step.Text) // which holds the <(...)
 	}
 	for source := range t.steps {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/journal"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/journal"
+	"cchost/host/internal/steps"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )
@@ -23,7 +23,7 @@ const (
 
 // steeringFile returns a scratch file of unreviewed text that decides what a reviewed step runs, or
 // which files it uses, or "". Such text may be data for the plugin's own scripts, or name a new folder.
-func (j *judge) steeringFile(step *shell.Step) string {
+func (j *judge) steeringFile(step *steps.Step) string {
 	if file, known := j.steering[step]; known {
 		return file
 	}
@@ -33,14 +33,14 @@ func (j *judge) steeringFile(step *shell.Step) string {
 		file = j.unvouchedSource(texts, others, j.flowOf(step).runs)
 	}
 	if j.steering == nil {
-		j.steering = map[*shell.Step]string{}
+		j.steering = map[*steps.Step]string{}
 	}
 	j.steering[step] = file
 	return file
 }
 
 // steeredBy returns the values that steer a step, the paths that it may run, and other steps whose output may steer it.
-func (j *judge) steeredBy(step *shell.Step) (texts, runs []string, others []*shell.Step) {
+func (j *judge) steeredBy(step *steps.Step) (texts, runs []string, others []*steps.Step) {
 	if !slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool { return e.Kind != pdk.Unknown && e.How != pdk.Create }) &&
 		slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool { return e.How == pdk.Create }) {
 		return nil, nil, nil
@@ -103,8 +103,8 @@ func pathsAmong(args []string) (paths []string) {
 }
 
 // unvouchedSource returns a scratch file of unreviewed text that may be mixed into the texts, the steps' output or the files, or "".
-func (j *judge) unvouchedSource(texts []string, steps []*shell.Step, files []string) string {
-	for _, step := range j.sourcesOf(texts, steps, files) {
+func (j *judge) unvouchedSource(texts []string, among []*steps.Step, files []string) string {
+	for _, step := range j.sourcesOf(texts, among, files) {
 		if file := j.unvouchedIn(step.Dir, inputPaths(step)); file != "" {
 			return file
 		}
@@ -113,16 +113,16 @@ func (j *judge) unvouchedSource(texts []string, steps []*shell.Step, files []str
 }
 
 // sourcesOf returns the steps whose output may be mixed into the texts, the steps' output or the files.
-func (j *judge) sourcesOf(texts []string, steps []*shell.Step, files []string) []*shell.Step {
+func (j *judge) sourcesOf(texts []string, among []*steps.Step, files []string) []*steps.Step {
 	t := j.newTrace()
-	t.followHoles(slices.DeleteFunc(shell.Holes(texts...), func(h pdk.Hole) bool { return h.Shape() == pdk.Digits && !j.Origin(h).Pipe }))
-	t.followSteps(steps)
+	t.followHoles(slices.DeleteFunc(steps.Holes(texts...), func(h pdk.Hole) bool { return h.Shape() == pdk.Digits && !j.Origin(h).Pipe }))
+	t.followSteps(among)
 	t.followFiles(files)
-	return slices.DeleteFunc(slices.Clone(j.Steps), func(step *shell.Step) bool { return !t.steps[step] })
+	return slices.DeleteFunc(slices.Clone(j.Steps), func(step *steps.Step) bool { return !t.steps[step] })
 }
 
 // inputPaths returns the files that a step's output may come from.
-func inputPaths(step *shell.Step) (paths []string) {
+func inputPaths(step *steps.Step) (paths []string) {
 	for _, e := range step.Effects {
 		switch {
 		case e.Kind == pdk.Read || e.Kind == pdk.List:

@@ -9,9 +9,9 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/facts"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/gitstate"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -27,7 +27,7 @@ type memoKey struct {
 	top, workTree string
 }
 
-var memos, _ = lru.New[memoKey, *facts.Memo](8)
+var memos, _ = lru.New[memoKey, *gitstate.Memo](8)
 
 // stored judges what git would show of its files and settings.
 func (a *assessment) stored() {
@@ -35,7 +35,7 @@ func (a *assessment) stored() {
 	if git.Contents == nil && git.Settings == nil {
 		return
 	}
-	a.eachRepository(a.step, git, func(dir string, repo *facts.Repository) {
+	a.eachRepository(a.step, git, func(dir string, repo *gitstate.Repository) {
 		if git.Settings != nil {
 			a.settings(repo, git.Settings)
 		}
@@ -52,12 +52,12 @@ func (a *assessment) unsure(phrase string) *Finding {
 	return f
 }
 
-func (j *judge) finder() facts.Finder {
-	return facts.Finder{Files: &j.files, Home: j.zones.home, ConfigHomes: j.zones.configHomes()}
+func (j *judge) finder() gitstate.Finder {
+	return gitstate.Finder{Files: &j.files, Home: j.zones.home, ConfigHomes: j.zones.configHomes()}
 }
 
 // eachRepository visits each folder that a step may run in, with the repository that git uses there, or nil.
-func (j *judge) eachRepository(step *shell.Step, git *pdk.Git, visit func(dir string, repo *facts.Repository), unknown func()) {
+func (j *judge) eachRepository(step *steps.Step, git *pdk.Git, visit func(dir string, repo *gitstate.Repository), unknown func()) {
 	for _, t := range j.targets(step.Dir, ".") {
 		if t.unknown || t.tree != nil || !pdk.Known(git.GitDir+git.WorkTree) {
 			unknown()
@@ -78,16 +78,16 @@ func (j *judge) eachRepository(step *shell.Step, git *pdk.Git, visit func(dir st
 }
 
 // pathsOf returns the absolute paths that a stored file goes by.
-func pathsOf(repo *facts.Repository, name string) []string {
+func pathsOf(repo *gitstate.Repository, name string) []string {
 	return slices.Compact([]string{disk.Join(repo.Top, name), disk.Join(repo.WorkTree, name)})
 }
 
 // query starts a question about the stored files that a secret's pattern or a rule names.
-func (j *judge) query(repo *facts.Repository, dir string) facts.Query {
+func (j *judge) query(repo *gitstate.Repository, dir string) gitstate.Query {
 	key := memoKey{j.index, repo.Top, repo.WorkTree}
 	memo, ok := memos.Get(key)
 	if !ok {
-		memo = &facts.Memo{}
+		memo = &gitstate.Memo{}
 		memos.Add(key, memo)
 	}
 	isNamed := func(name string) bool {
@@ -98,7 +98,7 @@ func (j *judge) query(repo *facts.Repository, dir string) facts.Query {
 	if j.historyDeadline.IsZero() {
 		j.historyDeadline = time.Now().Add(maxHistoryTime)
 	}
-	return facts.Query{WorkingDir: dir, Matters: matters, Memo: memo, Deadline: j.historyDeadline}
+	return gitstate.Query{WorkingDir: dir, Matters: matters, Memo: memo, Deadline: j.historyDeadline}
 }
 
 // isMixed reports whether it depends on a file's contents whether it is a secret.
@@ -120,12 +120,12 @@ func (j *judge) dependsOnContents(name string) bool {
 	return !j.restricts(name, false) && (j.zones.isMixed(name) || j.zones.isSettings(name) && !j.zones.isSecret(name, false))
 }
 
-func (a *assessment) contents(repo *facts.Repository, dir string, contents pdk.Contents, depth int) {
+func (a *assessment) contents(repo *gitstate.Repository, dir string, contents pdk.Contents, depth int) {
 	q := a.query(repo, dir)
 	q.Contents, q.Pending = contents, a.pending(a.step, repo, q.Matters)
 	shown, err := repo.Shown(q)
 	switch err = cmp.Or(err, a.judgeShown(repo, shown, q.Deadline)); {
-	case errors.Is(err, facts.ErrTooLarge):
+	case errors.Is(err, gitstate.ErrTooLarge):
 		f := a.unsure("goes through more history than can be searched for secrets")
 		f.ID, f.Class, f.Hint = "cchost.failure", Failure, "Name a range of commits, or limit their number with -n."
 	case err != nil:

@@ -9,8 +9,8 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/facts"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/gitstate"
 	"cchost/host/internal/secrets"
 )
 
@@ -20,14 +20,14 @@ var errTooManyVersions = errors.New("it may show more versions of files than can
 
 // A storedFile is one version of a file that git shows.
 type storedFile struct {
-	facts.Shown
+	gitstate.Shown
 	// paths are absolute.
 	paths []string
 	read  func(limit int64) ([]byte, error)
 }
 
 // judgeShown notes each file that is a secret, spells one out or is under a rule, if the effect would show it.
-func (a *assessment) judgeShown(repo *facts.Repository, shown []facts.Shown, deadline time.Time) error {
+func (a *assessment) judgeShown(repo *gitstate.Repository, shown []gitstate.Shown, deadline time.Time) error {
 	const grace = time.Second // for what was found just before the deadline
 	expressions := sync.OnceValue(func() []*regexp.Regexp { return compileAll(a.effect.Match) })
 	settled := map[string]bool{}
@@ -39,7 +39,7 @@ func (a *assessment) judgeShown(repo *facts.Repository, shown []facts.Shown, dea
 			case late && maybe:
 				return errTooManyVersions
 			case late:
-				return facts.ErrTooLarge
+				return gitstate.ErrTooLarge
 			}
 			file := storedFile{version, pathsOf(repo, version.Name), func(limit int64) ([]byte, error) { return repo.Read(version.Version, limit) }}
 			settled[file.Name] = a.judgeVersion(file, expressions)
@@ -103,7 +103,7 @@ func (a *assessment) isStoredSecret(name string, file storedFile) bool {
 }
 
 // scannedBlobs never go stale, since a blob is named by its contents.
-var scannedBlobs, _ = lru.New[facts.Version, []secrets.Line](2 * maxSettingsFiles)
+var scannedBlobs, _ = lru.New[gitstate.Version, []secrets.Line](2 * maxSettingsFiles)
 
 // storedLines returns the lines of a file of settings that show a credential.
 func (a *assessment) storedLines(file storedFile) []secrets.Line {
@@ -120,7 +120,7 @@ func (a *assessment) storedLines(file storedFile) []secrets.Line {
 	switch data, err := file.read(secrets.MaxSettingsSize(name)); {
 	case err == nil:
 		lines = secrets.CredentialLines(disk.Join("/", file.Name), data)
-	case !errors.Is(err, facts.ErrHugeObject):
+	case !errors.Is(err, gitstate.ErrHugeObject):
 		return unreadLines
 	}
 	scannedBlobs.Add(file.Version, lines)

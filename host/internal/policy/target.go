@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -55,7 +55,7 @@ func (j *judge) targets(dir, name string) []target {
 	var found []target
 	// An unknown start may be a "/".
 	if pdk.MayBeOption(name) {
-		if _, h, _, _ := shell.CutHole(name); j.Origin(h).OneOf == nil {
+		if _, h, _, _ := steps.CutHole(name); j.Origin(h).OneOf == nil {
 			j.expand(name, "", 0, &found)
 			return found
 		}
@@ -106,7 +106,7 @@ func (j *judge) expand(name, everything string, depth int, found *[]target) {
 
 // gainsMatches reports whether the command creates a file that a wildcard could match.
 // Beneath another folder, that file's name may be any other's.
-func (j *judge) gainsMatches(origin *shell.Origin) bool {
+func (j *judge) gainsMatches(origin *steps.Origin) bool {
 	if origin.Glob == "" || len(j.changes.created) == 0 {
 		return false
 	}
@@ -123,9 +123,9 @@ func (j *judge) gainsMatches(origin *shell.Origin) bool {
 func isEverything(glob string) bool { return glob != "" && strings.Trim(glob, "*?./") == "" }
 
 // nextHole finds the first hole that stands for something other than a new name.
-func (j *judge) nextHole(name string) (before string, origin *shell.Origin, shape pdk.Shape, after string) {
+func (j *judge) nextHole(name string) (before string, origin *steps.Origin, shape pdk.Shape, after string) {
 	for rest := name; ; {
-		_, h, after, ok := shell.CutHole(rest)
+		_, h, after, ok := steps.CutHole(rest)
 		if !ok {
 			return name, nil, 0, ""
 		}
@@ -142,7 +142,7 @@ var newName = pdk.NewHole(pdk.FilePath, 0)
 // staysBeneath reports whether the rest of a path cannot lead out of the folder before it.
 func (j *judge) staysBeneath(rest string) bool {
 	return (rest == "" || rest[0] == '/') && !strings.Contains(rest, "..") &&
-		!slices.ContainsFunc(shell.Holes(rest), func(h pdk.Hole) bool {
+		!slices.ContainsFunc(steps.Holes(rest), func(h pdk.Hole) bool {
 			glob := j.Origin(h).Glob
 			return (glob == "" || glob[0] == '.' || j.Origin(h).OneOf != nil) && h.Shape() != pdk.Digits && h.Shape() != pdk.PlainWord
 		})
@@ -186,7 +186,7 @@ func (j *judge) expandComponent(name string, offset int, everything string, dept
 }
 
 func (j *judge) hasWildcard(component string) bool {
-	return slices.ContainsFunc(shell.Holes(component), func(h pdk.Hole) bool { return j.Origin(h).Glob != "" })
+	return slices.ContainsFunc(steps.Holes(component), func(h pdk.Hole) bool { return j.Origin(h).Glob != "" })
 }
 
 // componentGlob returns a pattern for a component, the component as a new name,
@@ -194,7 +194,7 @@ func (j *judge) hasWildcard(component string) bool {
 func (j *judge) componentGlob(component string) (glob, fresh, empty string, ok bool) {
 	emptied := false
 	for rest := component; ; {
-		before, h, after, found := shell.CutHole(rest)
+		before, h, after, found := steps.CutHole(rest)
 		glob, fresh, empty = glob+disk.Escape(before), fresh+before, empty+before
 		if !found {
 			return glob, fresh, empty, true
@@ -221,7 +221,7 @@ func (j *judge) componentGlob(component string) (glob, fresh, empty string, ok b
 }
 
 // treeTargets handles a path that a listing printed.
-func (j *judge) treeTargets(name, before string, tree *shell.Tree, after string, depth int) []target {
+func (j *judge) treeTargets(name, before string, tree *steps.Tree, after string, depth int) []target {
 	sameDir := path.Clean(before) == path.Clean(tree.Dir) || pdk.Known(before+tree.Dir) && j.files.Resolve(before).Path == j.files.Resolve(tree.Dir).Path
 	if !sameDir || !strings.HasSuffix(before, "/") || !pdk.Known(after) || strings.Contains(after, "..") {
 		return []target{{name: name, unknown: true}}

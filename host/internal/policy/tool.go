@@ -8,8 +8,9 @@ import (
 	"unicode"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/shell"
+	"cchost/host/internal/steps"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )
@@ -108,7 +109,7 @@ func (j *judge) toolParts(tool *config.Tool, analyze func(string, *disk.Index) *
 		}
 		return value
 	}
-	step := &shell.Step{Text: j.Tool, Dir: j.Dir}
+	step := &steps.Step{Text: j.Tool, Dir: j.Dir}
 	own := pdk.Effect{Kind: pdk.Compute, ID: "tool." + j.Tool, Danger: tool.Danger, Approval: tool.Approval}
 	if tool.Command != "" {
 		command := input(tool.Command, "")

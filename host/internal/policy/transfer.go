@@ -4,15 +4,15 @@ import (
 	"path"
 	"strings"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
 // A transfer is one source of a copy, move or link, and where it ends up.
 type transfer struct{ from, to target }
 
-func (j *judge) transfers(step *shell.Step, e *pdk.Effect) []transfer {
+func (j *judge) transfers(step *steps.Step, e *pdk.Effect) []transfer {
 	var all []transfer
 	for _, destination := range e.Paths {
 		for _, to := range j.targets(step.Dir, destination) {

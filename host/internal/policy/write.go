@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/text"
 	"cchost/pdk"
 )

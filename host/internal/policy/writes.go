@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"cchost/host/internal/journal"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/journal"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -41,7 +41,7 @@ func (j *judge) scratchWrites() *journal.Call {
 	if !changes {
 		return nil
 	}
-	switch slow := slices.ContainsFunc(j.Steps, func(s *shell.Step) bool { return s.Args != nil && !s.Builtin }); {
+	switch slow := slices.ContainsFunc(j.Steps, func(s *steps.Step) bool { return s.Args != nil && !s.Builtin }); {
 	case call.Unvouched == nil:
 	case j.outlives():
 		call.Until = call.Time.Add(backgroundTime)
@@ -59,9 +59,9 @@ func mayWrite(e pdk.Effect) bool {
 	return isOpaque(e) || slices.Contains([]pdk.Kind{pdk.Write, pdk.Unknown, pdk.Repository, pdk.Service, pdk.System}, e.Kind)
 }
 
-func (j *judge) noteWrite(call *journal.Call, step *shell.Step, e *pdk.Effect) {
+func (j *judge) noteWrite(call *journal.Call, step *steps.Step, e *pdk.Effect) {
 	// Reviewed code that passes unreviewed text on does not make it reviewed.
-	vouched := j.origin != nil && j.unvouchedSource(nil, []*shell.Step{step}, nil) == ""
+	vouched := j.origin != nil && j.unvouchedSource(nil, []*steps.Step{step}, nil) == ""
 	call.Unreviewed = call.Unreviewed || !vouched
 	if vouched && e.Kind != pdk.Write && !slices.Contains(call.Added, "*") {
 		call.Added = append(call.Added, "*")
@@ -106,7 +106,7 @@ func (j *judge) isAnyScratchFile(pattern string) bool {
 }
 
 // written returns where a write ends up. A target has a tree if files beneath it may be written too.
-func (j *judge) written(step *shell.Step, e *pdk.Effect) (all []target) {
+func (j *judge) written(step *steps.Step, e *pdk.Effect) (all []target) {
 	if len(e.From) == 0 {
 		for _, name := range e.Paths {
 			for _, t := range j.targets(step.Dir, name) {

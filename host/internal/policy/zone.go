@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 )
 
 // A zone is where a path lies. Being secret or protected is apart from that.
@@ -50,7 +50,7 @@ func newZones(c *config.Config, site Site) *zones {
 	z := &zones{Site: site, home: files.Resolve(site.Home).Path}
 	z.secret.coverBackups, z.fixedSecret.coverBackups = true, true
 	z.linkCache = disk.NewCache[struct{}, *linked](1)
-	homes := slices.Compact([]string{path.Clean(site.Home), z.home, shell.RemoteHome})
+	homes := slices.Compact([]string{path.Clean(site.Home), z.home, steps.RemoteHome})
 	addRoot := func(dir string, zone zone) {
 		if rest, ok := strings.CutPrefix(dir, "~/"); ok {
 			dir = z.home + "/" + rest

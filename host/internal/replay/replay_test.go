@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"cchost/host/internal/agents"
-	"cchost/host/internal/bundled"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
-	"cchost/host/internal/fixture"
 	"cchost/host/internal/history"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
@@ -19,7 +19,7 @@ import (
 
 func newJudges(t testing.TB) (judges []*replay.Judge, home string) {
 	home = fixture.Home(t)
-	e, err := engine.New(home, bundled.Checkers())
+	e, err := engine.New(home, embedded.Checkers())
 	fixture.Must(t, err)
 	t.Cleanup(e.Checkers.Close)
 	e.ManagedDir = home + "/managed"
@@ -82,7 +82,7 @@ func BenchmarkReplay(b *testing.B) {
 	b.SetBytes(int64(transcript.Len()))
 	for b.Loop() {
 		b.StopTimer()
-		e, err := engine.New(home, bundled.Checkers())
+		e, err := engine.New(home, embedded.Checkers())
 		fixture.Must(b, err)
 		fixture.Must(b, e.Checkers.Warm(func(*sandbox.Checker) {}))
 		judges := []*replay.Judge{replay.NewJudge(e, home+"/bin", link.Env{Home: home, Shell: "/bin/bash"})}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/history"
 	"cchost/host/internal/policy"
 )

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tetratelabs/wazero"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"cchost/host/internal/bundled"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 )
 
 func TestInstalledModulesCacheIsMended(t *testing.T) {
@@ -52,7 +52,7 @@ func TestInstalledModulesCacheIsMended(t *testing.T) {
 }
 
 func TestHollowModuleWithoutItsCodeIsLoadedAnew(t *testing.T) {
-	s, err := Open(fixture.Root()+"/bin/test-cache", bundled.Checkers())
+	s, err := Open(fixture.Root()+"/bin/test-cache", embedded.Checkers())
 	fixture.Must(t, err)
 	defer s.Close()
 	_, err = s.stock.load()

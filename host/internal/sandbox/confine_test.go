@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"cchost/host/internal/bundled"
+	"cchost/host/internal/embedded"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )
@@ -77,7 +77,7 @@ func TestHostilePackage(t *testing.T) {
 		"taken ids":      {idle, func(p *pack.Package) { p.Programs["mine"] = pack.Program{Name: "git"} }, "not one of its programs"},
 		"escape in name": {idle, func(p *pack.Package) { p.Name = "\x1b[2J" }, "must be lower-case letters"},
 	} {
-		s, err := Open("", bundled.Checkers(), packaged(t, c.wasm, c.change))
+		s, err := Open("", embedded.Checkers(), packaged(t, c.wasm, c.change))
 		if err == nil {
 			_, _, err = s.Check(pdk.Request{Program: "evil"})
 			s.Close()

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"slices"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )

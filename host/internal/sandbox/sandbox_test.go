@@ -17,15 +17,15 @@ import (
 
 	extism "github.com/extism/go-sdk"
 
-	"cchost/host/internal/bundled"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )
 
 // packaged returns a checker for the program "evil", and for "speced", which has the spec of head.
 func packaged(t *testing.T, wasm []byte, change func(*pack.Package)) fs.FS {
-	spec, err := fs.ReadFile(bundled.Checkers(), "stock/head.spec.json")
+	spec, err := fs.ReadFile(embedded.Checkers(), "stock/head.spec.json")
 	fixture.Must(t, err)
 	spec = bytes.ReplaceAll(spec, []byte(`"head`), []byte(`"speced`))
 	p := pack.Package{
@@ -59,7 +59,7 @@ func TestHostileChecker(t *testing.T) {
 	wasm, err := os.ReadFile(dir + "/evil.wasm")
 	fixture.Must(t, err)
 	hostile := packaged(t, wasm, nil)
-	s, err := Open(fixture.Root()+"/bin/test-cache", bundled.Checkers(), hostile)
+	s, err := Open(fixture.Root()+"/bin/test-cache", embedded.Checkers(), hostile)
 	fixture.Must(t, err)
 	defer s.Close()
 	fixture.Write(t, dir+"/file", "CANARY")
@@ -176,11 +176,11 @@ func testInstancesPerProject(t *testing.T, s *Set, folder fs.FS) {
 }
 
 func TestInstalledSpecGetsNoHandlers(t *testing.T) {
-	s, err := Open(fixture.Root()+"/bin/test-cache", bundled.Checkers())
+	s, err := Open(fixture.Root()+"/bin/test-cache", embedded.Checkers())
 	fixture.Must(t, err)
 	defer s.Close()
 	// The very spec that is bundled, so that the two requests are the same.
-	files, err := fs.Sub(bundled.Checkers(), stockName)
+	files, err := fs.Sub(embedded.Checkers(), stockName)
 	fixture.Must(t, err)
 	spec := pack.Package{Manifest: pack.Manifest{Name: "mine"}, Programs: map[string]pack.Program{"find": s.programs["find"].Program}}
 	installed := s.With("", nil, []Addition{{Archive: &pack.Archive{Package: spec, Files: files}, Programs: []string{"find"}}})

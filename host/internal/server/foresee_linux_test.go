@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 )
 
 func TestForeseesTheClient(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/link"
 )
 

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -130,8 +131,8 @@ func (e *evaluation) numberOf(texts []string) number {
 
 // isComputed reports whether digits surely have no leading zero: no program printed them.
 func (e *evaluation) isComputed(digits string) bool {
-	origin := e.only(digits)
-	return origin != anonymous && origin.Steps == nil && origin.OneOf == nil && origin.item == "" &&
+	origin := e.OriginOfText(digits)
+	return origin != steps.Anonymous && origin.Steps == nil && origin.OneOf == nil && origin.Item == "" &&
 		!slices.ContainsFunc(origin.Parts, func(h pdk.Hole) bool { return e.Origin(h).Steps != nil || e.Origin(h).OneOf != nil })
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -124,7 +125,7 @@ func (in *interp) destinations(c *builtinCall, dir string, physical bool) []stri
 
 // isOwnFolder reports whether the only holes in a path are names that mktemp made.
 func (in *interp) isOwnFolder(parts []string) bool {
-	return !slices.ContainsFunc(Holes(parts...), func(h pdk.Hole) bool { return !in.Origin(h).Fresh })
+	return !slices.ContainsFunc(steps.Holes(parts...), func(h pdk.Hole) bool { return !in.Origin(h).Fresh })
 }
 
 func (in *interp) pushd(c *builtinCall) outcome {

@@ -64,7 +64,7 @@ func (in *interp) shownByTest(name string, args list) []string {
 		length := len(args)
 		harmless := length == 1 || length == 2 && near(-1, "-n", "-z", "!") || length == 3 && args[0].text == "!" && near(-1, "-n", "-z") ||
 			length == 3 && i != 1 && (near(-1, comparisons...) || near(1, comparisons...))
-		if !harmless || !args.exact() || !in.only(arg.text).Inherited {
+		if !harmless || !args.exact() || !in.OriginOfText(arg.text).Inherited {
 			shown = append(shown, arg.text)
 		}
 	}

@@ -55,7 +55,7 @@ func (in *interp) suppose(shell string, failing []fallible) {
 	defer func() {
 		blamed := failing[0].step
 		blamed.OnFailure = append(blamed.OnFailure, in.Steps[len(before.Steps):]...)
-		before.origins, before.Err = in.origins, in.Err
+		before.HoleTable, before.Err = in.HoleTable, in.Err
 		*in.Analysis, in.usedNames = before, usedNames
 	}()
 	in.failing, in.learned, in.openFiles = failing, learned{}, nil

@@ -9,7 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/pdk"
 )
 

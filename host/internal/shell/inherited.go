@@ -4,29 +4,17 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"cchost/pdk"
 )
 
-// InheritedIn returns the names of the user's variables from which the texts may derive.
-func (a *Analysis) InheritedIn(texts ...string) (names []string) {
-	seen := map[pdk.Hole]bool{}
-	for pending := Holes(texts...); len(pending) > 0; pending = pending[1:] {
-		// A number, such as a length, tells nothing.
-		if h := pending[0]; !seen[h] && h.Shape() != pdk.Digits {
-			seen[h] = true
-			origin := a.Origin(h)
-			if origin.Inherited {
-				names = append(names, strings.TrimPrefix(origin.Label, "$"))
-			}
-			pending = append(pending, origin.Parts...)
-		}
+// markAssigned notes which of the user's variables the command sets too.
+func (a *Analysis) markAssigned() {
+	for _, origin := range a.Origins() {
+		origin.Assigned = origin.Inherited && a.sets(strings.TrimPrefix(origin.Label, "$"))
 	}
-	return names
 }
 
-// Sets reports whether some part of the command gives a variable a value, other than for one program.
-func (a *Analysis) Sets(name string) (found bool) {
+// sets reports whether some part of the command gives a variable a value, other than for one program.
+func (a *Analysis) sets(name string) (found bool) {
 	if a.command == nil {
 		return false
 	}

@@ -15,7 +15,7 @@ func (in *interp) pooled(name string, v value) value {
 	var texts []string
 	var pool value
 	for _, text := range v.texts() {
-		switch origin := in.only(text); {
+		switch origin := in.OriginOfText(text); {
 		case origin.Inherited: // apart, so that the rest stays known
 			pool = pool.add(list{{text, anyNumber}})
 		case origin.OneOf != nil && in.members(text) != nil:
@@ -55,7 +55,7 @@ func (in *interp) key(site syntax.Node, index syntax.ArithmExpr) []string {
 func (in *interp) mayEvaluateToCode(text string) bool {
 	members := in.members(text)
 	if members == nil {
-		origin := in.only(text)
+		origin := in.OriginOfText(text)
 		return !isDigits(text) && (!origin.Inherited || origin.Secret)
 	}
 	return slices.ContainsFunc(members, func(member string) bool {

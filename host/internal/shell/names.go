@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -24,7 +25,7 @@ func createsFiles(step *Step) bool { return slices.ContainsFunc(step.Effects, ma
 // members returns each text that one with a single hole can be, or nil. Whoever
 // uses them assumes that no file is created, which [Analyze] checks in the end.
 func (in *interp) members(text string) []string {
-	before, h, after, found := CutHole(text)
+	before, h, after, found := steps.CutHole(text)
 	if !found {
 		return []string{text}
 	}

@@ -3,27 +3,16 @@ package shell
 import (
 	"slices"
 
+	"cchost/host/internal/steps"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// An Order tells which steps come before others. It knows only the simple commands
-// and pipelines at the top of a script, which run at most once and in their turn.
-type Order struct {
-	slots map[string]slot
-}
-
-type slot struct {
-	// turn counts pipelines. Those of one run need all before them in it to succeed.
-	turn, run int
-	// decisive says that the pipeline fails if the command does.
-	decisive bool
-}
-
-// Order returns the order of the analysed command's steps.
-func (a *Analysis) Order() Order {
-	o := orderer{script: a.command, slots: map[string]slot{}, uses: map[string]int{}}
+// order returns the order of the analysed command's steps.
+func (a *Analysis) order() steps.Order {
+	o := orderer{script: a.command, slots: steps.Order{}, uses: map[string]int{}}
 	if a.command == nil || a.command.flaw != nil {
-		return Order{}
+		return nil
 	}
 	for _, stmt := range a.command.stmts {
 		o.run++
@@ -40,13 +29,13 @@ func (a *Analysis) Order() Order {
 			delete(o.slots, text)
 		}
 	}
-	return Order{o.slots}
+	return o.slots
 }
 
 type orderer struct {
 	*script
 	turn, run int
-	slots     map[string]slot
+	slots     steps.Order
 	uses      map[string]int
 }
 
@@ -74,7 +63,7 @@ func (o *orderer) pipeline(stmt *syntax.Stmt, decisive bool) {
 	case *syntax.CallExpr:
 		text := o.source(cmd)
 		if o.uses[text]++; o.uses[text] == 1 {
-			o.slots[text] = slot{o.turn, o.run, decisive}
+			o.slots[text] = steps.Slot{Turn: o.turn, Run: o.run, Decisive: decisive}
 		} else {
 			delete(o.slots, text)
 		}
@@ -84,23 +73,4 @@ func (o *orderer) pipeline(stmt *syntax.Stmt, decisive bool) {
 			o.pipeline(cmd.Y, decisive)
 		}
 	}
-}
-
-func (o Order) slotOf(step *Step) (slot, bool) {
-	p, ok := o.slots[step.Text]
-	return p, ok && step.Parent == nil
-}
-
-// Before reports whether a step is surely over when another starts.
-func (o Order) Before(first, second *Step) bool {
-	a, knownA := o.slotOf(first)
-	b, knownB := o.slotOf(second)
-	return knownA && knownB && a.turn < b.turn
-}
-
-// Guards reports whether the second step runs only after the first has succeeded.
-func (o Order) Guards(first, second *Step) bool {
-	a, _ := o.slotOf(first)
-	b, _ := o.slotOf(second)
-	return o.Before(first, second) && a.decisive && a.run == b.run
 }

@@ -105,7 +105,7 @@ func (in *interp) indirect(v value) []string {
 // notPlainSecrets drops the texts that are a whole inherited variable. That one
 // is set, or how long it is, tells nothing; the same of a part of it could.
 func (in *interp) notPlainSecrets(texts []string) []string {
-	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return in.only(text).Inherited })
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return in.OriginOfText(text).Inherited })
 }
 
 // elements returns what the parameter holds, and "@" or "*" if that is a list.

@@ -21,7 +21,7 @@ func (in *interp) echo(c *builtinCall) outcome {
 	// Shells differ on options and on backslashes. A hole that may be any text covers both.
 	mayEscape := in.dialect != bash || in.parent != nil
 	switch {
-	case len(args) == 1 && in.only(text).item != "" && in.lacks(in.only(text).item, `\`) && args.exact():
+	case len(args) == 1 && in.OriginOfText(text).Item != "" && in.lacks(in.OriginOfText(text).Item, `\`) && args.exact():
 	case !args.exact(), strings.HasPrefix(text, "-"), pdk.MayBeOption(text),
 		mayEscape && (strings.Contains(text, `\`) || !in.lacks(text, `\`)):
 		return c.printsAnything()

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 	"mvdan.cc/sh/v3/syntax"
 
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -77,7 +78,7 @@ func withoutMissingToolchains(texts []string) []string {
 
 // isToolchain reports whether text is a toolchain's folder, which is empty if the toolchain is missing.
 func (in *interp) isToolchain(text string) bool {
-	return strings.HasPrefix(text, "/") && in.only(text[1:]).Toolchain
+	return strings.HasPrefix(text, "/") && in.OriginOfText(text[1:]).Toolchain
 }
 
 // described includes that a program that fails prints nothing. It returns nil for any text.
@@ -170,8 +171,8 @@ func (in *interp) localFolder(site syntax.Node, step *Step, o *pdk.Output) []str
 
 // attribute ties the holes that a checker made up to the step that prints them.
 func (in *interp) attribute(site syntax.Node, step *Step, text string) string {
-	return replaceHoles(text, func(h pdk.Hole) string {
-		if in.Origin(h) != anonymous {
+	return steps.ReplaceHoles(text, func(h pdk.Hole) string {
+		if in.Origin(h) != steps.Anonymous {
 			return string(rune(h))
 		}
 		shape := h.Shape()

@@ -7,19 +7,9 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
-
-// systemFolders hold programs that are what their names say.
-var systemFolders = []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/libexec/", "/usr/local/bin/", "/opt/homebrew/bin/"}
-
-// ProgramName returns the name by which a command is a well-known program, or "".
-func ProgramName(command string) string {
-	if folder, name := path.Split(command); pdk.Known(command) && (folder == "" || slices.Contains(systemFolders, folder)) {
-		return name
-	}
-	return ""
-}
 
 // program runs something that is not part of the shell.
 func (in *interp) program(site syntax.Node, args list, env []pdk.Variable) outcome {
@@ -134,7 +124,7 @@ var noReply = &pdk.Reply{}
 // check fills in what the step's program does, and returns the reply to build on.
 func (in *interp) check(step *Step) *pdk.Reply {
 	command := step.Args[0]
-	name := ProgramName(command)
+	name := steps.ProgramName(command)
 	request := pdk.Request{Program: name, Args: step.Args[1:], Env: step.Env}
 	if texts := in.stdin.texts; in.stdin.used == unused && len(texts) == 1 && !pdk.MayBeEmpty(texts[0]) {
 		request.Stdin = &texts[0]

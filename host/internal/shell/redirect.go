@@ -171,7 +171,7 @@ func (r *redirection) readFile(redirect *syntax.Redirect) []string {
 	for _, target := range targets {
 		r.printedBy(contents, r.access(redirect, target, pdk.Effect{Kind: pdk.Read, ID: "shell.read", Paths: []string{target}}))
 		if mayBeInput(target) {
-			r.addParts(r.only(contents), r.stdin.texts...)
+			r.addParts(r.OriginOfText(contents), r.stdin.texts...)
 			r.consume(usedBytes)
 		}
 	}

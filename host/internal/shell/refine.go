@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -27,7 +28,7 @@ func (in *interp) plainerCalls(site syntax.Node, step *Step) (calls [][]string) 
 		})
 	}
 	for i, arg := range step.Args {
-		before, h, after, found := CutHole(arg)
+		before, h, after, found := steps.CutHole(arg)
 		if !found || !blamed(h) || in.repeats(arg) {
 			continue
 		}
@@ -67,7 +68,7 @@ func onlyComputes(effects []pdk.Effect) bool {
 
 func (in *interp) askOutput(step *Step, args []string, stdin *string) pdk.Output {
 	in.spend(20)
-	answer := in.Checkers.Check(pdk.Request{Program: ProgramName(args[0]), Args: args[1:], Env: step.Env, Stdin: stdin})
+	answer := in.Checkers.Check(pdk.Request{Program: steps.ProgramName(args[0]), Args: args[1:], Env: step.Env, Stdin: stdin})
 	if answer == nil || answer.Err != nil || answer.Reply.Prints == nil {
 		return pdk.Output{}
 	}

@@ -14,7 +14,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -50,61 +51,20 @@ type Answer struct {
 	Err             error
 }
 
-// A Step is one thing that may happen: a program, a builtin, a redirect, or
-// something that is not understood. Its strings may contain holes.
-type Step struct {
-	// Text is the source of the step, or of the outermost command that starts it.
-	Text string
-	// Args is nil for what is not a command.
-	Args []string
-	Env  []pdk.Variable
-	// Dir is where the relative paths of Effects start.
-	Dir     string
-	Remote  bool
-	Builtin bool
-	// Parent is the step that runs this one, such as xargs.
-	Parent *Step
-
-	Checker, Digest string
-	Effects         []pdk.Effect
-	// Obeys says that files around the program, or given to it, may steer it.
-	Obeys bool
-	// Credentials and Equivalents are as in [pdk.Reply].
-	Credentials []string
-	Equivalents [][]string
-	// Err is the checker's failure.
-	Err      error
-	ForkBomb bool
-	// OnFailure holds the further steps that follow if this one fails, and prints nothing where a folder is expected.
-	OnFailure []*Step
-
-	// Shown holds the values that the step could disclose, Input what it could
-	// read, and Sources other steps whose output passes through it.
-	Shown, Input []string
-	Sources      []*Step
-}
-
-// An Analysis is all that a command could do.
+// An Analysis is the steps of a command, and its syntax.
 type Analysis struct {
-	Steps []*Step
-	// Listed says that the analysis relied on which files exist, and Counted holds
-	// the name patterns whose every match it took as known. Both are void if
-	// the command creates such a file.
-	Listed  bool
-	Counted []string
-	// Unmatched holds the absolute patterns that matched nothing, and so stand for themselves.
-	Unmatched []string
-	// Loops says that the shell itself may take any time, and Detaches that some of the command may outlive it.
-	Loops, Detaches bool
-	// Jobs holds the steps of each part that the shell may leave running, and that could still do anything then.
-	Jobs [][]*Step
-	// Err says that the command is over a limit. Steps may then be incomplete.
-	Err error
-
-	// origins holds those of each shape's holes, from index 1 on.
-	origins [pdk.FilePath + 1][]*Origin
+	steps.Analysis
 	command *script
 }
+
+type (
+	// Step is [steps.Step].
+	Step = steps.Step
+	// Origin is [steps.Origin].
+	Origin = steps.Origin
+	// Tree is [steps.Tree].
+	Tree = steps.Tree
+)
 
 // limitError unwinds the interpreter.
 type limitError struct{ error }
@@ -212,13 +172,15 @@ func Analyze(command string, config Config) *Analysis {
 	if in.usedNames && (in.Err != nil || slices.ContainsFunc(in.Steps, createsFiles)) {
 		in = analyze(command, config, true)
 	}
+	in.Order = in.order
+	in.markAssigned()
 	return in.Analysis
 }
 
 func analyze(command string, config Config, createsFiles bool) (in *interp) {
 	const fewSteps = 4
 	in = &interp{
-		Config: config, Analysis: &Analysis{Steps: make([]*Step, 0, fewSteps)}, createsFiles: createsFiles,
+		Config: config, Analysis: &Analysis{Analysis: steps.Analysis{Steps: make([]*Step, 0, fewSteps)}}, createsFiles: createsFiles,
 		st: startIn(scalar(config.Dir)), trail: make([]*Step, 0, fewSteps), steps: map[stepKey]*Step{},
 	}
 	defer in.stopAtLimit()

@@ -6,9 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"cchost/host/internal/disk"
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/shell"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -151,7 +152,7 @@ func FuzzAnalyze(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, script string) {
 		a := analyze(dir, "", script+"\n\n(exec last command)")
-		seen := a.Err != nil || slices.ContainsFunc(a.Steps, func(step *shell.Step) bool {
+		seen := a.Err != nil || slices.ContainsFunc(a.Steps, func(step *steps.Step) bool {
 			return step.Effects[0].Kind == pdk.Unknown || slices.Equal(step.Args, []string{"last", "command"})
 		})
 		if !seen {

@@ -3,15 +3,13 @@ package shell
 import (
 	"strings"
 
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
 const defaultIFS = " \t\n"
 
 var initialIFS = scalar(defaultIFS)
-
-// RemoteHome stands for the home folder on another machine.
-const RemoteHome = "/home/~"
 
 func set(names string) map[string]bool {
 	members := map[string]bool{}
@@ -95,7 +93,7 @@ func (in *interp) initial(name string) variable {
 	case scriptMade[name], in.steers(name):
 		return variable{value: value{{{in.opaque(name), anyNumber}}}, attributes: attributes{array: !scriptMade[name]}}
 	case name == "HOME" && in.remote:
-		return believed(RemoteHome)
+		return believed(steps.RemoteHome)
 	case in.remote:
 	case name == "HOME":
 		return believed(in.Home)

@@ -6,7 +6,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -108,9 +109,9 @@ func (in *interp) splitElement(w *syntax.Word, way []piece) value {
 
 // openList turns the lines of a program's output into fields, if each line stays one.
 func (in *interp) openList(p piece) piece {
-	origin := in.only(p.text)
-	if chars, known := in.ifs(); known && origin.separator == "\n" && strings.Contains(chars, "\n") {
-		p.field = field{origin.item, max(oneOrMore, p.count)}
+	origin := in.OriginOfText(p.text)
+	if chars, known := in.ifs(); known && origin.Separator == "\n" && strings.Contains(chars, "\n") {
+		p.field = field{origin.Item, max(oneOrMore, p.count)}
 	}
 	return p
 }
@@ -181,7 +182,7 @@ func (in *interp) split(w *syntax.Word, way []piece) value {
 // a pattern that matched nothing is left as it is, and used unquoted it is tried again.
 func (in *interp) wildMembers(p piece) []string {
 	const most = 4
-	_, h, _, found := CutHole(p.text)
+	_, h, _, found := steps.CutHole(p.text)
 	if choices := in.Origin(h).OneOf; !found || len(choices) > most || !slices.ContainsFunc(choices, disk.HasMeta) {
 		return nil
 	}
@@ -204,7 +205,7 @@ func (in *interp) staysWhole(before string, p piece, chars string) bool {
 		chars += "*?["
 	}
 	for text := p.text; ; {
-		head, h, rest, found := CutHole(text)
+		head, h, rest, found := steps.CutHole(text)
 		if !found {
 			return true
 		}

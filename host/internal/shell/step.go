@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -19,7 +20,7 @@ type stepKey struct {
 var seed = maphash.MakeSeed()
 
 // digest tells apart the steps of one site. size is how much text that took.
-func (s *Step) digest() (sum uint64, size int) {
+func digest(s *Step) (sum uint64, size int) {
 	type link struct {
 		before uint64
 		text   string
@@ -50,9 +51,9 @@ func (in *interp) record(site syntax.Node, step Step) *Step {
 	if step.Dir == "" {
 		step.Dir = in.dir()
 	}
-	digest, size := step.digest()
+	sum, size := digest(&step)
 	in.spend(1 + size/32)
-	key := stepKey{site, in.parent, digest}
+	key := stepKey{site, in.parent, sum}
 	known := in.steps[key]
 	if known == nil {
 		if len(in.Steps) == maxSteps {
@@ -118,5 +119,5 @@ func (in *interp) label(site any) string {
 			return text
 		}
 	}
-	return anonymous.Label
+	return steps.Anonymous.Label
 }

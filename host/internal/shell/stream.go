@@ -3,6 +3,7 @@ package shell
 import (
 	"strings"
 
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -87,8 +88,8 @@ func (in *interp) records(text, separator string) (records list, ok bool) {
 	for record := range strings.SplitSeq(text, separator) {
 		in.spend(1)
 		f := field{text: record}
-		if origin := in.only(record); origin.item != "" && origin.separator == separator {
-			f = field{origin.item, oneOrMore}
+		if origin := in.OriginOfText(record); origin.Item != "" && origin.Separator == separator {
+			f = field{origin.Item, oneOrMore}
 		}
 		if !in.lacks(f.text, separator) {
 			return nil, false
@@ -133,7 +134,7 @@ func (in *interp) inputRecords(site any, separator string, onlyNext bool) (finis
 // whether the paths in it are what their shape promises.
 func (in *interp) lacks(text, chars string) bool {
 	const wordChars = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._+-"
-	for _, h := range Holes(text) {
+	for _, h := range steps.Holes(text) {
 		origin, ok := in.Origin(h), false
 		switch {
 		case origin.OneOf != nil:

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -38,7 +39,7 @@ func (in *interp) substitute(c *syntax.CmdSubst) []string {
 	}) {
 		text = strings.TrimRight(text, "\n")
 		// A file's name can end in a line end too.
-		if holes := Holes(text); strings.Contains(text, "\x00") || len(holes) > 0 && !in.keepsItsEnd(text, holes[len(holes)-1]) {
+		if holes := steps.Holes(text); strings.Contains(text, "\x00") || len(holes) > 0 && !in.keepsItsEnd(text, holes[len(holes)-1]) {
 			text = in.opaque(c, text)
 		}
 		texts = addText(texts, text)
@@ -58,7 +59,7 @@ func (in *interp) keepsItsEnd(text string, last pdk.Hole) bool {
 		return true
 	}
 	if last.Shape() == pdk.AnyText && in.Origin(last).OneOf == nil {
-		return !strings.HasSuffix(strings.TrimRightFunc(text, pdk.IsHole), "\n") || in.Origin(last).item != ""
+		return !strings.HasSuffix(strings.TrimRightFunc(text, pdk.IsHole), "\n") || in.Origin(last).Item != ""
 	}
 	return in.lacks(hole, "\n")
 }

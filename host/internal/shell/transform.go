@@ -9,7 +9,8 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -204,7 +205,7 @@ func startsLikeModifier(text string) bool {
 }
 
 func isPlainWordHole(text string) bool {
-	before, h, after, found := CutHole(text)
+	before, h, after, found := steps.CutHole(text)
 	return found && before+after == "" && h.Shape() == pdk.PlainWord
 }
 

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -41,7 +42,7 @@ func (in *interp) startsWithDash(tree *Tree) bool {
 	top := *tree.Filter
 	top.Depth, top.Include, top.FilesOnly = 1, nil, false
 	hasOne := func(filter pdk.Filter) bool {
-		return !in.everyName(&Tree{tree.Dir, tree.Roots, &filter}, func(name string) bool { return name[0] != '-' })
+		return !in.everyName(&Tree{Dir: tree.Dir, Roots: tree.Roots, Filter: &filter}, func(name string) bool { return name[0] != '-' })
 	}
 	// Such names are rare, and ignore files slow to read.
 	unignored := top
@@ -94,7 +95,7 @@ func (in *interp) everyEntry(tree *Tree, ok func(disk.Entry) bool) bool {
 
 // mayBeFolder reports whether a path may lead to a folder by the time that it is used.
 func (in *interp) mayBeFolder(dir, name string) bool {
-	if tree := in.only(strings.TrimPrefix(name, "/")).Tree; tree != nil {
+	if tree := in.OriginOfText(strings.TrimPrefix(name, "/")).Tree; tree != nil {
 		return !tree.Filter.FilesOnly && in.reachesFolder(tree)
 	}
 	paths, known := in.enumerate(disk.Join(dir, name))
@@ -114,7 +115,7 @@ func (in *interp) reachesFolder(tree *Tree) bool {
 
 // enumerate returns every absolute path that text can be, where the holes allow that.
 func (in *interp) enumerate(text string) (paths []string, known bool) {
-	before, h, after, found := CutHole(text)
+	before, h, after, found := steps.CutHole(text)
 	if !found {
 		return []string{text}, path.IsAbs(text)
 	}

@@ -183,7 +183,7 @@ func (in *interp) environment() []pdk.Variable {
 		v, initial := s.variable, in.initial(s.name)
 		// GOPATH=$(go env GOPATH) changes nothing.
 		text, single := v.value.single()
-		if same := single && in.isToolchain(text) && in.only(text[1:]).Label == "$"+s.name; !same && !initial.value.covers(v.value) {
+		if same := single && in.isToolchain(text) && in.OriginOfText(text[1:]).Label == "$"+s.name; !same && !initial.value.covers(v.value) {
 			env = append(env, pdk.Variable{Name: s.name, Value: in.merged(s.name, in.firstElements(v.value))})
 		}
 	}

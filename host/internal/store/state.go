@@ -15,7 +15,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/sandbox"
 	"cchost/pdk/pack"
 )

@@ -11,7 +11,7 @@ import (
 
 	"cchost/host/internal/blueprint"
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/sandbox"
 	"cchost/pdk/pack"
 )

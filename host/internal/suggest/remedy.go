@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"cchost/host/internal/audit"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/replay"
 	"cchost/host/internal/text"

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"cchost/host/internal/agents"
-	"cchost/host/internal/bundled"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
-	"cchost/host/internal/fixture"
 	"cchost/host/internal/history"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
@@ -20,7 +20,7 @@ import (
 
 func newSetup(t *testing.T) Setup {
 	home := fixture.Home(t)
-	e, err := engine.New(home, bundled.Checkers())
+	e, err := engine.New(home, embedded.Checkers())
 	fixture.Must(t, err)
 	t.Cleanup(e.Checkers.Close)
 	e.ManagedDir = home + "/managed"

@@ -11,7 +11,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
-	"cchost/host/internal/fixture"
+	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/wasm"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"cchost/host/internal/disk"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 )

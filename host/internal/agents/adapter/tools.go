@@ -5,8 +5,8 @@ import (
 	"path"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/disk"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/facts/disk"
 	"cchost/pdk"
 )
 

@@ -6,8 +6,8 @@ import (
 	"path"
 
 	"cchost/host/internal/agents/adapter"
-	"cchost/host/internal/disk"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 )

@@ -13,7 +13,7 @@ import (
 	"syscall"
 
 	"cchost/host/internal/agents/adapter"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 )

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"cchost/host/internal/agents/adapter"
-	"cchost/host/internal/bundled"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
-	"cchost/host/internal/fixture"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/sandbox"
@@ -28,7 +28,7 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	home := fixture.Home(t)
-	e, err := engine.New(home, bundled.Checkers())
+	e, err := engine.New(home, embedded.Checkers())
 	fixture.Must(t, err)
 	t.Cleanup(e.Checkers.Close)
 	fixture.Must(t, e.Checkers.Warm(func(*sandbox.Checker) {})) // compiling must not count against a decision's time

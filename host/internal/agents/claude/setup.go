@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cchost/host/internal/agents/adapter"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 // Setup registers the hook in the user's settings.

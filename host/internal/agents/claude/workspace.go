@@ -9,7 +9,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 	"github.com/tidwall/gjson"
 
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 )
 
 const localSettings = ".claude/settings.local.json"

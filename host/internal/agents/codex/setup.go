@@ -11,7 +11,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"cchost/host/internal/agents/adapter"
-	"cchost/host/internal/disk"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
 	"cchost/pdk/pack"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"cchost/host/internal/agents/adapter"
-	"cchost/host/internal/disk"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 	"cchost/pdk"

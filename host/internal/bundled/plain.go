@@ -1,6 +1,0 @@
-//go:build !prebuilt
-
-package bundled
-
-// Prebuilt is false after a plain `go build` or `go install`: the embedded checkers may be missing or stale.
-const Prebuilt = false

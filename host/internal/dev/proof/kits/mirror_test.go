@@ -1,0 +1,107 @@
+package kits
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"cchost/host/internal/author"
+	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/sandbox"
+	"cchost/pdk"
+)
+
+const mirrorSpec = `format = 1
+[program.mirror]
+source = "a test"
+stdin = true
+flag."-C=" = { value = "dir" }
+verbs."a b" = { does = "compute", danger = "none", operands = "text...", flags = "-t|--tag= -v", inert = true }
+`
+
+// Each thin kit must carry every field both ways, and agree with the Go kit about holes.
+func TestMirror(t *testing.T) {
+	for _, kit := range []struct{ language, tool, mirror, file string }{
+		{"rust", "cargo", "mirror.rs", "src/lib.rs"},
+		{"assemblyscript", "npm", "mirror.ts", "assembly/index.ts"},
+	} {
+		t.Run(kit.language, func(t *testing.T) {
+			if os.Getenv("CCHOST_TEST_ALL") == "" {
+				fixture.Skip(t, "downloads packages with "+kit.tool+"; set CCHOST_TEST_ALL=1")
+			}
+			fixture.Need(t, kit.tool)
+			dir := filepath.Join(t.TempDir(), "mirror")
+			fixture.Must(t, author.New(dir, kit.language, ""))
+			manifest, err := os.ReadFile(filepath.Join(dir, "checker.toml"))
+			fixture.Must(t, err)
+			fixture.Write(t, filepath.Join(dir, "checker.toml"), "programs = [\"bare\"]\n"+string(manifest))
+			fixture.Write(t, filepath.Join(dir, "specs/mirror.toml"), mirrorSpec)
+			fixture.Write(t, filepath.Join(dir, kit.file), source(t, "host/internal/dev/proof/kits/testdata/"+kit.mirror))
+			_, archive := build(t, dir)
+			set := bundledSet(t).With("test", nil, []sandbox.Addition{{Archive: archive, Programs: []string{"mirror", "bare"}}})
+
+			request, want := mirrored(archive.Programs["mirror"].Spec)
+			_, got, err := set.Check(request)
+			fixture.Must(t, err)
+			if got, want := pdk.Marshal(got), pdk.Marshal(want); string(got) != string(want) {
+				t.Errorf("got  %s\nwant %s", got, want)
+			}
+
+			// With no spec behind it, a checker that says nothing has not understood.
+			_, got, err = set.Check(pdk.Request{Program: "bare"})
+			if fixture.Must(t, err); len(got.Effects) != 1 || got.Effects[0].Kind != pdk.Unknown || !got.ObeysNothing {
+				t.Errorf("a reply without effects became %s", pdk.Marshal(got))
+			}
+		})
+	}
+}
+
+// mirrored returns a request, and what the spec and the modules in testdata make of it.
+func mirrored(spec string) (pdk.Request, pdk.Reply) {
+	hole := func(shape pdk.Shape) string { return string(rune(pdk.NewHole(shape, pdk.HolesPerShape-1))) }
+	operands := []string{
+		"", "é\U0001f600\U000ffffd\u2028\"\\/\x00\x1f\b\f\n\r\t<", pdk.Any + hole(pdk.AnyText), pdk.Any + "x", "x" + pdk.Any,
+		pdk.Number, "\U0001f600" + hole(pdk.PlainWord), pdk.Name, hole(pdk.FilePath),
+	}
+	stdin := ""
+	request := pdk.Request{
+		Program: "mirror", Args: append([]string{"-C", "d", "a", "b", "-t1", "--tag=2", "--"}, operands...),
+		Env: []pdk.Variable{{Name: "TZ", Value: "UTC"}, {Name: "LANG"}}, Stdin: &stdin,
+	}
+	seen := []string{"mirror.a.b.x", spec, stdin, "-C", "d", "-t|--tag", "1", "-t|--tag", "2", fmt.Sprint("true ", len(operands)), "true false 2"}
+	for _, s := range operands {
+		seen = append(seen, fmt.Sprintf("%v %v %v %v %s", pdk.Known(s), pdk.Within(s, pdk.PlainWord), pdk.MayBeOption(s), pdk.MayBeEmpty(s), pdk.Prefix(s)))
+	}
+	git := &pdk.Git{
+		GitDir: "g", WorkTree: "w",
+		Contents: &pdk.Contents{
+			View: pdk.Patches, Revisions: []string{"r"}, Operands: []string{"o"}, Pathspecs: []string{"p"}, Staged: true, Untracked: true,
+			MergeBase: true, AllRefs: true, NoWalk: true, Limit: 3, Merges: pdk.EachParent, Submodules: true, Partial: true,
+		},
+		Settings: &pdk.Settings{
+			Keys: []string{"k"}, NamesOnly: true, Addresses: true, Remotes: []string{"r"}, Scope: pdk.GlobalScope, File: "f", Includes: true,
+		},
+		Push:   &pdk.Push{Words: []string{"w"}, Remote: "r", Refspecs: []string{"s"}},
+		Update: &pdk.Update{Stages: []string{"s"}, StagesNew: true, Commits: true, Moves: true, Branch: "b"},
+	}
+	reply := pdk.Reply{Dir: "d", Prints: &pdk.Output{Kind: pdk.RepositoryRoot}, Credentials: []string{"c"}, Equivalents: [][]string{{"a", "b"}, {"c"}}}
+	reply.Effects = []pdk.Effect{
+		{Kind: pdk.Compute, ID: "mirror.a.b"},
+		{
+			Kind: pdk.Run, ID: "mirror.a.b", Danger: pdk.Low, Approval: true, Phrase: "p", Hint: "h",
+			Paths: []string{pdk.Any, pdk.Number, pdk.Token, pdk.Name, pdk.Item},
+			Tree: &pdk.Filter{
+				Include: []string{"i"}, Exclude: []string{"e"}, Prune: []string{"p"}, Depth: 2,
+				SkipHidden: true, SkipIgnored: true, Tracked: true, Follow: true, FilesOnly: true, Partial: true,
+			},
+			Match: []string{"m"}, MatchesOnly: true, Quiet: true, AsData: true, Git: git, How: pdk.Move, From: []string{"f"}, Data: seen,
+			Command: &pdk.Command{
+				Args: request.Args, Shell: "zsh", Script: "s", Env: request.Env, Dir: "d", Remote: true, Batch: true,
+				Items: &pdk.Output{Kind: pdk.PathList, Text: "t", Many: true, Paths: []string{"p"}, Filter: &pdk.Filter{}, Bare: true, Split: pdk.Nul},
+			},
+			When: &pdk.Condition{Test: pdk.ForeignRepository, Arg: "a", Not: true},
+		},
+	}
+	return request, reply
+}

@@ -1,0 +1,129 @@
+package journal
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"cchost/host/internal/facts/disk"
+)
+
+const (
+	// CallTime is how long a call is taken to run at most, unless it leaves something running.
+	CallTime = 10 * time.Minute
+	// clockTick is how far a file's time may lag behind the clock.
+	clockTick = 10 * time.Millisecond
+)
+
+// A Journal is the calls that may have written scratch files, in order. The zero value knows of none.
+type Journal struct {
+	calls []Call
+	// unvouched has the names that unreviewed text went to, and that reviewed code has not replaced since.
+	unvouched map[string]time.Time
+}
+
+func (j *Journal) add(call Call) {
+	j.calls = append(j.calls, call)
+	for name, until := range j.unvouched {
+		if !covers(call.Replaced, name) || call.Time.Before(until) {
+			continue
+		}
+		// The call may have been refused, or may have taken another branch.
+		if changed, exists := changeTime(name); !exists || changed.After(call.Time.Add(-clockTick)) {
+			delete(j.unvouched, name)
+		}
+	}
+	for _, name := range call.Unvouched {
+		if j.unvouched == nil {
+			j.unvouched = map[string]time.Time{}
+		}
+		if earlier := j.unvouched[name]; !earlier.After(call.Until) {
+			j.unvouched[name] = call.Until
+		}
+	}
+}
+
+// Unvouched returns a file that a call has sent unreviewed text to, and that fits the pattern or lies beneath what does, or "".
+func (j *Journal) Unvouched(pattern string) string {
+	wanted := parts(pattern)
+	for name := range j.unvouched {
+		tree, isTree := strings.CutSuffix(name, "/*")
+		written := parts(tree)
+		if n := min(len(wanted), len(written)); (isTree || n == len(wanted)) && slices.EqualFunc(wanted[:n], written[:n], overlap) {
+			return name
+		}
+	}
+	return ""
+}
+
+// UnvouchedEnding returns a file that a call has sent unreviewed text to, and whose path may end so, or "".
+func (j *Journal) UnvouchedEnding(end string) string {
+	wanted := parts("*" + end)
+	for name := range j.unvouched {
+		if tree, isTree := strings.CutSuffix(name, "/*"); isTree {
+			if mayExist(tree + end) {
+				return tree + end
+			}
+		} else if written := parts(name); len(written) >= len(wanted) && slices.EqualFunc(wanted, written[len(written)-len(wanted):], overlap) {
+			return name
+		}
+	}
+	return ""
+}
+
+// parts ignores letter case, as some disks do.
+func parts(name string) []string { return strings.Split(strings.ToLower(name), "/") }
+
+// Vouched reports whether the last change to a file, if there is one, came from reviewed code.
+// It is told by the file's time, since a script can write files that its command does not name.
+func (j *Journal) Vouched(name string) bool {
+	changed, exists := changeTime(name)
+	for _, call := range slices.Backward(j.calls) {
+		age := changed.Sub(call.Time)
+		switch {
+		case covers(call.Unvouched, name) && age > 0:
+			return false
+		case covers(call.Replaced, name) && age > -clockTick, covers(call.Added, name) && age > 0:
+			return age < CallTime
+		case call.Unreviewed && age > 0:
+			return false
+		}
+	}
+	return !exists
+}
+
+// Predates reports whether a file is older than all that the journal knows.
+func (j *Journal) Predates(name string) bool {
+	changed, _ := changeTime(name)
+	return len(j.calls) > 0 && changed.Before(j.calls[0].Time)
+}
+
+// changeTime is a time that no program can set.
+func changeTime(name string) (_ time.Time, exists bool) {
+	var st unix.Stat_t
+	err := unix.Lstat(name, &st)
+	return time.Unix(st.Ctim.Unix()), err == nil
+}
+
+func mayExist(pattern string) bool {
+	escaped := strings.ReplaceAll(disk.Escape(pattern), `\*`, "*")
+	found, err := filepath.Glob(escaped)
+	return len(found) > 0 || err != nil
+}
+
+func covers(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return disk.MatchStars(pattern, name) })
+}
+
+// overlap reports whether one part of a path could fit both patterns.
+func overlap(a, b string) bool {
+	starA, starB := strings.IndexByte(a, '*'), strings.IndexByte(b, '*')
+	if starA < 0 || starB < 0 {
+		return disk.MatchStars(a, b) || disk.MatchStars(b, a)
+	}
+	endA, endB := a[strings.LastIndexByte(a, '*')+1:], b[strings.LastIndexByte(b, '*')+1:]
+	return (strings.HasPrefix(a, b[:starB]) || strings.HasPrefix(b, a[:starA])) && (strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA))
+}

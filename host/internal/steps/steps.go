@@ -1,0 +1,79 @@
+// Package steps holds what a front end makes of a call: each thing that may happen, and what is known of the text that is not.
+package steps
+
+import (
+	"path"
+	"slices"
+
+	"cchost/pdk"
+)
+
+// RemoteHome stands for the home folder on another machine.
+const RemoteHome = "/home/~"
+
+// A Step is one thing that may happen: a program, a builtin, a redirect, or
+// something that is not understood. Its strings may contain holes.
+type Step struct {
+	// Text is the source of the step, or of the outermost command that starts it.
+	Text string
+	// Args is nil for what is not a command.
+	Args []string
+	Env  []pdk.Variable
+	// Dir is where the relative paths of Effects start.
+	Dir     string
+	Remote  bool
+	Builtin bool
+	// Parent is the step that runs this one, such as xargs.
+	Parent *Step
+
+	Checker, Digest string
+	Effects         []pdk.Effect
+	// Obeys says that files around the program, or given to it, may steer it.
+	Obeys bool
+	// Credentials and Equivalents are as in [pdk.Reply].
+	Credentials []string
+	Equivalents [][]string
+	// Err is the checker's failure.
+	Err      error
+	ForkBomb bool
+	// OnFailure holds the further steps that follow if this one fails, and prints nothing where a folder is expected.
+	OnFailure []*Step
+
+	// Shown holds the values that the step could disclose, Input what it could
+	// read, and Sources other steps whose output passes through it.
+	Shown, Input []string
+	Sources      []*Step
+}
+
+// An Analysis is all that a command could do.
+type Analysis struct {
+	Steps []*Step
+	// Listed says that the analysis relied on which files exist, and Counted holds
+	// the name patterns whose every match it took as known. Both are void if
+	// the command creates such a file.
+	Listed  bool
+	Counted []string
+	// Unmatched holds the absolute patterns that matched nothing, and so stand for themselves.
+	Unmatched []string
+	// Loops says that the shell itself may take any time, and Detaches that some of the command may outlive it.
+	Loops, Detaches bool
+	// Jobs holds the steps of each part that the shell may leave running, and that could still do anything then.
+	Jobs [][]*Step
+	// Err says that the command is over a limit. Steps may then be incomplete.
+	Err error
+
+	// Order tells which steps come before others.
+	Order func() Order
+	HoleTable
+}
+
+// systemFolders hold programs that are what their names say.
+var systemFolders = []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", "/usr/libexec/", "/usr/local/bin/", "/opt/homebrew/bin/"}
+
+// ProgramName returns the name by which a command is a well-known program, or "".
+func ProgramName(command string) string {
+	if folder, name := path.Split(command); pdk.Known(command) && (folder == "" || slices.Contains(systemFolders, folder)) {
+		return name
+	}
+	return ""
+}
