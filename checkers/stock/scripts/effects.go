@@ -11,8 +11,8 @@ import (
 // readInputs reports a filter's input files. With none, or "-", it reads standard input.
 func readInputs(c *pdk.Call, files []string) {
 	paths := files
-	if slices.ContainsFunc(files, isStandardInput) {
-		paths = slices.DeleteFunc(slices.Clone(files), isStandardInput)
+	if slices.ContainsFunc(files, pdk.IsStdin) {
+		paths = slices.DeleteFunc(slices.Clone(files), pdk.IsStdin)
 	}
 	if len(paths) > 0 {
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: paths})
@@ -21,8 +21,6 @@ func readInputs(c *pdk.Call, files []string) {
 		c.Add(pdk.Effect{Kind: pdk.Read})
 	}
 }
-
-func isStandardInput(file string) bool { return file == "-" || file == "/dev/stdin" }
 
 // writeOutput reports a file that a script writes.
 func writeOutput(c *pdk.Call, file string) {
@@ -39,7 +37,7 @@ func editInPlace(c *pdk.Call, files []string) {
 
 // runScriptFile reports a script that the checker cannot see.
 func runScriptFile(c *pdk.Call, file string) {
-	if isStandardInput(file) {
+	if pdk.IsStdin(file) {
 		runInput(c)
 		return
 	}

@@ -21,7 +21,7 @@ func init() {
 func psql(c *pdk.Call) {
 	scripts := c.Values("-c")
 	for _, file := range c.Values("-f") {
-		if isStandardInput(file) {
+		if pdk.IsStdin(file) {
 			scripts = append(scripts, inputScript(c)...)
 		} else {
 			runSQLFile(c, file)

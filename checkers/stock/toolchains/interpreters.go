@@ -16,10 +16,6 @@ func init() {
 	handle(php, "php")
 }
 
-func isStandardInput(path string) bool {
-	return path == "-" || path == "/dev/stdin" || path == "/dev/fd/0" || path == "/proc/self/fd/0"
-}
-
 func addRunsInput(c *pdk.Call) {
 	c.Add(pdk.Effect{Kind: pdk.Exec, ID: c.ID("input"), Phrase: "runs its input as code"})
 }
@@ -30,7 +26,7 @@ func addInlineCode(c *pdk.Call, code string) {
 
 // runFile records that args, a script and its arguments, are run. No script means standard input.
 func runFile(c *pdk.Call, args []string) {
-	if len(args) == 0 || isStandardInput(args[0]) {
+	if len(args) == 0 || pdk.IsStdin(args[0]) {
 		addRunsInput(c)
 		return
 	}
@@ -46,7 +42,7 @@ func runFile(c *pdk.Call, args []string) {
 
 // checkSyntax is for a run that only parses. Its errors quote the files.
 func checkSyntax(c *pdk.Call) {
-	c.Add(pdk.Effect{Kind: pdk.Read, Paths: slices.DeleteFunc(slices.Clone(c.Operands), isStandardInput)})
+	c.Add(pdk.Effect{Kind: pdk.Read, Paths: slices.DeleteFunc(slices.Clone(c.Operands), pdk.IsStdin)})
 }
 
 func node(c *pdk.Call) {

@@ -19,7 +19,7 @@ func init() {
 
 func makeCommand(c *pdk.Call) {
 	for i := range c.Effects {
-		if e := &c.Effects[i]; e.Kind == pdk.Exec && slices.ContainsFunc(e.Paths, isStandardInput) {
+		if e := &c.Effects[i]; e.Kind == pdk.Exec && slices.ContainsFunc(e.Paths, pdk.IsStdin) {
 			e.Paths = nil
 		}
 	}

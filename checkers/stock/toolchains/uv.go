@@ -45,7 +45,7 @@ func uv(c *pdk.Call) {
 // uvCompile builds the packages that its input names, so that input has to be the project's.
 func uvCompile(c *pdk.Call) {
 	for _, source := range c.Operands {
-		if isStandardInput(source) || strings.Contains(source, ":") {
+		if pdk.IsStdin(source) || strings.Contains(source, ":") {
 			c.NotUnderstood("the requirements in " + source)
 		}
 	}

@@ -35,7 +35,7 @@ func shell(c *pdk.Call, dialect string) {
 	start := readShellOptions(c, dialect)
 	operands := start.operands
 	hasFile := len(operands) > 0 && !start.inline && !start.fromInput
-	if hasFile && (operands[0] == "/dev/stdin" || operands[0] == "/dev/fd/0") {
+	if hasFile && pdk.IsStdinPath(operands[0]) {
 		operands, hasFile = operands[1:], false
 	}
 	switch {

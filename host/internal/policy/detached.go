@@ -36,7 +36,7 @@ func (j *judge) lateSteps(job []*steps.Step) []*steps.Step {
 // restsOnDisk reports whether a step's verdict could be another with other files.
 func (j *judge) restsOnDisk(step *steps.Step) bool {
 	isFile := func(name string) bool {
-		return !slices.Contains(outputs, name) && !slices.Contains(inputs, name) && !slices.Contains(harmlessDevices, name)
+		return !slices.Contains(outputs, name) && !pdk.IsStdinPath(name) && !slices.Contains(harmlessDevices, name)
 	}
 	usesFiles := func(e pdk.Effect) bool {
 		return e.When != nil || e.Kind != pdk.List && slices.ContainsFunc(e.Paths, isFile)

@@ -57,7 +57,7 @@ func (j *judge) obeyedPaths(step *steps.Step) (paths []string) {
 		case e.Kind != pdk.Read || e.AsData || !j.holds(step, e.When):
 			explained = slices.Concat(explained, e.Paths, e.From)
 		case len(e.Paths) == 0 && isFed(step):
-			paths = append(paths, inputs[0])
+			paths = append(paths, pdk.StdinPath)
 		default:
 			paths = append(paths, e.Paths...)
 		}
@@ -102,7 +102,7 @@ func (j *judge) scratchAmong(dir, name string) string {
 			continue
 		}
 		switch place := j.files.Resolve(t.name); {
-		case t.pipe, slices.Contains(inputs, place.Path):
+		case t.pipe, pdk.IsStdinPath(place.Path):
 			return "its input"
 		case j.takesScratch(place):
 			return j.show(place.Path)

@@ -11,7 +11,6 @@ import (
 
 var (
 	harmlessDevices = []string{"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}
-	inputs          = []string{"/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"}
 	outputs         = []string{"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"}
 )
 
@@ -45,7 +44,7 @@ func (a *assessment) readPlace(name string, place disk.Place, tree *pdk.Filter) 
 	case a.isSecret(name, place) && (!place.IsDir() || tree == nil && !a.effect.Quiet):
 		a.secret(shown, false, names...)
 		return
-	case slices.Contains(harmlessDevices, place.Path), slices.Contains(inputs, place.Path):
+	case slices.Contains(harmlessDevices, place.Path), pdk.IsStdinPath(place.Path):
 		a.note(Read, "", "reads "+shown)
 	case place.PerProcess && !isPlainProcFile(place.Path), tree != nil && disk.Within(place.Path, "/proc") && place.IsDir():
 		a.note(Other, "shell.unknown", "reads "+shown+", which cchost cannot follow").blind = true

@@ -179,7 +179,7 @@ func (j *judge) codeOf(step *steps.Step, e *pdk.Effect) []string {
 }
 
 func runsInput(e *pdk.Effect) bool {
-	return e.Kind == pdk.Exec && len(e.Paths)+len(e.Data) == 0 || slices.ContainsFunc(e.Paths, isInputFile)
+	return e.Kind == pdk.Exec && len(e.Paths)+len(e.Data) == 0 || slices.ContainsFunc(e.Paths, pdk.IsStdin)
 }
 
 // withoutProse leaves out the values of the options that take a sentence.

@@ -87,8 +87,6 @@ func isAboutVariable(e pdk.Effect) bool {
 	return e.Kind == pdk.Unknown && strings.HasPrefix(e.Phrase, "what the variable ") && strings.HasSuffix(e.Phrase, " does to it")
 }
 
-func isInputFile(name string) bool { return slices.Contains(inputs, name) || name == "-" }
-
 // pathsAmong returns the arguments, and the values of options, that look like a path.
 func pathsAmong(args []string) (paths []string) {
 	for _, arg := range args {
