@@ -1,6 +1,7 @@
 package pdk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -21,7 +22,8 @@ type Call struct {
 	verb    *VerbSpec
 	special []specialFlag
 	// doubts stay apart from Effects, so that nothing can erase one.
-	doubts []string
+	doubts    []Effect
+	questions []Question
 }
 
 type specialFlag struct {
@@ -43,12 +45,23 @@ func Handle(program string, h Handler) {
 	handlers[program] = h
 }
 
+var languages = map[string]Handler{}
+
+// HandleLanguage registers the checker of a language that checker.toml lists. Call it from an init
+// function. The handler finds the text in c.Request.Code, and c.ID starts with the carrying effect's id.
+func HandleLanguage(language string, h Handler) {
+	if languages[language] != nil {
+		panic("pdk: two handlers for the language " + language)
+	}
+	languages[language] = h
+}
+
 // Handles reports whether a program's code is registered.
 func Handles(program string) bool { return handlers[program] != nil }
 
 // ID returns the id of the call's verb, with any further parts: "git.push.force".
 func (c *Call) ID(parts ...string) string {
-	id := c.Request.Program
+	id := cmp.Or(c.Request.Carrier, c.Request.Program)
 	if c.Verb != "" {
 		id += "." + strings.ReplaceAll(c.Verb, " ", ".")
 	}
@@ -82,11 +95,43 @@ func (c *Call) Drop(kind Kind) {
 	c.Effects = slices.DeleteFunc(c.Effects, func(e Effect) bool { return e.Kind == kind })
 }
 
-// NotUnderstood adds an [Unknown] effect. What completes "cchost does not understand".
-func (c *Call) NotUnderstood(what string) {
-	if !slices.Contains(c.doubts, what) {
-		c.doubts = append(c.doubts, what)
+// Doubt adds an [Unknown] effect that nothing can drop. What completes "cchost does not know",
+// and blame holds the arguments at fault.
+func (c *Call) Doubt(cause Cause, what string, blame ...string) {
+	if !slices.ContainsFunc(c.doubts, func(e Effect) bool { return e.Phrase == what }) {
+		c.doubts = append(c.doubts, Effect{Kind: Unknown, Cause: cause, Phrase: what, Blame: blame})
 	}
+}
+
+// NotUnderstood is [Call.Doubt] for an operand or an option's value. It blames the arguments whose holes it quotes.
+func (c *Call) NotUnderstood(what string) {
+	isQuoted := func(r rune) bool { return IsHole(r) && strings.ContainsRune(what, r) }
+	var blame []string
+	for _, arg := range c.Request.Args {
+		if !Known(arg) && strings.ContainsFunc(arg, isQuoted) {
+			blame = append(blame, arg)
+		}
+	}
+	c.Doubt(UnknownValue, what, blame...)
+}
+
+// Ask returns the host's answer to a question. At first there is none, and the fact is not known:
+// go on as if it could be anything. The handler then runs again, and gets the answer.
+func (c *Call) Ask(q Question) Answer {
+	for _, answer := range c.Request.Answers {
+		if answer.Question.Equal(q) {
+			return answer
+		}
+	}
+	if !slices.ContainsFunc(c.questions, q.Equal) {
+		c.questions = append(c.questions, q)
+	}
+	return Answer{Question: q}
+}
+
+// Equal reports whether two questions are the same.
+func (q Question) Equal(other Question) bool {
+	return q.Topic == other.Topic && q.Path == other.Path && q.Format == other.Format && slices.Equal(q.Key, other.Key)
 }
 
 // Understood reports whether nothing so far was unknown.

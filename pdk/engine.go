@@ -14,10 +14,24 @@ const maxDoubts = 3
 // Check runs a request through the program's spec and handler. Guests call it
 // by themselves; it is exported for tests.
 func Check(req *Request, spec Spec) Reply {
+	if req.Code != nil {
+		return checkCode(req)
+	}
 	readings := read(req, spec)
 	reply := judged(readings, handlers[req.Program])
 	reply.Readings = parsed(readings)
 	return reply
+}
+
+// checkCode runs the handler of the request's language.
+func checkCode(req *Request) Reply {
+	handler := languages[req.Code.Language]
+	if handler == nil {
+		panic("pdk: no handler for the language " + req.Code.Language)
+	}
+	// The interpreter's own checker has judged its arguments and variables.
+	verb := &VerbSpec{Env: []string{"*"}, Does: &Effect{Kind: Run}}
+	return judged([]*Call{{Request: req, verb: verb}}, handler)
 }
 
 // read returns each way in which some implementation of the program reads the arguments.
@@ -56,9 +70,11 @@ func judged(readings []*Call, handler Handler) Reply {
 		if c.Dir != reply.Dir {
 			c.NotUnderstood("which folder it works in")
 		}
-		for _, what := range c.doubts[:min(maxDoubts, len(c.doubts))] {
-			reply.Effects = append(reply.Effects, Effect{Kind: Unknown, ID: c.ID(), Phrase: what})
+		for _, doubt := range c.doubts[:min(maxDoubts, len(c.doubts))] {
+			doubt.ID = c.ID()
+			reply.Effects = append(reply.Effects, doubt)
 		}
+		reply.Questions = append(reply.Questions, c.questions...)
 	}
 	if len(readings) == 1 && first.Understood() {
 		reply.Prints = first.Prints

@@ -36,8 +36,12 @@ func serve(specAlone bool) int32 {
 	if err := Unmarshal(input(), &req); err != nil {
 		return fail(err)
 	}
-	if req.ABI != ABI {
+	if req.ABI < OldestABI || req.ABI > ABI {
 		return fail(errors.New("the request is of another ABI version"))
+	}
+	if req.Code != nil {
+		output(Marshal(checkCode(&req)))
+		return 0
 	}
 	var reply Reply
 	spec := configuredSpec(req.Spec)

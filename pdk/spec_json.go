@@ -561,6 +561,18 @@ func easyjson851bc74fDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
 			} else {
 				out.Many = bool(in.Bool())
 			}
+		case "at_most_one":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.AtMostOne = bool(in.Bool())
+			}
+		case "names_in_folders":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.NamesInFolders = bool(in.Bool())
+			}
 		case "paths":
 			if in.IsNull() {
 				in.Skip()
@@ -653,6 +665,26 @@ func easyjson851bc74fEncodeCchostPdk6(out *jwriter.Writer, in Output) {
 			out.RawString(prefix)
 		}
 		out.Bool(bool(in.Many))
+	}
+	if in.AtMostOne {
+		const prefix string = ",\"at_most_one\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.AtMostOne))
+	}
+	if in.NamesInFolders {
+		const prefix string = ",\"names_in_folders\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.NamesInFolders))
 	}
 	if len(in.Paths) != 0 {
 		const prefix string = ",\"paths\":"
@@ -1097,6 +1129,68 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 			} else {
 				out.Hint = string(in.String())
 			}
+		case "cause":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Cause = Cause(in.String())
+			}
+		case "blame":
+			if in.IsNull() {
+				in.Skip()
+				out.Blame = nil
+			} else {
+				in.Delim('[')
+				if out.Blame == nil {
+					if !in.IsDelim(']') {
+						out.Blame = make([]string, 0, 4)
+					} else {
+						out.Blame = []string{}
+					}
+				} else {
+					out.Blame = (out.Blame)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v36 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v36 = string(in.String())
+					}
+					out.Blame = append(out.Blame, v36)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "replay":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Replay = Replay(in.String())
+			}
+		case "targets":
+			if in.IsNull() {
+				in.Skip()
+				out.Targets = nil
+			} else {
+				in.Delim('[')
+				if out.Targets == nil {
+					if !in.IsDelim(']') {
+						out.Targets = make([]Target, 0, 2)
+					} else {
+						out.Targets = []Target{}
+					}
+				} else {
+					out.Targets = (out.Targets)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v37 Target
+					easyjson851bc74fDecodeCchostPdk8(in, &v37)
+					out.Targets = append(out.Targets, v37)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
 		case "paths":
 			if in.IsNull() {
 				in.Skip()
@@ -1113,13 +1207,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v36 string
+					var v38 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v36 = string(in.String())
+						v38 = string(in.String())
 					}
-					out.Paths = append(out.Paths, v36)
+					out.Paths = append(out.Paths, v38)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1150,13 +1244,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.Match = (out.Match)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v37 string
+					var v39 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v37 = string(in.String())
+						v39 = string(in.String())
 					}
-					out.Match = append(out.Match, v37)
+					out.Match = append(out.Match, v39)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1201,13 +1295,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.From = (out.From)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v38 string
+					var v40 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v38 = string(in.String())
+						v40 = string(in.String())
 					}
-					out.From = append(out.From, v38)
+					out.From = append(out.From, v40)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1228,13 +1322,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v39 string
+					var v41 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v39 = string(in.String())
+						v41 = string(in.String())
 					}
-					out.Data = append(out.Data, v39)
+					out.Data = append(out.Data, v41)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1247,7 +1341,17 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 				if out.Command == nil {
 					out.Command = new(Command)
 				}
-				easyjson851bc74fDecodeCchostPdk8(in, out.Command)
+				easyjson851bc74fDecodeCchostPdk9(in, out.Command)
+			}
+		case "code":
+			if in.IsNull() {
+				in.Skip()
+				out.Code = nil
+			} else {
+				if out.Code == nil {
+					out.Code = new(Code)
+				}
+				easyjson851bc74fDecodeCchostPdk10(in, out.Code)
 			}
 		case "git":
 			if in.IsNull() {
@@ -1257,7 +1361,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 				if out.Git == nil {
 					out.Git = new(Git)
 				}
-				easyjson851bc74fDecodeCchostPdk9(in, out.Git)
+				easyjson851bc74fDecodeCchostPdk11(in, out.Git)
 			}
 		case "when":
 			if in.IsNull() {
@@ -1267,7 +1371,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 				if out.When == nil {
 					out.When = new(Condition)
 				}
-				easyjson851bc74fDecodeCchostPdk10(in, out.When)
+				easyjson851bc74fDecodeCchostPdk12(in, out.When)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -1343,6 +1447,64 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		out.String(string(in.Hint))
 	}
+	if in.Cause != "" {
+		const prefix string = ",\"cause\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Cause))
+	}
+	if len(in.Blame) != 0 {
+		const prefix string = ",\"blame\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v42, v43 := range in.Blame {
+				if v42 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v43))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Replay != "" {
+		const prefix string = ",\"replay\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Replay))
+	}
+	if len(in.Targets) != 0 {
+		const prefix string = ",\"targets\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v44, v45 := range in.Targets {
+				if v44 > 0 {
+					out.RawByte(',')
+				}
+				easyjson851bc74fEncodeCchostPdk8(out, v45)
+			}
+			out.RawByte(']')
+		}
+	}
 	if len(in.Paths) != 0 {
 		const prefix string = ",\"paths\":"
 		if first {
@@ -1353,11 +1515,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v40, v41 := range in.Paths {
-				if v40 > 0 {
+			for v46, v47 := range in.Paths {
+				if v46 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v41))
+				out.String(string(v47))
 			}
 			out.RawByte(']')
 		}
@@ -1382,11 +1544,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v42, v43 := range in.Match {
-				if v42 > 0 {
+			for v48, v49 := range in.Match {
+				if v48 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v43))
+				out.String(string(v49))
 			}
 			out.RawByte(']')
 		}
@@ -1441,11 +1603,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v44, v45 := range in.From {
-				if v44 > 0 {
+			for v50, v51 := range in.From {
+				if v50 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v45))
+				out.String(string(v51))
 			}
 			out.RawByte(']')
 		}
@@ -1460,11 +1622,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v46, v47 := range in.Data {
-				if v46 > 0 {
+			for v52, v53 := range in.Data {
+				if v52 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v47))
+				out.String(string(v53))
 			}
 			out.RawByte(']')
 		}
@@ -1477,7 +1639,17 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk8(out, *in.Command)
+		easyjson851bc74fEncodeCchostPdk9(out, *in.Command)
+	}
+	if in.Code != nil {
+		const prefix string = ",\"code\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson851bc74fEncodeCchostPdk10(out, *in.Code)
 	}
 	if in.Git != nil {
 		const prefix string = ",\"git\":"
@@ -1487,7 +1659,7 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk9(out, *in.Git)
+		easyjson851bc74fEncodeCchostPdk11(out, *in.Git)
 	}
 	if in.When != nil {
 		const prefix string = ",\"when\":"
@@ -1497,11 +1669,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk10(out, *in.When)
+		easyjson851bc74fEncodeCchostPdk12(out, *in.When)
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Condition) {
+func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Condition) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1547,7 +1719,7 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Condition) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Condition) {
+func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Condition) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1579,7 +1751,7 @@ func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Condition) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
+func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Git) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1613,7 +1785,7 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
 				if out.Contents == nil {
 					out.Contents = new(Contents)
 				}
-				easyjson851bc74fDecodeCchostPdk11(in, out.Contents)
+				easyjson851bc74fDecodeCchostPdk13(in, out.Contents)
 			}
 		case "settings":
 			if in.IsNull() {
@@ -1623,7 +1795,7 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
 				if out.Settings == nil {
 					out.Settings = new(Settings)
 				}
-				easyjson851bc74fDecodeCchostPdk12(in, out.Settings)
+				easyjson851bc74fDecodeCchostPdk14(in, out.Settings)
 			}
 		case "push":
 			if in.IsNull() {
@@ -1633,7 +1805,7 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
 				if out.Push == nil {
 					out.Push = new(Push)
 				}
-				easyjson851bc74fDecodeCchostPdk13(in, out.Push)
+				easyjson851bc74fDecodeCchostPdk15(in, out.Push)
 			}
 		case "update":
 			if in.IsNull() {
@@ -1643,7 +1815,7 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
 				if out.Update == nil {
 					out.Update = new(Update)
 				}
-				easyjson851bc74fDecodeCchostPdk14(in, out.Update)
+				easyjson851bc74fDecodeCchostPdk16(in, out.Update)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -1659,7 +1831,7 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Git) {
+func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Git) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1687,7 +1859,7 @@ func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk11(out, *in.Contents)
+		easyjson851bc74fEncodeCchostPdk13(out, *in.Contents)
 	}
 	if in.Settings != nil {
 		const prefix string = ",\"settings\":"
@@ -1697,7 +1869,7 @@ func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk12(out, *in.Settings)
+		easyjson851bc74fEncodeCchostPdk14(out, *in.Settings)
 	}
 	if in.Push != nil {
 		const prefix string = ",\"push\":"
@@ -1707,7 +1879,7 @@ func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk13(out, *in.Push)
+		easyjson851bc74fEncodeCchostPdk15(out, *in.Push)
 	}
 	if in.Update != nil {
 		const prefix string = ",\"update\":"
@@ -1717,11 +1889,11 @@ func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk14(out, *in.Update)
+		easyjson851bc74fEncodeCchostPdk16(out, *in.Update)
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Update) {
+func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Update) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1751,13 +1923,13 @@ func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Update) {
 					out.Stages = (out.Stages)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v48 string
+					var v54 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v48 = string(in.String())
+						v54 = string(in.String())
 					}
-					out.Stages = append(out.Stages, v48)
+					out.Stages = append(out.Stages, v54)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1800,7 +1972,7 @@ func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Update) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Update) {
+func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Update) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1810,11 +1982,11 @@ func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Update) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v49, v50 := range in.Stages {
-				if v49 > 0 {
+			for v55, v56 := range in.Stages {
+				if v55 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v50))
+				out.String(string(v56))
 			}
 			out.RawByte(']')
 		}
@@ -1861,7 +2033,7 @@ func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Update) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Push) {
+func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Push) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1891,13 +2063,13 @@ func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Push) {
 					out.Words = (out.Words)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v51 string
+					var v57 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v51 = string(in.String())
+						v57 = string(in.String())
 					}
-					out.Words = append(out.Words, v51)
+					out.Words = append(out.Words, v57)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1924,13 +2096,13 @@ func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Push) {
 					out.Refspecs = (out.Refspecs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v52 string
+					var v58 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v52 = string(in.String())
+						v58 = string(in.String())
 					}
-					out.Refspecs = append(out.Refspecs, v52)
+					out.Refspecs = append(out.Refspecs, v58)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1949,7 +2121,7 @@ func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Push) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Push) {
+func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Push) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1959,11 +2131,11 @@ func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Push) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v53, v54 := range in.Words {
-				if v53 > 0 {
+			for v59, v60 := range in.Words {
+				if v59 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v54))
+				out.String(string(v60))
 			}
 			out.RawByte(']')
 		}
@@ -1988,18 +2160,18 @@ func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Push) {
 		}
 		{
 			out.RawByte('[')
-			for v55, v56 := range in.Refspecs {
-				if v55 > 0 {
+			for v61, v62 := range in.Refspecs {
+				if v61 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v56))
+				out.String(string(v62))
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Settings) {
+func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Settings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2029,13 +2201,13 @@ func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Settings) {
 					out.Keys = (out.Keys)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v57 string
+					var v63 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v57 = string(in.String())
+						v63 = string(in.String())
 					}
-					out.Keys = append(out.Keys, v57)
+					out.Keys = append(out.Keys, v63)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2068,13 +2240,13 @@ func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Settings) {
 					out.Remotes = (out.Remotes)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v58 string
+					var v64 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v58 = string(in.String())
+						v64 = string(in.String())
 					}
-					out.Remotes = append(out.Remotes, v58)
+					out.Remotes = append(out.Remotes, v64)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2111,7 +2283,7 @@ func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Settings) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Settings) {
+func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Settings) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2121,11 +2293,11 @@ func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Settings) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v59, v60 := range in.Keys {
-				if v59 > 0 {
+			for v65, v66 := range in.Keys {
+				if v65 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v60))
+				out.String(string(v66))
 			}
 			out.RawByte(']')
 		}
@@ -2160,11 +2332,11 @@ func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Settings) {
 		}
 		{
 			out.RawByte('[')
-			for v61, v62 := range in.Remotes {
-				if v61 > 0 {
+			for v67, v68 := range in.Remotes {
+				if v67 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v62))
+				out.String(string(v68))
 			}
 			out.RawByte(']')
 		}
@@ -2201,7 +2373,7 @@ func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Settings) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Contents) {
+func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Contents) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2237,13 +2409,13 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Contents) {
 					out.Revisions = (out.Revisions)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v63 string
+					var v69 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v63 = string(in.String())
+						v69 = string(in.String())
 					}
-					out.Revisions = append(out.Revisions, v63)
+					out.Revisions = append(out.Revisions, v69)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2264,13 +2436,13 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Contents) {
 					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v64 string
+					var v70 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v64 = string(in.String())
+						v70 = string(in.String())
 					}
-					out.Operands = append(out.Operands, v64)
+					out.Operands = append(out.Operands, v70)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2291,13 +2463,13 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Contents) {
 					out.Pathspecs = (out.Pathspecs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v65 string
+					var v71 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v65 = string(in.String())
+						v71 = string(in.String())
 					}
-					out.Pathspecs = append(out.Pathspecs, v65)
+					out.Pathspecs = append(out.Pathspecs, v71)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2370,7 +2542,7 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Contents) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Contents) {
+func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Contents) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2390,11 +2562,11 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v66, v67 := range in.Revisions {
-				if v66 > 0 {
+			for v72, v73 := range in.Revisions {
+				if v72 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v67))
+				out.String(string(v73))
 			}
 			out.RawByte(']')
 		}
@@ -2409,11 +2581,11 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v68, v69 := range in.Operands {
-				if v68 > 0 {
+			for v74, v75 := range in.Operands {
+				if v74 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v69))
+				out.String(string(v75))
 			}
 			out.RawByte(']')
 		}
@@ -2428,11 +2600,11 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v70, v71 := range in.Pathspecs {
-				if v70 > 0 {
+			for v76, v77 := range in.Pathspecs {
+				if v76 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v71))
+				out.String(string(v77))
 			}
 			out.RawByte(']')
 		}
@@ -2529,7 +2701,225 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Contents) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
+func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Code) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "language":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Language = string(in.String())
+			}
+		case "dialect":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Dialect = string(in.String())
+			}
+		case "options":
+			if in.IsNull() {
+				in.Skip()
+				out.Options = nil
+			} else {
+				in.Delim('[')
+				if out.Options == nil {
+					if !in.IsDelim(']') {
+						out.Options = make([]string, 0, 4)
+					} else {
+						out.Options = []string{}
+					}
+				} else {
+					out.Options = (out.Options)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v78 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v78 = string(in.String())
+					}
+					out.Options = append(out.Options, v78)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "args":
+			if in.IsNull() {
+				in.Skip()
+				out.Args = nil
+			} else {
+				in.Delim('[')
+				if out.Args == nil {
+					if !in.IsDelim(']') {
+						out.Args = make([]string, 0, 4)
+					} else {
+						out.Args = []string{}
+					}
+				} else {
+					out.Args = (out.Args)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v79 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v79 = string(in.String())
+					}
+					out.Args = append(out.Args, v79)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "text":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Text = string(in.String())
+			}
+		case "file":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.File = string(in.String())
+			}
+		case "from_stdin":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.FromStdin = bool(in.Bool())
+			}
+		case "only_tightens":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.OnlyTightens = bool(in.Bool())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Code) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.Language != "" {
+		const prefix string = ",\"language\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.Language))
+	}
+	if in.Dialect != "" {
+		const prefix string = ",\"dialect\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Dialect))
+	}
+	if len(in.Options) != 0 {
+		const prefix string = ",\"options\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v80, v81 := range in.Options {
+				if v80 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v81))
+			}
+			out.RawByte(']')
+		}
+	}
+	if len(in.Args) != 0 {
+		const prefix string = ",\"args\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v82, v83 := range in.Args {
+				if v82 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v83))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Text != "" {
+		const prefix string = ",\"text\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Text))
+	}
+	if in.File != "" {
+		const prefix string = ",\"file\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.File))
+	}
+	if in.FromStdin {
+		const prefix string = ",\"from_stdin\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.FromStdin))
+	}
+	if in.OnlyTightens {
+		const prefix string = ",\"only_tightens\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.OnlyTightens))
+	}
+	out.RawByte('}')
+}
+func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Command) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2559,13 +2949,13 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v72 string
+					var v84 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v72 = string(in.String())
+						v84 = string(in.String())
 					}
-					out.Args = append(out.Args, v72)
+					out.Args = append(out.Args, v84)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2598,9 +2988,9 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 					out.Env = (out.Env)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v73 Variable
-					easyjson851bc74fDecodeCchostPdk15(in, &v73)
-					out.Env = append(out.Env, v73)
+					var v85 Variable
+					easyjson851bc74fDecodeCchostPdk17(in, &v85)
+					out.Env = append(out.Env, v85)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2647,7 +3037,7 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Command) {
+func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Command) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2657,11 +3047,11 @@ func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v74, v75 := range in.Args {
-				if v74 > 0 {
+			for v86, v87 := range in.Args {
+				if v86 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v75))
+				out.String(string(v87))
 			}
 			out.RawByte(']')
 		}
@@ -2696,11 +3086,11 @@ func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 		}
 		{
 			out.RawByte('[')
-			for v76, v77 := range in.Env {
-				if v76 > 0 {
+			for v88, v89 := range in.Env {
+				if v88 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk15(out, v77)
+				easyjson851bc74fEncodeCchostPdk17(out, v89)
 			}
 			out.RawByte(']')
 		}
@@ -2747,7 +3137,7 @@ func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Variable) {
+func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Variable) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2787,7 +3177,7 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Variable) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Variable) {
+func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Variable) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2806,6 +3196,68 @@ func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Variable) {
 			out.RawString(prefix)
 		}
 		out.String(string(in.Value))
+	}
+	out.RawByte('}')
+}
+func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Target) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "kind":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Kind = TargetKind(in.String())
+			}
+		case "name":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Name = string(in.String())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Target) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.Kind != "" {
+		const prefix string = ",\"kind\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.Kind))
+	}
+	if in.Name != "" {
+		const prefix string = ",\"name\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Name))
 	}
 	out.RawByte('}')
 }
@@ -2851,13 +3303,13 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 					out.Values = (out.Values)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v78 string
+					var v90 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v78 = string(in.String())
+						v90 = string(in.String())
 					}
-					out.Values = append(out.Values, v78)
+					out.Values = append(out.Values, v90)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2894,9 +3346,9 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v79 Operand
-					easyjson851bc74fDecodeCchostPdk5(in, &v79)
-					out.Operands = append(out.Operands, v79)
+					var v91 Operand
+					easyjson851bc74fDecodeCchostPdk5(in, &v91)
+					out.Operands = append(out.Operands, v91)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2955,11 +3407,11 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v80, v81 := range in.Values {
-				if v80 > 0 {
+			for v92, v93 := range in.Values {
+				if v92 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v81))
+				out.String(string(v93))
 			}
 			out.RawByte(']')
 		}
@@ -2994,11 +3446,11 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v82, v83 := range in.Operands {
-				if v82 > 0 {
+			for v94, v95 := range in.Operands {
+				if v94 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk5(out, v83)
+				easyjson851bc74fEncodeCchostPdk5(out, v95)
 			}
 			out.RawByte(']')
 		}

@@ -20,22 +20,76 @@ func (d Danger) Valid() bool { return slices.Contains([]Danger{"", None, Low, Me
 
 // Validate reports the first thing in a reply that the ABI does not allow.
 func (r *Reply) Validate() error {
-	if r.ABI != ABI {
+	if r.ABI < OldestABI || r.ABI > ABI {
 		return errors.New("it is of ABI version " + strconv.Itoa(r.ABI) + ", not " + strconv.Itoa(ABI))
 	}
-	if len(r.Effects) == 0 {
+	if len(r.Effects)+len(r.Questions) == 0 {
 		return errors.New("it has no effects")
 	}
 	for i := range r.Effects {
-		if err := cmp.Or(r.Effects[i].validate(), r.Effects[i].Git.validate()); err != nil {
+		e := &r.Effects[i]
+		if err := cmp.Or(e.validate(), e.Git.validate(), e.Code.validate()); err != nil {
+			return err
+		}
+	}
+	for _, q := range r.Questions {
+		if err := q.Validate(); err != nil {
 			return err
 		}
 	}
 	return r.Prints.validate()
 }
 
-func (e *Effect) validate() error {
+// Valid reports whether this version of the ABI has the value.
+func (r Replay) Valid() bool { return r == "" || r == Safe || r == Unsafe }
+
+// Valid reports whether this version of the ABI has the sort of target.
+func (k TargetKind) Valid() bool {
+	return slices.Contains([]TargetKind{BranchTarget, HostTarget, ContextTarget, ProfileTarget, DatabaseTarget}, k)
+}
+
+// Validate reports what the ABI does not allow in a question.
+func (q Question) Validate() error {
 	switch {
+	case !slices.Contains([]Topic{FileText, Setting, CurrentBranch, Upstream, RemoteNames}, q.Topic):
+		return invalid("topic", q.Topic)
+	case q.Topic == Setting && !slices.Contains([]Format{JSON, TOML, YAML, INI}, q.Format):
+		return invalid("format", q.Format)
+	case q.Topic == Setting && len(q.Key) == 0:
+		return errors.New("a question for a setting has no key")
+	case q.Path == "" && (q.Topic == FileText || q.Topic == Setting):
+		return errors.New("a question about a file has no path")
+	}
+	return nil
+}
+
+func (c *Code) validate() error {
+	switch {
+	case c == nil:
+		return nil
+	case c.Language == "":
+		return errors.New("code has no language")
+	case c.FromStdin && c.File != "":
+		return errors.New("code comes both from a file and from standard input")
+	}
+	return nil
+}
+
+var causes = []Cause{"", UnknownVerb, UnknownFlag, UnknownValue, UnknownVariable, UnknownProgram, UnknownSyntax}
+
+func (e *Effect) validate() error {
+	for _, target := range e.Targets {
+		if !target.Kind.Valid() {
+			return invalid("kind of target", target.Kind)
+		}
+	}
+	switch {
+	case !slices.Contains(causes, e.Cause):
+		return invalid("cause", e.Cause)
+	case !e.Replay.Valid():
+		return invalid("value of replay", e.Replay)
+	case e.Code != nil && e.Kind == Run:
+		return errors.New(`a "run" effect carries no code`)
 	case !e.Kind.Valid():
 		return invalid("kind", e.Kind)
 	case !e.Danger.Valid():

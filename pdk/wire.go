@@ -1,7 +1,10 @@
 package pdk
 
 // ABI is the version of the wire format. Requests and replies both carry it.
-const ABI = 1
+const ABI = 2
+
+// OldestABI is the first version that the host still speaks.
+const OldestABI = 1
 
 // Request is one invocation of a program. Its strings may contain holes.
 //
@@ -21,6 +24,14 @@ type Request struct {
 	// Parsed is Args as the spec reads them. It is sent only to modules that
 	// have no spec engine of their own.
 	Parsed *Parsed
+
+	// Code makes this a request to the checker of a language. Program, Args and Env are
+	// then the interpreter's, and Stdin is its input, unless that is the code itself.
+	Code *Code
+	// Carrier is the id of the effect that carries Code.
+	Carrier string
+	// Answers holds one for each question that the checker has asked about this invocation.
+	Answers []Answer
 }
 
 // Variable is one environment variable.
@@ -55,8 +66,10 @@ type Flag struct {
 //easyjson:json
 type Reply struct {
 	ABI int
-	// Effects is never empty: a program that touches nothing has [Compute].
+	// Effects is empty only beside Questions: a program that touches nothing has [Compute].
 	Effects []Effect
+	// Questions makes the host call again, with answers. Of this reply only Dir then counts.
+	Questions []Question
 	// Dir is the folder that the program changes to first, as in `git -C`.
 	// Every relative path of the reply starts there.
 	Dir string
@@ -65,6 +78,8 @@ type Reply struct {
 	// ObeysNothing says that no file of the working folder, or of one above it, and
 	// no file that the program is given can make it do more than Effects says.
 	ObeysNothing bool
+	// IgnoresStdin says that the program surely leaves its standard input unread.
+	IgnoresStdin bool
 	// Credentials holds the texts, from the arguments, variables or input, that the log must not keep.
 	Credentials []string
 	// Equivalents holds other command lines that do all or a part of what this
@@ -122,6 +137,13 @@ type Effect struct {
 	// remote history". The host appends Paths. Hint suggests a safer way.
 	Phrase string
 	Hint   string
+	// Cause, for Unknown, is the sort of thing that is not understood, and Blame holds the arguments at fault.
+	Cause Cause
+	Blame []string
+	// Replay says whether reviewed text may do this again with nobody watching.
+	Replay Replay
+	// Targets names what the effect acts on, other than files.
+	Targets []Target
 
 	Paths []string
 	// Tree extends the effect to what lies beneath Paths.
@@ -142,11 +164,125 @@ type Effect struct {
 	Data []string
 
 	Command *Command
+	// Code is text that the checker of its language judges, in the place of this effect.
+	Code *Code
 	// Git ties the effect to the state of a repository.
 	Git *Git
 	// When limits the effect to a condition that the host resolves.
 	When *Condition
 }
+
+// Cause is the sort of thing that is not understood. The empty one counts as [UnknownVerb].
+type Cause string
+
+// The causes.
+const (
+	UnknownVerb     Cause = "verb"     // a subcommand or a statement, which could do all that the program can
+	UnknownFlag     Cause = "flag"     // an option
+	UnknownValue    Cause = "value"    // an operand, or the value of an option
+	UnknownVariable Cause = "variable" // what an environment variable does to the program
+	UnknownProgram  Cause = "program"  // the program itself
+	UnknownSyntax   Cause = "syntax"   // text that cannot be parsed or followed
+)
+
+// Replay says whether an effect may be repeated at the wrong moment. The empty one goes by kind. Unsafe then are
+// Delete, Send, Service, System, a Write of Attributes, a Repository effect above Low, and an unknown verb.
+type Replay string
+
+// The values of Replay.
+const (
+	Safe   Replay = "safe"
+	Unsafe Replay = "unsafe"
+)
+
+// A Target is something that an effect acts on. Its Name is [Any] if it cannot be told.
+type Target struct {
+	Kind TargetKind
+	Name string
+}
+
+// TargetKind is a sort of target.
+type TargetKind string
+
+// The sorts of target.
+const (
+	BranchTarget   TargetKind = "branch"
+	HostTarget     TargetKind = "host"
+	ContextTarget  TargetKind = "context" // of a cluster
+	ProfileTarget  TargetKind = "profile" // of a cloud
+	DatabaseTarget TargetKind = "database"
+)
+
+// Code is text in a language. It comes from Text, from File or from standard input; for the last
+// two the host fills in Text. The effect that carries it stands as it is if the text cannot be had,
+// or if the language has no checker.
+type Code struct {
+	// Language is a lower-case name, such as "sql", "python" or "javascript".
+	Language string
+	// Dialect tells apart the interpreters of a language, such as "postgres" or "deno".
+	Dialect string
+	// Options holds those of the interpreter that change what the text means, such as python's "-I".
+	// A language's checker must not understand a dialect or an option that it does not know.
+	Options []string
+	// Args holds the arguments that the code itself gets.
+	Args []string
+
+	Text      string
+	File      string
+	FromStdin bool
+
+	// OnlyTightens keeps the carrying effect, and adds the code's. File implies it, since a file can change before it is run.
+	OnlyTightens bool
+}
+
+// A Question asks the host for a fact. An installed checker may ask only what its manifest declares.
+type Question struct {
+	Topic Topic
+	// Path is the file, or a folder of the repository. It starts in [Reply.Dir], or with "~/" in the home folder.
+	Path string
+	// Format and Key, for a Setting, are the file's syntax and the names that lead to the value.
+	Format Format
+	Key    []string
+}
+
+// Topic is a sort of question.
+type Topic string
+
+// The topics.
+const (
+	FileText      Topic = "file"     // the text of a file. It only tightens: the effects that were found without it stay
+	Setting       Topic = "setting"  // one value of a settings file, as text
+	CurrentBranch Topic = "branch"   // the branch that is checked out
+	Upstream      Topic = "upstream" // what that branch follows, as REMOTE/BRANCH
+	RemoteNames   Topic = "remotes"  // the names of the remotes, one on each line
+)
+
+// Format is the syntax of a settings file.
+type Format string
+
+// The formats.
+const (
+	JSON Format = "json"
+	TOML Format = "toml"
+	YAML Format = "yaml"
+	INI  Format = "ini" // the key is a section and a name
+)
+
+// An Answer is what the host says to a question. With no Status the fact is not known, and could be anything.
+type Answer struct {
+	Question Question
+	Status   Status
+	Text     string
+}
+
+// Status is what the host has found out.
+type Status string
+
+// The values of Status.
+const (
+	Found  Status = "found"  // Text holds the fact
+	Absent Status = "absent" // there is no such file, key, branch or upstream
+)
 
 // WriteMode is a way of writing.
 type WriteMode string
@@ -241,6 +377,10 @@ type Output struct {
 	Text string
 	// Many, for Line, says that there may be any number of such lines.
 	Many bool
+	// AtMostOne, for InputLines, says that no more than one is chosen.
+	AtMostOne bool
+	// NamesInFolders, for PathList, says that a folder is shown as the visible names in it, as by ls.
+	NamesInFolders bool
 	// Paths and Filter describe a PathList. Bare says that paths under "."
 	// are printed without "./", and so could look like options.
 	Paths  []string
@@ -263,14 +403,6 @@ const (
 	TempPath       OutputKind = "temp"            // a new name in the folder Text, or else in the temp folder
 	RepositoryRoot OutputKind = "repository-root" // the top of the git work tree
 	Nested         OutputKind = "nested"          // what the nested command prints, and nothing else
-)
-
-// In two kinds of output that have no text, a word in [Output.Text] says more.
-const (
-	// NamesInFolders, for a PathList, says that a folder is shown as the visible names in it, as by ls.
-	NamesInFolders = "names"
-	// OneLine, for InputLines, says that at most one is chosen.
-	OneLine = "one"
 )
 
 // Separator is what stands between items of output.

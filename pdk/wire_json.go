@@ -121,6 +121,45 @@ func easyjson6ad13bedDecodeCchostPdk(in *jlexer.Lexer, out *Request) {
 				}
 				easyjson6ad13bedDecodeCchostPdk2(in, out.Parsed)
 			}
+		case "code":
+			if in.IsNull() {
+				in.Skip()
+				out.Code = nil
+			} else {
+				if out.Code == nil {
+					out.Code = new(Code)
+				}
+				easyjson6ad13bedDecodeCchostPdk3(in, out.Code)
+			}
+		case "carrier":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Carrier = string(in.String())
+			}
+		case "answers":
+			if in.IsNull() {
+				in.Skip()
+				out.Answers = nil
+			} else {
+				in.Delim('[')
+				if out.Answers == nil {
+					if !in.IsDelim(']') {
+						out.Answers = make([]Answer, 0, 0)
+					} else {
+						out.Answers = []Answer{}
+					}
+				} else {
+					out.Answers = (out.Answers)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v3 Answer
+					easyjson6ad13bedDecodeCchostPdk4(in, &v3)
+					out.Answers = append(out.Answers, v3)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
 		default:
 			in.AddError(&jlexer.LexerError{
 				Offset: in.GetPos(),
@@ -165,11 +204,11 @@ func easyjson6ad13bedEncodeCchostPdk(out *jwriter.Writer, in Request) {
 		}
 		{
 			out.RawByte('[')
-			for v3, v4 := range in.Args {
-				if v3 > 0 {
+			for v4, v5 := range in.Args {
+				if v4 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v4))
+				out.String(string(v5))
 			}
 			out.RawByte(']')
 		}
@@ -184,11 +223,11 @@ func easyjson6ad13bedEncodeCchostPdk(out *jwriter.Writer, in Request) {
 		}
 		{
 			out.RawByte('[')
-			for v5, v6 := range in.Env {
-				if v5 > 0 {
+			for v6, v7 := range in.Env {
+				if v6 > 0 {
 					out.RawByte(',')
 				}
-				easyjson6ad13bedEncodeCchostPdk1(out, v6)
+				easyjson6ad13bedEncodeCchostPdk1(out, v7)
 			}
 			out.RawByte(']')
 		}
@@ -223,6 +262,45 @@ func easyjson6ad13bedEncodeCchostPdk(out *jwriter.Writer, in Request) {
 		}
 		easyjson6ad13bedEncodeCchostPdk2(out, *in.Parsed)
 	}
+	if in.Code != nil {
+		const prefix string = ",\"code\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson6ad13bedEncodeCchostPdk3(out, *in.Code)
+	}
+	if in.Carrier != "" {
+		const prefix string = ",\"carrier\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Carrier))
+	}
+	if len(in.Answers) != 0 {
+		const prefix string = ",\"answers\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v8, v9 := range in.Answers {
+				if v8 > 0 {
+					out.RawByte(',')
+				}
+				easyjson6ad13bedEncodeCchostPdk4(out, v9)
+			}
+			out.RawByte(']')
+		}
+	}
 	out.RawByte('}')
 }
 
@@ -234,6 +312,422 @@ func (v Request) MarshalEasyJSON(w *jwriter.Writer) {
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Request) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson6ad13bedDecodeCchostPdk(l, v)
+}
+func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Answer) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "question":
+			easyjson6ad13bedDecodeCchostPdk5(in, &out.Question)
+		case "status":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Status = Status(in.String())
+			}
+		case "text":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Text = string(in.String())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Answer) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if true {
+		const prefix string = ",\"question\":"
+		first = false
+		out.RawString(prefix[1:])
+		easyjson6ad13bedEncodeCchostPdk5(out, in.Question)
+	}
+	if in.Status != "" {
+		const prefix string = ",\"status\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Status))
+	}
+	if in.Text != "" {
+		const prefix string = ",\"text\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Text))
+	}
+	out.RawByte('}')
+}
+func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Question) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "topic":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Topic = Topic(in.String())
+			}
+		case "path":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Path = string(in.String())
+			}
+		case "format":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Format = Format(in.String())
+			}
+		case "key":
+			if in.IsNull() {
+				in.Skip()
+				out.Key = nil
+			} else {
+				in.Delim('[')
+				if out.Key == nil {
+					if !in.IsDelim(']') {
+						out.Key = make([]string, 0, 4)
+					} else {
+						out.Key = []string{}
+					}
+				} else {
+					out.Key = (out.Key)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v10 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v10 = string(in.String())
+					}
+					out.Key = append(out.Key, v10)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Question) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.Topic != "" {
+		const prefix string = ",\"topic\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.Topic))
+	}
+	if in.Path != "" {
+		const prefix string = ",\"path\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Path))
+	}
+	if in.Format != "" {
+		const prefix string = ",\"format\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Format))
+	}
+	if len(in.Key) != 0 {
+		const prefix string = ",\"key\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v11, v12 := range in.Key {
+				if v11 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v12))
+			}
+			out.RawByte(']')
+		}
+	}
+	out.RawByte('}')
+}
+func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Code) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "language":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Language = string(in.String())
+			}
+		case "dialect":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Dialect = string(in.String())
+			}
+		case "options":
+			if in.IsNull() {
+				in.Skip()
+				out.Options = nil
+			} else {
+				in.Delim('[')
+				if out.Options == nil {
+					if !in.IsDelim(']') {
+						out.Options = make([]string, 0, 4)
+					} else {
+						out.Options = []string{}
+					}
+				} else {
+					out.Options = (out.Options)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v13 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v13 = string(in.String())
+					}
+					out.Options = append(out.Options, v13)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "args":
+			if in.IsNull() {
+				in.Skip()
+				out.Args = nil
+			} else {
+				in.Delim('[')
+				if out.Args == nil {
+					if !in.IsDelim(']') {
+						out.Args = make([]string, 0, 4)
+					} else {
+						out.Args = []string{}
+					}
+				} else {
+					out.Args = (out.Args)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v14 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v14 = string(in.String())
+					}
+					out.Args = append(out.Args, v14)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "text":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Text = string(in.String())
+			}
+		case "file":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.File = string(in.String())
+			}
+		case "from_stdin":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.FromStdin = bool(in.Bool())
+			}
+		case "only_tightens":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.OnlyTightens = bool(in.Bool())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson6ad13bedEncodeCchostPdk3(out *jwriter.Writer, in Code) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.Language != "" {
+		const prefix string = ",\"language\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.Language))
+	}
+	if in.Dialect != "" {
+		const prefix string = ",\"dialect\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Dialect))
+	}
+	if len(in.Options) != 0 {
+		const prefix string = ",\"options\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v15, v16 := range in.Options {
+				if v15 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v16))
+			}
+			out.RawByte(']')
+		}
+	}
+	if len(in.Args) != 0 {
+		const prefix string = ",\"args\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v17, v18 := range in.Args {
+				if v17 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v18))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Text != "" {
+		const prefix string = ",\"text\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Text))
+	}
+	if in.File != "" {
+		const prefix string = ",\"file\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.File))
+	}
+	if in.FromStdin {
+		const prefix string = ",\"from_stdin\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.FromStdin))
+	}
+	if in.OnlyTightens {
+		const prefix string = ",\"only_tightens\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.OnlyTightens))
+	}
+	out.RawByte('}')
 }
 func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 	isTopLevel := in.IsStart()
@@ -271,9 +765,9 @@ func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 					out.Flags = (out.Flags)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v7 Flag
-					easyjson6ad13bedDecodeCchostPdk3(in, &v7)
-					out.Flags = append(out.Flags, v7)
+					var v19 Flag
+					easyjson6ad13bedDecodeCchostPdk6(in, &v19)
+					out.Flags = append(out.Flags, v19)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -294,9 +788,9 @@ func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 					out.Outer = (out.Outer)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v8 Flag
-					easyjson6ad13bedDecodeCchostPdk3(in, &v8)
-					out.Outer = append(out.Outer, v8)
+					var v20 Flag
+					easyjson6ad13bedDecodeCchostPdk6(in, &v20)
+					out.Outer = append(out.Outer, v20)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -317,13 +811,13 @@ func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v9 string
+					var v21 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v9 = string(in.String())
+						v21 = string(in.String())
 					}
-					out.Operands = append(out.Operands, v9)
+					out.Operands = append(out.Operands, v21)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -374,11 +868,11 @@ func easyjson6ad13bedEncodeCchostPdk2(out *jwriter.Writer, in Parsed) {
 		}
 		{
 			out.RawByte('[')
-			for v10, v11 := range in.Flags {
-				if v10 > 0 {
+			for v22, v23 := range in.Flags {
+				if v22 > 0 {
 					out.RawByte(',')
 				}
-				easyjson6ad13bedEncodeCchostPdk3(out, v11)
+				easyjson6ad13bedEncodeCchostPdk6(out, v23)
 			}
 			out.RawByte(']')
 		}
@@ -393,11 +887,11 @@ func easyjson6ad13bedEncodeCchostPdk2(out *jwriter.Writer, in Parsed) {
 		}
 		{
 			out.RawByte('[')
-			for v12, v13 := range in.Outer {
-				if v12 > 0 {
+			for v24, v25 := range in.Outer {
+				if v24 > 0 {
 					out.RawByte(',')
 				}
-				easyjson6ad13bedEncodeCchostPdk3(out, v13)
+				easyjson6ad13bedEncodeCchostPdk6(out, v25)
 			}
 			out.RawByte(']')
 		}
@@ -412,11 +906,11 @@ func easyjson6ad13bedEncodeCchostPdk2(out *jwriter.Writer, in Parsed) {
 		}
 		{
 			out.RawByte('[')
-			for v14, v15 := range in.Operands {
-				if v14 > 0 {
+			for v26, v27 := range in.Operands {
+				if v26 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v15))
+				out.String(string(v27))
 			}
 			out.RawByte(']')
 		}
@@ -443,7 +937,7 @@ func easyjson6ad13bedEncodeCchostPdk2(out *jwriter.Writer, in Parsed) {
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Flag) {
+func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Flag) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -473,13 +967,13 @@ func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Flag) {
 					out.Names = (out.Names)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v16 string
+					var v28 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v16 = string(in.String())
+						v28 = string(in.String())
 					}
-					out.Names = append(out.Names, v16)
+					out.Names = append(out.Names, v28)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -500,13 +994,13 @@ func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Flag) {
 					out.Values = (out.Values)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v17 string
+					var v29 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v17 = string(in.String())
+						v29 = string(in.String())
 					}
-					out.Values = append(out.Values, v17)
+					out.Values = append(out.Values, v29)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -525,7 +1019,7 @@ func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Flag) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk3(out *jwriter.Writer, in Flag) {
+func easyjson6ad13bedEncodeCchostPdk6(out *jwriter.Writer, in Flag) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -535,11 +1029,11 @@ func easyjson6ad13bedEncodeCchostPdk3(out *jwriter.Writer, in Flag) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v18, v19 := range in.Names {
-				if v18 > 0 {
+			for v30, v31 := range in.Names {
+				if v30 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v19))
+				out.String(string(v31))
 			}
 			out.RawByte(']')
 		}
@@ -554,11 +1048,11 @@ func easyjson6ad13bedEncodeCchostPdk3(out *jwriter.Writer, in Flag) {
 		}
 		{
 			out.RawByte('[')
-			for v20, v21 := range in.Values {
-				if v20 > 0 {
+			for v32, v33 := range in.Values {
+				if v32 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v21))
+				out.String(string(v33))
 			}
 			out.RawByte(']')
 		}
@@ -627,7 +1121,7 @@ func easyjson6ad13bedEncodeCchostPdk1(out *jwriter.Writer, in Variable) {
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Reply) {
+func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -663,9 +1157,32 @@ func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Reply) {
 					out.Effects = (out.Effects)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v22 Effect
-					easyjson6ad13bedDecodeCchostPdk5(in, &v22)
-					out.Effects = append(out.Effects, v22)
+					var v34 Effect
+					easyjson6ad13bedDecodeCchostPdk8(in, &v34)
+					out.Effects = append(out.Effects, v34)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "questions":
+			if in.IsNull() {
+				in.Skip()
+				out.Questions = nil
+			} else {
+				in.Delim('[')
+				if out.Questions == nil {
+					if !in.IsDelim(']') {
+						out.Questions = make([]Question, 0, 0)
+					} else {
+						out.Questions = []Question{}
+					}
+				} else {
+					out.Questions = (out.Questions)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v35 Question
+					easyjson6ad13bedDecodeCchostPdk5(in, &v35)
+					out.Questions = append(out.Questions, v35)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -684,13 +1201,19 @@ func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Reply) {
 				if out.Prints == nil {
 					out.Prints = new(Output)
 				}
-				easyjson6ad13bedDecodeCchostPdk6(in, out.Prints)
+				easyjson6ad13bedDecodeCchostPdk9(in, out.Prints)
 			}
 		case "obeys_nothing":
 			if in.IsNull() {
 				in.Skip()
 			} else {
 				out.ObeysNothing = bool(in.Bool())
+			}
+		case "ignores_stdin":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.IgnoresStdin = bool(in.Bool())
 			}
 		case "credentials":
 			if in.IsNull() {
@@ -708,13 +1231,13 @@ func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Reply) {
 					out.Credentials = (out.Credentials)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v23 string
+					var v36 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v23 = string(in.String())
+						v36 = string(in.String())
 					}
-					out.Credentials = append(out.Credentials, v23)
+					out.Credentials = append(out.Credentials, v36)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -735,34 +1258,34 @@ func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Reply) {
 					out.Equivalents = (out.Equivalents)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v24 []string
+					var v37 []string
 					if in.IsNull() {
 						in.Skip()
-						v24 = nil
+						v37 = nil
 					} else {
 						in.Delim('[')
-						if v24 == nil {
+						if v37 == nil {
 							if !in.IsDelim(']') {
-								v24 = make([]string, 0, 4)
+								v37 = make([]string, 0, 4)
 							} else {
-								v24 = []string{}
+								v37 = []string{}
 							}
 						} else {
-							v24 = (v24)[:0]
+							v37 = (v37)[:0]
 						}
 						for !in.IsDelim(']') {
-							var v25 string
+							var v38 string
 							if in.IsNull() {
 								in.Skip()
 							} else {
-								v25 = string(in.String())
+								v38 = string(in.String())
 							}
-							v24 = append(v24, v25)
+							v37 = append(v37, v38)
 							in.WantComma()
 						}
 						in.Delim(']')
 					}
-					out.Equivalents = append(out.Equivalents, v24)
+					out.Equivalents = append(out.Equivalents, v37)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -783,9 +1306,9 @@ func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Reply) {
 					out.Readings = (out.Readings)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v26 Parsed
-					easyjson6ad13bedDecodeCchostPdk2(in, &v26)
-					out.Readings = append(out.Readings, v26)
+					var v39 Parsed
+					easyjson6ad13bedDecodeCchostPdk2(in, &v39)
+					out.Readings = append(out.Readings, v39)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -804,7 +1327,7 @@ func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Reply) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Reply) {
+func easyjson6ad13bedEncodeCchostPdk7(out *jwriter.Writer, in Reply) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -824,11 +1347,30 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Reply) {
 		}
 		{
 			out.RawByte('[')
-			for v27, v28 := range in.Effects {
-				if v27 > 0 {
+			for v40, v41 := range in.Effects {
+				if v40 > 0 {
 					out.RawByte(',')
 				}
-				easyjson6ad13bedEncodeCchostPdk5(out, v28)
+				easyjson6ad13bedEncodeCchostPdk8(out, v41)
+			}
+			out.RawByte(']')
+		}
+	}
+	if len(in.Questions) != 0 {
+		const prefix string = ",\"questions\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v42, v43 := range in.Questions {
+				if v42 > 0 {
+					out.RawByte(',')
+				}
+				easyjson6ad13bedEncodeCchostPdk5(out, v43)
 			}
 			out.RawByte(']')
 		}
@@ -851,7 +1393,7 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Reply) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk6(out, *in.Prints)
+		easyjson6ad13bedEncodeCchostPdk9(out, *in.Prints)
 	}
 	if in.ObeysNothing {
 		const prefix string = ",\"obeys_nothing\":"
@@ -863,6 +1405,16 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Reply) {
 		}
 		out.Bool(bool(in.ObeysNothing))
 	}
+	if in.IgnoresStdin {
+		const prefix string = ",\"ignores_stdin\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.IgnoresStdin))
+	}
 	if len(in.Credentials) != 0 {
 		const prefix string = ",\"credentials\":"
 		if first {
@@ -873,11 +1425,11 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Reply) {
 		}
 		{
 			out.RawByte('[')
-			for v29, v30 := range in.Credentials {
-				if v29 > 0 {
+			for v44, v45 := range in.Credentials {
+				if v44 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v30))
+				out.String(string(v45))
 			}
 			out.RawByte(']')
 		}
@@ -892,19 +1444,19 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Reply) {
 		}
 		{
 			out.RawByte('[')
-			for v31, v32 := range in.Equivalents {
-				if v31 > 0 {
+			for v46, v47 := range in.Equivalents {
+				if v46 > 0 {
 					out.RawByte(',')
 				}
-				if v32 == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
+				if v47 == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
 					out.RawString("null")
 				} else {
 					out.RawByte('[')
-					for v33, v34 := range v32 {
-						if v33 > 0 {
+					for v48, v49 := range v47 {
+						if v48 > 0 {
 							out.RawByte(',')
 						}
-						out.String(string(v34))
+						out.String(string(v49))
 					}
 					out.RawByte(']')
 				}
@@ -922,11 +1474,11 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Reply) {
 		}
 		{
 			out.RawByte('[')
-			for v35, v36 := range in.Readings {
-				if v35 > 0 {
+			for v50, v51 := range in.Readings {
+				if v50 > 0 {
 					out.RawByte(',')
 				}
-				easyjson6ad13bedEncodeCchostPdk2(out, v36)
+				easyjson6ad13bedEncodeCchostPdk2(out, v51)
 			}
 			out.RawByte(']')
 		}
@@ -936,14 +1488,14 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Reply) {
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Reply) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjson6ad13bedEncodeCchostPdk4(w, v)
+	easyjson6ad13bedEncodeCchostPdk7(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Reply) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjson6ad13bedDecodeCchostPdk4(l, v)
+	easyjson6ad13bedDecodeCchostPdk7(l, v)
 }
-func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
+func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Output) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -975,6 +1527,18 @@ func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
 			} else {
 				out.Many = bool(in.Bool())
 			}
+		case "at_most_one":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.AtMostOne = bool(in.Bool())
+			}
+		case "names_in_folders":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.NamesInFolders = bool(in.Bool())
+			}
 		case "paths":
 			if in.IsNull() {
 				in.Skip()
@@ -991,13 +1555,13 @@ func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
 					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v37 string
+					var v52 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v37 = string(in.String())
+						v52 = string(in.String())
 					}
-					out.Paths = append(out.Paths, v37)
+					out.Paths = append(out.Paths, v52)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1010,7 +1574,7 @@ func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
 				if out.Filter == nil {
 					out.Filter = new(Filter)
 				}
-				easyjson6ad13bedDecodeCchostPdk7(in, out.Filter)
+				easyjson6ad13bedDecodeCchostPdk10(in, out.Filter)
 			}
 		case "bare":
 			if in.IsNull() {
@@ -1038,7 +1602,7 @@ func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk6(out *jwriter.Writer, in Output) {
+func easyjson6ad13bedEncodeCchostPdk9(out *jwriter.Writer, in Output) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1068,6 +1632,26 @@ func easyjson6ad13bedEncodeCchostPdk6(out *jwriter.Writer, in Output) {
 		}
 		out.Bool(bool(in.Many))
 	}
+	if in.AtMostOne {
+		const prefix string = ",\"at_most_one\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.AtMostOne))
+	}
+	if in.NamesInFolders {
+		const prefix string = ",\"names_in_folders\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.NamesInFolders))
+	}
 	if len(in.Paths) != 0 {
 		const prefix string = ",\"paths\":"
 		if first {
@@ -1078,11 +1662,11 @@ func easyjson6ad13bedEncodeCchostPdk6(out *jwriter.Writer, in Output) {
 		}
 		{
 			out.RawByte('[')
-			for v38, v39 := range in.Paths {
-				if v38 > 0 {
+			for v53, v54 := range in.Paths {
+				if v53 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v39))
+				out.String(string(v54))
 			}
 			out.RawByte(']')
 		}
@@ -1095,7 +1679,7 @@ func easyjson6ad13bedEncodeCchostPdk6(out *jwriter.Writer, in Output) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk7(out, *in.Filter)
+		easyjson6ad13bedEncodeCchostPdk10(out, *in.Filter)
 	}
 	if in.Bare {
 		const prefix string = ",\"bare\":"
@@ -1119,7 +1703,7 @@ func easyjson6ad13bedEncodeCchostPdk6(out *jwriter.Writer, in Output) {
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
+func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1149,13 +1733,13 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Include = (out.Include)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v40 string
+					var v55 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v40 = string(in.String())
+						v55 = string(in.String())
 					}
-					out.Include = append(out.Include, v40)
+					out.Include = append(out.Include, v55)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1176,13 +1760,13 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Exclude = (out.Exclude)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v41 string
+					var v56 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v41 = string(in.String())
+						v56 = string(in.String())
 					}
-					out.Exclude = append(out.Exclude, v41)
+					out.Exclude = append(out.Exclude, v56)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1203,13 +1787,13 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Prune = (out.Prune)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v42 string
+					var v57 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v42 = string(in.String())
+						v57 = string(in.String())
 					}
-					out.Prune = append(out.Prune, v42)
+					out.Prune = append(out.Prune, v57)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1270,7 +1854,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
+func easyjson6ad13bedEncodeCchostPdk10(out *jwriter.Writer, in Filter) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1280,11 +1864,11 @@ func easyjson6ad13bedEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v43, v44 := range in.Include {
-				if v43 > 0 {
+			for v58, v59 := range in.Include {
+				if v58 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v44))
+				out.String(string(v59))
 			}
 			out.RawByte(']')
 		}
@@ -1299,11 +1883,11 @@ func easyjson6ad13bedEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		}
 		{
 			out.RawByte('[')
-			for v45, v46 := range in.Exclude {
-				if v45 > 0 {
+			for v60, v61 := range in.Exclude {
+				if v60 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v46))
+				out.String(string(v61))
 			}
 			out.RawByte(']')
 		}
@@ -1318,11 +1902,11 @@ func easyjson6ad13bedEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		}
 		{
 			out.RawByte('[')
-			for v47, v48 := range in.Prune {
-				if v47 > 0 {
+			for v62, v63 := range in.Prune {
+				if v62 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v48))
+				out.String(string(v63))
 			}
 			out.RawByte(']')
 		}
@@ -1399,7 +1983,7 @@ func easyjson6ad13bedEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
+func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1449,6 +2033,68 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 			} else {
 				out.Hint = string(in.String())
 			}
+		case "cause":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Cause = Cause(in.String())
+			}
+		case "blame":
+			if in.IsNull() {
+				in.Skip()
+				out.Blame = nil
+			} else {
+				in.Delim('[')
+				if out.Blame == nil {
+					if !in.IsDelim(']') {
+						out.Blame = make([]string, 0, 4)
+					} else {
+						out.Blame = []string{}
+					}
+				} else {
+					out.Blame = (out.Blame)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v64 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v64 = string(in.String())
+					}
+					out.Blame = append(out.Blame, v64)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "replay":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Replay = Replay(in.String())
+			}
+		case "targets":
+			if in.IsNull() {
+				in.Skip()
+				out.Targets = nil
+			} else {
+				in.Delim('[')
+				if out.Targets == nil {
+					if !in.IsDelim(']') {
+						out.Targets = make([]Target, 0, 2)
+					} else {
+						out.Targets = []Target{}
+					}
+				} else {
+					out.Targets = (out.Targets)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v65 Target
+					easyjson6ad13bedDecodeCchostPdk11(in, &v65)
+					out.Targets = append(out.Targets, v65)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
 		case "paths":
 			if in.IsNull() {
 				in.Skip()
@@ -1465,13 +2111,13 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v49 string
+					var v66 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v49 = string(in.String())
+						v66 = string(in.String())
 					}
-					out.Paths = append(out.Paths, v49)
+					out.Paths = append(out.Paths, v66)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1484,7 +2130,7 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 				if out.Tree == nil {
 					out.Tree = new(Filter)
 				}
-				easyjson6ad13bedDecodeCchostPdk7(in, out.Tree)
+				easyjson6ad13bedDecodeCchostPdk10(in, out.Tree)
 			}
 		case "match":
 			if in.IsNull() {
@@ -1502,13 +2148,13 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 					out.Match = (out.Match)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v50 string
+					var v67 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v50 = string(in.String())
+						v67 = string(in.String())
 					}
-					out.Match = append(out.Match, v50)
+					out.Match = append(out.Match, v67)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1553,13 +2199,13 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 					out.From = (out.From)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v51 string
+					var v68 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v51 = string(in.String())
+						v68 = string(in.String())
 					}
-					out.From = append(out.From, v51)
+					out.From = append(out.From, v68)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1580,13 +2226,13 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v52 string
+					var v69 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v52 = string(in.String())
+						v69 = string(in.String())
 					}
-					out.Data = append(out.Data, v52)
+					out.Data = append(out.Data, v69)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1599,7 +2245,17 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 				if out.Command == nil {
 					out.Command = new(Command)
 				}
-				easyjson6ad13bedDecodeCchostPdk8(in, out.Command)
+				easyjson6ad13bedDecodeCchostPdk12(in, out.Command)
+			}
+		case "code":
+			if in.IsNull() {
+				in.Skip()
+				out.Code = nil
+			} else {
+				if out.Code == nil {
+					out.Code = new(Code)
+				}
+				easyjson6ad13bedDecodeCchostPdk3(in, out.Code)
 			}
 		case "git":
 			if in.IsNull() {
@@ -1609,7 +2265,7 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 				if out.Git == nil {
 					out.Git = new(Git)
 				}
-				easyjson6ad13bedDecodeCchostPdk9(in, out.Git)
+				easyjson6ad13bedDecodeCchostPdk13(in, out.Git)
 			}
 		case "when":
 			if in.IsNull() {
@@ -1619,7 +2275,7 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 				if out.When == nil {
 					out.When = new(Condition)
 				}
-				easyjson6ad13bedDecodeCchostPdk10(in, out.When)
+				easyjson6ad13bedDecodeCchostPdk14(in, out.When)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -1635,7 +2291,7 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
+func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Effect) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1695,6 +2351,64 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		}
 		out.String(string(in.Hint))
 	}
+	if in.Cause != "" {
+		const prefix string = ",\"cause\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Cause))
+	}
+	if len(in.Blame) != 0 {
+		const prefix string = ",\"blame\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v70, v71 := range in.Blame {
+				if v70 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v71))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Replay != "" {
+		const prefix string = ",\"replay\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Replay))
+	}
+	if len(in.Targets) != 0 {
+		const prefix string = ",\"targets\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v72, v73 := range in.Targets {
+				if v72 > 0 {
+					out.RawByte(',')
+				}
+				easyjson6ad13bedEncodeCchostPdk11(out, v73)
+			}
+			out.RawByte(']')
+		}
+	}
 	if len(in.Paths) != 0 {
 		const prefix string = ",\"paths\":"
 		if first {
@@ -1705,11 +2419,11 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v53, v54 := range in.Paths {
-				if v53 > 0 {
+			for v74, v75 := range in.Paths {
+				if v74 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v54))
+				out.String(string(v75))
 			}
 			out.RawByte(']')
 		}
@@ -1722,7 +2436,7 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk7(out, *in.Tree)
+		easyjson6ad13bedEncodeCchostPdk10(out, *in.Tree)
 	}
 	if len(in.Match) != 0 {
 		const prefix string = ",\"match\":"
@@ -1734,11 +2448,11 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v55, v56 := range in.Match {
-				if v55 > 0 {
+			for v76, v77 := range in.Match {
+				if v76 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v56))
+				out.String(string(v77))
 			}
 			out.RawByte(']')
 		}
@@ -1793,11 +2507,11 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v57, v58 := range in.From {
-				if v57 > 0 {
+			for v78, v79 := range in.From {
+				if v78 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v58))
+				out.String(string(v79))
 			}
 			out.RawByte(']')
 		}
@@ -1812,11 +2526,11 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v59, v60 := range in.Data {
-				if v59 > 0 {
+			for v80, v81 := range in.Data {
+				if v80 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v60))
+				out.String(string(v81))
 			}
 			out.RawByte(']')
 		}
@@ -1829,7 +2543,17 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk8(out, *in.Command)
+		easyjson6ad13bedEncodeCchostPdk12(out, *in.Command)
+	}
+	if in.Code != nil {
+		const prefix string = ",\"code\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson6ad13bedEncodeCchostPdk3(out, *in.Code)
 	}
 	if in.Git != nil {
 		const prefix string = ",\"git\":"
@@ -1839,7 +2563,7 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk9(out, *in.Git)
+		easyjson6ad13bedEncodeCchostPdk13(out, *in.Git)
 	}
 	if in.When != nil {
 		const prefix string = ",\"when\":"
@@ -1849,11 +2573,11 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk10(out, *in.When)
+		easyjson6ad13bedEncodeCchostPdk14(out, *in.When)
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Condition) {
+func easyjson6ad13bedDecodeCchostPdk14(in *jlexer.Lexer, out *Condition) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1899,7 +2623,7 @@ func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Condition) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk10(out *jwriter.Writer, in Condition) {
+func easyjson6ad13bedEncodeCchostPdk14(out *jwriter.Writer, in Condition) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1931,7 +2655,7 @@ func easyjson6ad13bedEncodeCchostPdk10(out *jwriter.Writer, in Condition) {
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
+func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Git) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1965,7 +2689,7 @@ func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
 				if out.Contents == nil {
 					out.Contents = new(Contents)
 				}
-				easyjson6ad13bedDecodeCchostPdk11(in, out.Contents)
+				easyjson6ad13bedDecodeCchostPdk15(in, out.Contents)
 			}
 		case "settings":
 			if in.IsNull() {
@@ -1975,7 +2699,7 @@ func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
 				if out.Settings == nil {
 					out.Settings = new(Settings)
 				}
-				easyjson6ad13bedDecodeCchostPdk12(in, out.Settings)
+				easyjson6ad13bedDecodeCchostPdk16(in, out.Settings)
 			}
 		case "push":
 			if in.IsNull() {
@@ -1985,7 +2709,7 @@ func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
 				if out.Push == nil {
 					out.Push = new(Push)
 				}
-				easyjson6ad13bedDecodeCchostPdk13(in, out.Push)
+				easyjson6ad13bedDecodeCchostPdk17(in, out.Push)
 			}
 		case "update":
 			if in.IsNull() {
@@ -1995,7 +2719,7 @@ func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
 				if out.Update == nil {
 					out.Update = new(Update)
 				}
-				easyjson6ad13bedDecodeCchostPdk14(in, out.Update)
+				easyjson6ad13bedDecodeCchostPdk18(in, out.Update)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -2011,7 +2735,7 @@ func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Git) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk9(out *jwriter.Writer, in Git) {
+func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Git) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2039,7 +2763,7 @@ func easyjson6ad13bedEncodeCchostPdk9(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk11(out, *in.Contents)
+		easyjson6ad13bedEncodeCchostPdk15(out, *in.Contents)
 	}
 	if in.Settings != nil {
 		const prefix string = ",\"settings\":"
@@ -2049,7 +2773,7 @@ func easyjson6ad13bedEncodeCchostPdk9(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk12(out, *in.Settings)
+		easyjson6ad13bedEncodeCchostPdk16(out, *in.Settings)
 	}
 	if in.Push != nil {
 		const prefix string = ",\"push\":"
@@ -2059,7 +2783,7 @@ func easyjson6ad13bedEncodeCchostPdk9(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk13(out, *in.Push)
+		easyjson6ad13bedEncodeCchostPdk17(out, *in.Push)
 	}
 	if in.Update != nil {
 		const prefix string = ",\"update\":"
@@ -2069,11 +2793,11 @@ func easyjson6ad13bedEncodeCchostPdk9(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk14(out, *in.Update)
+		easyjson6ad13bedEncodeCchostPdk18(out, *in.Update)
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk14(in *jlexer.Lexer, out *Update) {
+func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Update) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2103,13 +2827,13 @@ func easyjson6ad13bedDecodeCchostPdk14(in *jlexer.Lexer, out *Update) {
 					out.Stages = (out.Stages)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v61 string
+					var v82 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v61 = string(in.String())
+						v82 = string(in.String())
 					}
-					out.Stages = append(out.Stages, v61)
+					out.Stages = append(out.Stages, v82)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2152,7 +2876,7 @@ func easyjson6ad13bedDecodeCchostPdk14(in *jlexer.Lexer, out *Update) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk14(out *jwriter.Writer, in Update) {
+func easyjson6ad13bedEncodeCchostPdk18(out *jwriter.Writer, in Update) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2162,11 +2886,11 @@ func easyjson6ad13bedEncodeCchostPdk14(out *jwriter.Writer, in Update) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v62, v63 := range in.Stages {
-				if v62 > 0 {
+			for v83, v84 := range in.Stages {
+				if v83 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v63))
+				out.String(string(v84))
 			}
 			out.RawByte(']')
 		}
@@ -2213,7 +2937,7 @@ func easyjson6ad13bedEncodeCchostPdk14(out *jwriter.Writer, in Update) {
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Push) {
+func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2243,13 +2967,13 @@ func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Push) {
 					out.Words = (out.Words)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v64 string
+					var v85 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v64 = string(in.String())
+						v85 = string(in.String())
 					}
-					out.Words = append(out.Words, v64)
+					out.Words = append(out.Words, v85)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2276,13 +3000,13 @@ func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Push) {
 					out.Refspecs = (out.Refspecs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v65 string
+					var v86 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v65 = string(in.String())
+						v86 = string(in.String())
 					}
-					out.Refspecs = append(out.Refspecs, v65)
+					out.Refspecs = append(out.Refspecs, v86)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2301,7 +3025,7 @@ func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Push) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Push) {
+func easyjson6ad13bedEncodeCchostPdk17(out *jwriter.Writer, in Push) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2311,11 +3035,11 @@ func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Push) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v66, v67 := range in.Words {
-				if v66 > 0 {
+			for v87, v88 := range in.Words {
+				if v87 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v67))
+				out.String(string(v88))
 			}
 			out.RawByte(']')
 		}
@@ -2340,18 +3064,18 @@ func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Push) {
 		}
 		{
 			out.RawByte('[')
-			for v68, v69 := range in.Refspecs {
-				if v68 > 0 {
+			for v89, v90 := range in.Refspecs {
+				if v89 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v69))
+				out.String(string(v90))
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Settings) {
+func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2381,13 +3105,13 @@ func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Settings) {
 					out.Keys = (out.Keys)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v70 string
+					var v91 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v70 = string(in.String())
+						v91 = string(in.String())
 					}
-					out.Keys = append(out.Keys, v70)
+					out.Keys = append(out.Keys, v91)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2420,13 +3144,13 @@ func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Settings) {
 					out.Remotes = (out.Remotes)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v71 string
+					var v92 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v71 = string(in.String())
+						v92 = string(in.String())
 					}
-					out.Remotes = append(out.Remotes, v71)
+					out.Remotes = append(out.Remotes, v92)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2463,7 +3187,7 @@ func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Settings) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Settings) {
+func easyjson6ad13bedEncodeCchostPdk16(out *jwriter.Writer, in Settings) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2473,11 +3197,11 @@ func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Settings) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v72, v73 := range in.Keys {
-				if v72 > 0 {
+			for v93, v94 := range in.Keys {
+				if v93 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v73))
+				out.String(string(v94))
 			}
 			out.RawByte(']')
 		}
@@ -2512,11 +3236,11 @@ func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Settings) {
 		}
 		{
 			out.RawByte('[')
-			for v74, v75 := range in.Remotes {
-				if v74 > 0 {
+			for v95, v96 := range in.Remotes {
+				if v95 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v75))
+				out.String(string(v96))
 			}
 			out.RawByte(']')
 		}
@@ -2553,7 +3277,7 @@ func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Settings) {
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk11(in *jlexer.Lexer, out *Contents) {
+func easyjson6ad13bedDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2589,13 +3313,13 @@ func easyjson6ad13bedDecodeCchostPdk11(in *jlexer.Lexer, out *Contents) {
 					out.Revisions = (out.Revisions)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v76 string
+					var v97 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v76 = string(in.String())
+						v97 = string(in.String())
 					}
-					out.Revisions = append(out.Revisions, v76)
+					out.Revisions = append(out.Revisions, v97)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2616,13 +3340,13 @@ func easyjson6ad13bedDecodeCchostPdk11(in *jlexer.Lexer, out *Contents) {
 					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v77 string
+					var v98 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v77 = string(in.String())
+						v98 = string(in.String())
 					}
-					out.Operands = append(out.Operands, v77)
+					out.Operands = append(out.Operands, v98)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2643,13 +3367,13 @@ func easyjson6ad13bedDecodeCchostPdk11(in *jlexer.Lexer, out *Contents) {
 					out.Pathspecs = (out.Pathspecs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v78 string
+					var v99 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v78 = string(in.String())
+						v99 = string(in.String())
 					}
-					out.Pathspecs = append(out.Pathspecs, v78)
+					out.Pathspecs = append(out.Pathspecs, v99)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2722,7 +3446,7 @@ func easyjson6ad13bedDecodeCchostPdk11(in *jlexer.Lexer, out *Contents) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk11(out *jwriter.Writer, in Contents) {
+func easyjson6ad13bedEncodeCchostPdk15(out *jwriter.Writer, in Contents) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2742,11 +3466,11 @@ func easyjson6ad13bedEncodeCchostPdk11(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v79, v80 := range in.Revisions {
-				if v79 > 0 {
+			for v100, v101 := range in.Revisions {
+				if v100 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v80))
+				out.String(string(v101))
 			}
 			out.RawByte(']')
 		}
@@ -2761,11 +3485,11 @@ func easyjson6ad13bedEncodeCchostPdk11(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v81, v82 := range in.Operands {
-				if v81 > 0 {
+			for v102, v103 := range in.Operands {
+				if v102 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v82))
+				out.String(string(v103))
 			}
 			out.RawByte(']')
 		}
@@ -2780,11 +3504,11 @@ func easyjson6ad13bedEncodeCchostPdk11(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v83, v84 := range in.Pathspecs {
-				if v83 > 0 {
+			for v104, v105 := range in.Pathspecs {
+				if v104 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v84))
+				out.String(string(v105))
 			}
 			out.RawByte(']')
 		}
@@ -2881,7 +3605,7 @@ func easyjson6ad13bedEncodeCchostPdk11(out *jwriter.Writer, in Contents) {
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
+func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Command) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2911,13 +3635,13 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v85 string
+					var v106 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v85 = string(in.String())
+						v106 = string(in.String())
 					}
-					out.Args = append(out.Args, v85)
+					out.Args = append(out.Args, v106)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2950,9 +3674,9 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 					out.Env = (out.Env)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v86 Variable
-					easyjson6ad13bedDecodeCchostPdk1(in, &v86)
-					out.Env = append(out.Env, v86)
+					var v107 Variable
+					easyjson6ad13bedDecodeCchostPdk1(in, &v107)
+					out.Env = append(out.Env, v107)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2977,7 +3701,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 				if out.Items == nil {
 					out.Items = new(Output)
 				}
-				easyjson6ad13bedDecodeCchostPdk6(in, out.Items)
+				easyjson6ad13bedDecodeCchostPdk9(in, out.Items)
 			}
 		case "batch":
 			if in.IsNull() {
@@ -2999,7 +3723,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Command) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Command) {
+func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Command) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3009,11 +3733,11 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v87, v88 := range in.Args {
-				if v87 > 0 {
+			for v108, v109 := range in.Args {
+				if v108 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v88))
+				out.String(string(v109))
 			}
 			out.RawByte(']')
 		}
@@ -3048,11 +3772,11 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 		}
 		{
 			out.RawByte('[')
-			for v89, v90 := range in.Env {
-				if v89 > 0 {
+			for v110, v111 := range in.Env {
+				if v110 > 0 {
 					out.RawByte(',')
 				}
-				easyjson6ad13bedEncodeCchostPdk1(out, v90)
+				easyjson6ad13bedEncodeCchostPdk1(out, v111)
 			}
 			out.RawByte(']')
 		}
@@ -3085,7 +3809,7 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk6(out, *in.Items)
+		easyjson6ad13bedEncodeCchostPdk9(out, *in.Items)
 	}
 	if in.Batch {
 		const prefix string = ",\"batch\":"
@@ -3096,6 +3820,68 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Command) {
 			out.RawString(prefix)
 		}
 		out.Bool(bool(in.Batch))
+	}
+	out.RawByte('}')
+}
+func easyjson6ad13bedDecodeCchostPdk11(in *jlexer.Lexer, out *Target) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "kind":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Kind = TargetKind(in.String())
+			}
+		case "name":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Name = string(in.String())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson6ad13bedEncodeCchostPdk11(out *jwriter.Writer, in Target) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.Kind != "" {
+		const prefix string = ",\"kind\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.Kind))
+	}
+	if in.Name != "" {
+		const prefix string = ",\"name\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Name))
 	}
 	out.RawByte('}')
 }

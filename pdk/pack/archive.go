@@ -57,7 +57,7 @@ func (p *Package) Validate() error {
 		return fmt.Errorf("the version %.80q must be like 1.0.0", p.Version)
 	case len(p.Summary) > maxSummary || strings.ContainsFunc(p.Summary, func(r rune) bool { return !unicode.IsPrint(r) }):
 		return fmt.Errorf("the summary must be one line of at most %d bytes", maxSummary)
-	case len(p.Programs) == 0 || len(p.Programs) > maxPrograms:
+	case len(p.Programs)+len(p.Languages) == 0 || len(p.Programs) > maxPrograms:
 		return fmt.Errorf("it must have from 1 to %d programs, in specs/*.toml", maxPrograms)
 	}
 	for command := range p.Programs {
@@ -71,8 +71,8 @@ func (p *Package) Validate() error {
 // Loadable is the part of Validate that the host relies on. It is quick enough for every start.
 func (p *Package) Loadable() error {
 	switch {
-	case p.Format != Format || p.ABI != pdk.ABI:
-		return fmt.Errorf("it has format %d and ABI %d, and this cchost reads format %d and ABI %d", p.Format, p.ABI, Format, pdk.ABI)
+	case p.Format != p.ABI || p.ABI < pdk.OldestABI || p.ABI > pdk.ABI:
+		return fmt.Errorf("it has format %d and ABI %d, and this cchost reads versions %d to %d", p.Format, p.ABI, pdk.OldestABI, pdk.ABI)
 	case !ValidName(p.Name):
 		return fmt.Errorf("the name %.80q must be lower-case letters, digits and dashes", p.Name)
 	}

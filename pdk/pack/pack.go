@@ -27,8 +27,9 @@ import (
 	"cchost/pdk"
 )
 
-// Format is the version of manifests, specs and packages.
-const Format = 1
+// Format is the newest version of manifests, specs and packages. A checker whose
+// manifest has an older one is written for the ABI of that number.
+const Format = pdk.ABI
 
 // ManifestFile marks a checker's folder.
 const ManifestFile = "checker.toml"
@@ -45,6 +46,8 @@ type Manifest struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Summary string `json:"summary"`
+	// Languages lists those whose code the checker judges.
+	Languages []string `json:"languages,omitempty"`
 }
 
 // manifestFile is checker.toml.
@@ -144,7 +147,7 @@ func compileFiles(files map[string][]byte, hasGo bool) (*Source, error) {
 		return nil, fmt.Errorf("%s: %w", ManifestFile, err)
 	}
 	src := &Source{
-		Package: Package{Manifest: manifest.Manifest, ABI: pdk.ABI, Programs: map[string]Program{}},
+		Package: Package{Manifest: manifest.Manifest, ABI: manifest.Format, Programs: map[string]Program{}},
 		Specs:   map[string]map[string]*pdk.VerbSpec{}, Recipe: manifest.Module, HasCode: hasGo || manifest.Module.File != "", Files: files,
 		variants: map[string]map[string]*pdk.VerbSpec{},
 	}
@@ -276,7 +279,7 @@ func compiled(verbs map[string]*pdk.VerbSpec) []byte {
 // this process. It is for a checker's unit tests.
 func (s *Source) Check(req pdk.Request) pdk.Reply {
 	program := s.Programs[req.Program]
-	req.ABI, req.Program = pdk.ABI, program.Name
+	req.ABI, req.Program = pdk.ABI, cmp.Or(program.Name, req.Program)
 	return pdk.Check(&req, func(verb string) *pdk.VerbSpec { return s.verbsOf(program)[verb] })
 }
 
@@ -285,7 +288,9 @@ func decode(data []byte, v any, format *int) error {
 	switch {
 	case err != nil:
 		return err
-	case *format != Format:
+	case *format > Format:
+		return fmt.Errorf("it has format %d, which needs a newer cchost", *format)
+	case *format < pdk.OldestABI:
 		return fmt.Errorf("format must be %d", Format)
 	case len(meta.Undecoded()) > 0:
 		return fmt.Errorf("unknown key %s", meta.Undecoded()[0])

@@ -58,7 +58,7 @@ func TestRefusals(t *testing.T) {
 		head + rule + "verbs = '** list'":                 "cannot be harmless",
 		head + "verbs.'a|c' = {}\nverbs.'b|c' = {}":       `"c" already means "a"`,
 		"format = 1\n[program.x]\n" + reads:               "source is missing",
-		"format = 2\n[program.x]\nsource = 'y'\n" + reads: "format must be 1",
+		"format = 3\n[program.x]\nsource = 'y'\n" + reads: "needs a newer cchost",
 	} {
 		if _, err := pack.Read(checker(t, spec)); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "x.toml") {
 			t.Errorf("got %v, want %q and the file's name, for\n%s", err, want, spec)

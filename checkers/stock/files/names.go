@@ -27,7 +27,7 @@ func ls(c *pdk.Call) {
 	case len(c.Operands) == 0:
 		c.Prints = &pdk.Output{Kind: pdk.PathList, Paths: []string{"."}, Bare: true, Filter: &pdk.Filter{Depth: 1, SkipHidden: !c.Has("-A")}}
 	case !c.Has("-A"):
-		c.Prints = &pdk.Output{Kind: pdk.PathList, Paths: c.Operands, Text: pdk.NamesInFolders}
+		c.Prints = &pdk.Output{Kind: pdk.PathList, Paths: c.Operands, NamesInFolders: true}
 	}
 }
 

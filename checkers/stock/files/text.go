@@ -54,7 +54,7 @@ func cut(c *pdk.Call) {
 
 func headOrTail(c *pdk.Call) {
 	if c.Prints != nil && len(c.Flags) == 1 && len(c.Operands) == 0 && c.Flags[0].Is("-NUM", "-n") && c.Flags[0].Value() == "1" {
-		c.Prints.Text = pdk.OneLine
+		c.Prints.AtMostOne = true
 	}
 }
 

@@ -121,7 +121,7 @@ func (s *Set) ask(m *module, function string, p *program, req pdk.Request) (*pdk
 }
 
 func (p *program) input(m *module, req pdk.Request) []byte {
-	req.ABI, req.Program, req.Spec = pdk.ABI, p.Name, p.Spec
+	req.ABI, req.Program, req.Spec = p.checker.ABI, p.Name, p.Spec
 	if !p.checker.Installed && m.metered { // each eight bytes cost a call into the host
 		req.Spec = req.Spec[max(0, len(req.Spec)-shortSpec):]
 	}
@@ -147,6 +147,12 @@ func decode(output []byte, reply *pdk.Reply, program string) error {
 	}
 	if err := reply.Validate(); err != nil {
 		return fmt.Errorf("its reply is malformed: %w", err)
+	}
+	if len(reply.Questions) > 0 {
+		return errors.New("it asks questions, which this cchost does not answer")
+	}
+	if reply.ABI == 1 {
+		upgrade(reply)
 	}
 	for i := range reply.Effects {
 		e := &reply.Effects[i]

@@ -84,7 +84,7 @@ func TestHostileChecker(t *testing.T) {
 		{"say", "null", "failure: its reply is malformed"},
 		{"say", `{"abi":1,"effects":[`, "failure: its reply is malformed"},
 		{"say", `{"abi":1}`, "failure: its reply is malformed: it has no effects"},
-		{"say", `{"abi":2,"effects":[{"kind":"compute","id":"evil"}]}`, "failure: its reply is malformed: it is of ABI version 2"},
+		{"say", `{"abi":3,"effects":[{"kind":"compute","id":"evil"}]}`, "failure: its reply is malformed: it is of ABI version 3"},
 		{"say", effect(`"kind":"compute","id":"evil"`) + "{}", "failure: its reply is malformed"},
 		{"say", effect(`"kind":"allow","id":"evil"`), "failure: its reply is malformed: there is no kind"},
 		{"say", effect(`"kind":"compute","id":"evil","verdict":"allow"`), "failure: its reply is malformed"},
@@ -182,7 +182,7 @@ func TestInstalledSpecGetsNoHandlers(t *testing.T) {
 	// The very spec that is bundled, so that the two requests are the same.
 	files, err := fs.Sub(embedded.Checkers(), stockName)
 	fixture.Must(t, err)
-	spec := pack.Package{Manifest: pack.Manifest{Name: "mine"}, Programs: map[string]pack.Program{"find": s.programs["find"].Program}}
+	spec := pack.Package{Manifest: pack.Manifest{Name: "mine"}, ABI: pdk.ABI, Programs: map[string]pack.Program{"find": s.programs["find"].Program}}
 	installed := s.With("", nil, []Addition{{Archive: &pack.Archive{Package: spec, Files: files}, Programs: []string{"find"}}})
 	for _, set := range []*Set{s, installed, s} {
 		_, reply, err := set.Check(pdk.Request{Program: "find", Args: []string{".", "-delete"}})

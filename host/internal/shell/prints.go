@@ -104,7 +104,7 @@ func (in *interp) described(site syntax.Node, step *Step, o *pdk.Output) []strin
 		}
 		return []string{line + end, ""}
 	case pdk.PathList:
-		if o.Text == pdk.NamesInFolders {
+		if o.NamesInFolders {
 			if lines := in.listedLines(step.Dir, o.Paths); len(lines) > 0 {
 				return many(in.oneOf(site, lines))
 			}
@@ -123,7 +123,7 @@ func (in *interp) described(site syntax.Node, step *Step, o *pdk.Output) []strin
 			return nil
 		case len(finished) == 0:
 			return []string{""}
-		case o.Text == pdk.OneLine:
+		case o.AtMostOne:
 			return []string{in.oneOf(site, finished) + end, ""}
 		}
 		return many(in.oneOf(site, finished))
