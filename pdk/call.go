@@ -34,10 +34,22 @@ type specialFlag struct {
 // A Handler amends what the spec says of a call.
 type Handler func(*Call)
 
-var handlers = map[string]Handler{}
+// Handlers holds a checker's code: the handler of each program, by the name that its spec gives it.
+// A program's aliases share its handler.
+type Handlers map[string]Handler
 
-// Handle registers the code for a program and its aliases, by the name that
-// the spec gives it. Call it from an init function.
+var handlers = Handlers{}
+
+// Register makes the module run these handlers. Call it from an init function.
+func Register(sets ...Handlers) {
+	for _, set := range sets {
+		for program, handler := range set {
+			Handle(program, handler)
+		}
+	}
+}
+
+// Handle is [Register] for one program.
 func Handle(program string, h Handler) {
 	if handlers[program] != nil { // replacing one would lose its checks
 		panic("pdk: two handlers for " + program)

@@ -10,11 +10,13 @@ import (
 )
 
 func init() {
-	pdk.Handle("docker", check)
-	pdk.Handle("docker-compose", judgeAs("docker", "compose"))
-	pdk.Handle("podman", checkPodman)
-	pdk.Handle("podman-compose", judgeAs("docker", "compose"))
-	pdk.Handle("nerdctl", judgeAs("docker"))
+	pdk.Register(pdk.Handlers{
+		"docker":         check,
+		"docker-compose": judgeAs("docker", "compose"),
+		"podman":         checkPodman,
+		"podman-compose": judgeAs("docker", "compose"),
+		"nerdctl":        judgeAs("docker"),
+	})
 }
 
 func judgeAs(command ...string) pdk.Handler {

@@ -9,8 +9,10 @@ import (
 )
 
 func init() {
-	pdk.Handle("gh", check)
-	pdk.Handle("glab", checkGitLab)
+	pdk.Register(pdk.Handlers{
+		"gh":   check,
+		"glab": checkGitLab,
+	})
 }
 
 func main() {}

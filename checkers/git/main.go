@@ -10,9 +10,11 @@ import (
 )
 
 func init() {
-	pdk.Handle("git", check)
-	pdk.Handle("git-lfs", func(c *pdk.Call) { runGit(c, "lfs") })
-	pdk.Handle("jj", checkJujutsu)
+	pdk.Register(pdk.Handlers{
+		"git":     check,
+		"git-lfs": func(c *pdk.Call) { runGit(c, "lfs") },
+		"jj":      checkJujutsu,
+	})
 }
 
 func main() {}

@@ -9,7 +9,11 @@ import (
 	"cchost/pdk"
 )
 
-func init() { pdk.Handle("kubectl", check) }
+func init() {
+	pdk.Register(pdk.Handlers{
+		"kubectl": check,
+	})
+}
 
 func main() {}
 

@@ -1,16 +1,40 @@
-// The stock module holds the code for the everyday programs, one package a
-// family, and runs the specs of every checker that has no code of its own.
+// The stock module holds the code of the everyday programs, of cloud and of toolchains,
+// and runs the specs of every checker that has no module of its own. See ../README.md.
 package main
 
 import (
-	_ "cchost/checkers/stock/cloud"
-	_ "cchost/checkers/stock/files"
-	_ "cchost/checkers/stock/guard"
-	_ "cchost/checkers/stock/network"
-	_ "cchost/checkers/stock/scripts"
-	_ "cchost/checkers/stock/search"
-	_ "cchost/checkers/stock/toolchains"
-	_ "cchost/checkers/stock/wrappers"
+	"cchost/checkers/cloud"
+	"cchost/checkers/stock/agents"
+	"cchost/checkers/stock/databases"
+	"cchost/checkers/stock/files"
+	"cchost/checkers/stock/filters"
+	"cchost/checkers/stock/formats"
+	"cchost/checkers/stock/network"
+	"cchost/checkers/stock/search"
+	"cchost/checkers/stock/system"
+	"cchost/checkers/stock/text"
+	"cchost/checkers/stock/wrappers"
+	"cchost/checkers/toolchains"
+	"cchost/pdk"
 )
+
+func init() {
+	pdk.Register(
+		agents.Handlers,
+		databases.Handlers,
+		files.Handlers,
+		filters.Handlers,
+		formats.Handlers,
+		network.Handlers,
+		search.Handlers,
+		system.Handlers,
+		text.Handlers,
+		wrappers.Handlers,
+
+		// These are packaged apart, so that users can remove them.
+		cloud.Handlers,
+		toolchains.Handlers,
+	)
+}
 
 func main() {}

@@ -16,6 +16,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -56,6 +57,8 @@ type manifestFile struct {
 	// Programs lists commands that have no spec: the module alone reads their arguments.
 	Programs []string
 	Module   Recipe
+	// Families lists folders beneath the checker's own that have specs and cases too.
+	Families []string
 }
 
 // A Recipe says how a module that is not written in Go comes about.
@@ -120,9 +123,8 @@ type Source struct {
 
 // Read compiles the manifest and the specs in dir.
 func Read(dir string) (*Source, error) {
-	names, _ := fs.Glob(os.DirFS(dir), "specs/*.toml")
 	files := map[string][]byte{}
-	for _, name := range append(names, ManifestFile) {
+	for _, name := range append(Glob(dir, "specs/*.toml"), ManifestFile) {
 		data, err := os.ReadFile(filepath.Join(dir, name))
 		if err != nil {
 			return nil, err
@@ -135,6 +137,18 @@ func Read(dir string) (*Source, error) {
 		return nil, fmt.Errorf("%s%c%w", dir, filepath.Separator, err)
 	}
 	return src, nil
+}
+
+// Glob returns the files that match a pattern such as "cases/*.txt", in the folder
+// of a checker and in those of its families, as paths from dir.
+func Glob(dir, pattern string) (names []string) {
+	var manifest manifestFile
+	_, _ = toml.DecodeFile(filepath.Join(dir, ManifestFile), &manifest) // Read reports a mistake
+	for _, folder := range append([]string{"."}, manifest.Families...) {
+		matches, _ := fs.Glob(os.DirFS(dir), path.Join(folder, pattern))
+		names = append(names, matches...)
+	}
+	return names
 }
 
 // Compile is like [Read], for files in memory.
@@ -150,6 +164,12 @@ func compileFiles(files map[string][]byte, hasGo bool) (*Source, error) {
 		Package: Package{Manifest: manifest.Manifest, ABI: manifest.Format, Programs: map[string]Program{}},
 		Specs:   map[string]map[string]*pdk.VerbSpec{}, Recipe: manifest.Module, HasCode: hasGo || manifest.Module.File != "", Files: files,
 		variants: map[string]map[string]*pdk.VerbSpec{},
+	}
+	for _, family := range manifest.Families {
+		isSpec := func(name string) bool { return path.Dir(name) == family+"/specs" }
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(files)), isSpec) {
+			return nil, fmt.Errorf("%s: the family %q has no specs/*.toml", ManifestFile, family)
+		}
 	}
 	for _, name := range manifest.Programs {
 		src.Programs[name] = Program{Name: name, Stdin: true, IDs: []string{"*"}}

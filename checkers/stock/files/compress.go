@@ -4,26 +4,22 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
 // A compressor replaces each file with one that has, or has lost, its suffix.
 type compressor struct {
-	name, inverse, suffix string
-	keepsSource           bool
+	name, suffix string
+	keepsSource  bool
 }
 
-func init() {
-	for _, z := range []compressor{
-		{name: "gzip", inverse: "gunzip", suffix: ".gz"},
-		{name: "bzip2", inverse: "bunzip2", suffix: ".bz2"},
-		{name: "xz", inverse: "unxz", suffix: ".xz"},
-		{name: "zstd", inverse: "unzstd", suffix: ".zst", keepsSource: true},
-	} {
-		pdk.Handle(z.name, z.check)
-		pdk.Handle(z.inverse, z.checkInverse)
-	}
-}
+var (
+	gzip  = compressor{name: "gzip", suffix: ".gz"}
+	bzip2 = compressor{name: "bzip2", suffix: ".bz2"}
+	xz    = compressor{name: "xz", suffix: ".xz"}
+	zstd  = compressor{name: "zstd", suffix: ".zst", keepsSource: true}
+)
 
 func (z compressor) checkInverse(c *pdk.Call) {
 	args := slices.Concat([]string{z.name, "-d"}, c.Operands)
@@ -34,7 +30,7 @@ func (z compressor) check(c *pdk.Call) {
 	if c.Has("-o") {
 		doubtAttachedValues(c, "o") // `zstd -of out in` writes to out
 	}
-	files := withoutDash(c.Operands)
+	files := report.WithoutDash(c.Operands)
 	if len(files) == 0 {
 		return
 	}
@@ -53,7 +49,7 @@ func (z compressor) check(c *pdk.Call) {
 		case ok:
 			place(c, pdk.Copy, []string{file}, plain, nil)
 		default:
-			writeUnnamed(c, "decompress", "writes the decompressed file")
+			report.WriteUnnamed(c, "decompress", "writes the decompressed file")
 		}
 	}
 }

@@ -4,15 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
-
-func init() {
-	pdk.Handle("cp", cp)
-	pdk.Handle("install", install)
-	pdk.Handle("ln", ln)
-	pdk.Handle("mv", mv)
-}
 
 // transfer splits the operands into sources and a target. Without both, the program only complains.
 func transfer(c *pdk.Call) (sources []string, target string, ok bool) {
@@ -55,7 +49,7 @@ func cp(c *pdk.Call) {
 			place(c, how, []string{contentsOf(source)}, target, tree)
 		}
 		if c.Has("--parents") {
-			write(c, "", target+"/"+source)
+			report.Write(c, "", target+"/"+source)
 		}
 	}
 }
@@ -68,8 +62,8 @@ func mv(c *pdk.Call) {
 	place(c, pdk.Move, sources, target, nil)
 	if c.Has("-T", "-h") {
 		// The target itself is replaced, even if it is a folder or a link to one.
-		write(c, "", target)
-		writeUnnamed(c, "replace", "can replace a folder")
+		report.Write(c, "", target)
+		report.WriteUnnamed(c, "replace", "can replace a folder")
 	}
 }
 
@@ -87,7 +81,7 @@ func ln(c *pdk.Call) {
 	}
 	place(c, pdk.Link, sources, target, nil)
 	if c.Has("-n", "-T") {
-		write(c, pdk.Attributes, target)
+		report.Write(c, pdk.Attributes, target)
 	}
 }
 
@@ -108,7 +102,7 @@ func linkDestinations(sources []string, target string) []string {
 func install(c *pdk.Call) {
 	checkMode(c, c.Value("-m"))
 	if c.Has("-d") {
-		write(c, pdk.Attributes, c.Operands...)
+		report.Write(c, pdk.Attributes, c.Operands...)
 	} else if sources, target, ok := transfer(c); ok {
 		c.Add(pdk.Effect{Kind: pdk.Read, Paths: sources})
 		place(c, pdk.Copy, sources, target, nil)

@@ -4,18 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
-func init() {
-	pdk.Handle("diskutil", diskutil)
-	pdk.Handle("parted", parted)
-	pdk.Handle("shred", shred)
-}
-
 // shred destroys what it overwrites, whether or not it then removes the name.
 func shred(c *pdk.Call) {
-	if files := withoutDash(c.Operands); len(files) > 0 {
+	if files := report.WithoutDash(c.Operands); len(files) > 0 {
 		remove(c, files, nil)
 	}
 }

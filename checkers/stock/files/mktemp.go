@@ -3,10 +3,9 @@ package files
 import (
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
-
-func init() { pdk.Handle("mktemp", mktemp) }
 
 func mktemp(c *pdk.Call) {
 	template := "tmp.XXXXXX"
@@ -28,9 +27,9 @@ func mktemp(c *pdk.Call) {
 
 	parent, base, ok := splitPath(pdk.Join(dir, name))
 	if at := strings.LastIndex(base, "XXX"); ok && at >= 0 {
-		write(c, pdk.Create, parent+"/"+strings.TrimRight(base[:at], "X")+pdk.Token+base[at+len("XXX"):])
+		report.Write(c, pdk.Create, parent+"/"+strings.TrimRight(base[:at], "X")+pdk.Token+base[at+len("XXX"):])
 	} else {
-		write(c, pdk.Create, pdk.Join(dir, name))
+		report.Write(c, pdk.Create, pdk.Join(dir, name))
 	}
 	// With -t, TMPDIR outranks the folder given.
 	if ok && succeeds && strings.Contains(base, "XXX") && isPlainName(base) && !c.Has("-t") {

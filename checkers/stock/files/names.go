@@ -4,19 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/checkers/stock/is"
+	"cchost/checkers/internal/is"
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
-
-func init() {
-	pdk.Handle("ls", ls)
-	pdk.Handle("readlink", resolve)
-	pdk.Handle("realpath", resolve)
-	pdk.Handle("stat", stat)
-	pdk.Handle("tree", tree)
-	pdk.Handle("wc", wc)
-	pdk.Handle("which", which)
-}
 
 // ls prints a file's path, and the bare names in a folder.
 func ls(c *pdk.Call) {
@@ -35,15 +26,7 @@ func ls(c *pdk.Call) {
 func resolve(c *pdk.Call) {
 	canonical := c.Only("-f", "-e", "-m") && (len(c.Flags) > 0 || c.Request.Program == "realpath")
 	if canonical && len(c.Operands) == 1 && !pdk.MayBeOption(c.Operands[0]) {
-		printLine(c, "/"+pdk.Any)
-	}
-}
-
-// which prints a path made of the user's text, which counts as a plain name.
-func which(c *pdk.Call) {
-	isOdd := func(name string) bool { return !pdk.Known(name) || strings.ContainsAny(name, "/ \t\n*?[") }
-	if c.Only("-a") && !c.Separated && !slices.ContainsFunc(c.Operands, isOdd) {
-		c.Prints = &pdk.Output{Kind: pdk.Line, Text: "/" + pdk.Name, Many: len(c.Flags) > 0 || len(c.Operands) > 1}
+		report.Line(c, "/"+pdk.Any)
 	}
 }
 
@@ -71,12 +54,50 @@ func doubtAttachedValues(c *pdk.Call, letters string) {
 	}
 }
 
-func wc(c *pdk.Call) {
+// splitPath cuts a path as dirname and basename do. It fails if a hole in the
+// last component could hold a slash.
+func splitPath(name string) (dir, base string, ok bool) {
+	trimmed := strings.TrimRight(name, "/")
+	if trimmed == "" {
+		return "/", "/", name != ""
+	}
+	dir, base = ".", trimmed
+	if i := strings.LastIndexByte(trimmed, '/'); i >= 0 {
+		if dir, base = strings.TrimRight(trimmed[:i], "/"), trimmed[i+1:]; dir == "" {
+			dir = "/"
+		}
+	}
+	return dir, base, pdk.Within(base, pdk.PlainWord)
+}
+
+func dirname(c *pdk.Call) {
+	report.Line(c, pdk.Any)
+	if len(c.Flags) > 0 || len(c.Operands) != 1 {
+		return
+	}
+	if dir, _, ok := splitPath(c.Operands[0]); ok {
+		report.Line(c, dir)
+	}
+}
+
+func basename(c *pdk.Call) {
+	report.Line(c, pdk.Any)
+	var suffix string
 	switch {
-	case len(c.Flags) != 1 || !c.Only("-l", "-w", "-c", "-m", "-L"):
-	case len(c.Operands) == 0:
-		printLine(c, pdk.Number)
-	case len(c.Operands) == 1:
-		printLine(c, pdk.Number+" "+c.Operands[0])
+	case len(c.Operands) == 1 && c.Only("-a", "-s"):
+		suffix = c.Value("-s")
+	case len(c.Operands) == 2 && len(c.Flags) == 0:
+		suffix = c.Operands[1]
+	default:
+		return
+	}
+	_, base, ok := splitPath(c.Operands[0])
+	stem, cut := strings.CutSuffix(base, suffix)
+	switch {
+	case !ok || !pdk.Known(suffix) || pdk.MayBeOption(c.Operands[0]):
+	case cut && stem != "":
+		report.Line(c, stem)
+	case pdk.Known(base):
+		report.Line(c, base)
 	}
 }

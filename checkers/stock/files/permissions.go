@@ -3,15 +3,9 @@ package files
 import (
 	"strings"
 
-	"cchost/checkers/stock/is"
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
-
-func init() {
-	pdk.Handle("chmod", chmod)
-	pdk.Handle("chown", descend)
-	pdk.Handle("setfacl", descend)
-}
 
 func chmod(c *pdk.Call) {
 	descend(c)

@@ -4,14 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
-
-func init() {
-	pdk.Handle("dd", dd)
-	pdk.Handle("patch", patch)
-	pdk.Handle("split", split)
-}
 
 var ddSettings = []string{"bs", "cbs", "conv", "count", "ibs", "iflag", "iseek", "obs", "oflag", "oseek", "seek", "skip", "status"}
 
@@ -22,7 +17,7 @@ func dd(c *pdk.Call) {
 		case key == "if":
 			inputs = append(inputs, value)
 		case key == "of":
-			write(c, "", value)
+			report.Write(c, "", value)
 		case !slices.Contains(ddSettings, key):
 			c.NotUnderstood("the argument " + arg)
 		}
@@ -32,7 +27,7 @@ func dd(c *pdk.Call) {
 
 func patch(c *pdk.Call) {
 	if !c.Has("--dry-run") || !c.Understood() {
-		writeUnnamed(c, "apply", "changes the files that the patch names")
+		report.WriteUnnamed(c, "apply", "changes the files that the patch names")
 	} else if c.Has("-o", "--verbose", "--merge") {
 		c.NotUnderstood("which files' lines it shows")
 	}
@@ -43,5 +38,5 @@ func split(c *pdk.Call) {
 	if len(c.Operands) > 1 {
 		prefix = c.Operands[1]
 	}
-	write(c, "", prefix+pdk.Token+c.Value("--additional-suffix"))
+	report.Write(c, "", prefix+pdk.Token+c.Value("--additional-suffix"))
 }

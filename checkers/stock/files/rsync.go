@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
-
-func init() { pdk.Handle("rsync", rsync) }
 
 func rsync(c *pdk.Call) {
 	if len(c.Operands) == 0 {
@@ -62,7 +61,7 @@ func rsyncFilter(c *pdk.Call) *pdk.Filter {
 	if c.Has("--include", "--include-from", "--exclude-from", "-f") || slices.ContainsFunc(excludes, mayInclude) {
 		excludes = nil
 	}
-	filter := excluding(excludes)
+	filter := report.Excluding(excludes)
 	filter.Follow = c.Has("-L", "-k", "--copy-unsafe-links")
 	return filter
 }
@@ -81,7 +80,7 @@ func receive(c *pdk.Call, source, target string, tree *pdk.Filter, deletes bool)
 		mirror = target + "/" + base
 	}
 	if isRemote(source) {
-		write(c, "", target, mirror)
+		report.Write(c, "", target, mirror)
 	} else {
 		place(c, pdk.Copy, []string{name}, target, tree)
 	}

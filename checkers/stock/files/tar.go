@@ -4,13 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
-func init() { pdk.Handle("tar", tar) }
-
 func tar(c *pdk.Call) {
-	archives := withoutDash(c.Values("-f"))
+	archives := report.WithoutDash(c.Values("-f"))
 	if slices.ContainsFunc(archives, mayBeRemote) {
 		c.NotUnderstood("an archive that could be on another machine")
 	}
@@ -35,7 +34,7 @@ func tarCreate(c *pdk.Call, archives []string) {
 	filter := &pdk.Filter{}
 	// An exclusion holds only for the names after it.
 	if optionsComeFirst(c) {
-		filter = excluding(c.Values("--exclude"))
+		filter = report.Excluding(c.Values("--exclude"))
 	}
 	filter.Follow = c.Has("-h")
 	members := within(tarFolders(c), c.Operands)
@@ -44,7 +43,7 @@ func tarCreate(c *pdk.Call, archives []string) {
 		c.NotUnderstood("the entries that it takes from another archive")
 	}
 	if len(archives) > 0 {
-		write(c, "", archives...)
+		report.Write(c, "", archives...)
 	}
 	if c.Has("--remove-files") {
 		remove(c, members, filter)
@@ -85,9 +84,9 @@ func within(folders, names []string) []string {
 // extract reports unpacking. An archive can hold any name, and links that lead
 // anywhere, so even a scratch folder does not make it harmless.
 func extract(c *pdk.Call, folders, members []string) {
-	writeUnnamed(c, "extract", "writes the files that the archive holds")
-	write(c, pdk.Create, within(folders, []string{"."})...)
+	report.WriteUnnamed(c, "extract", "writes the files that the archive holds")
+	report.Write(c, pdk.Create, within(folders, []string{"."})...)
 	if len(members) > 0 {
-		write(c, "", within(folders, members)...)
+		report.Write(c, "", within(folders, members)...)
 	}
 }

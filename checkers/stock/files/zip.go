@@ -4,13 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
-
-func init() {
-	pdk.Handle("unzip", unzip)
-	pdk.Handle("zip", zip)
-}
 
 func zip(c *pdk.Call) {
 	if len(c.Operands) == 0 {
@@ -33,12 +29,12 @@ func zip(c *pdk.Call) {
 	if c.Has("-r") {
 		tree = &pdk.Filter{Follow: !c.Has("-y")}
 	}
-	read(c, members, tree)
+	report.Read(c, members, tree)
 	if _, base, _ := splitPath(archive); archive != "-" {
 		if !strings.Contains(base, ".") {
 			archive += ".zip"
 		}
-		write(c, "", archive)
+		report.Write(c, "", archive)
 	}
 	if c.Has("-m") {
 		remove(c, members, tree)
@@ -60,7 +56,7 @@ func unzip(c *pdk.Call) {
 		c.Add(pdk.Effect{Kind: pdk.List, Paths: archive})
 		return
 	}
-	read(c, archive, nil)
+	report.Read(c, archive, nil)
 	if c.Has("-p", "-c") {
 		return
 	}

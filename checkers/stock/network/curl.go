@@ -7,8 +7,6 @@ import (
 	"cchost/pdk"
 )
 
-func init() { pdk.Handle("curl", curl) }
-
 var curlBodies = []string{"-d", "--data-ascii", "--data-binary", "--data-raw", "--data-urlencode", "--json", "-F", "--form-string", "-T"}
 
 func curl(c *pdk.Call) {

@@ -8,8 +8,6 @@ import (
 	"cchost/pdk"
 )
 
-func init() { pdk.Handle("http", httpie) }
-
 // httpie reads [METHOD] URL [ITEM...], as HTTPie and xh do.
 func httpie(c *pdk.Call) {
 	if len(c.Operands) == 0 {

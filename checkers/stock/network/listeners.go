@@ -4,15 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/checkers/stock/is"
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
-
-// These two list this machine's sockets, but look up any host name in a filter.
-func init() {
-	pdk.Handle("ss", ss)
-	pdk.Handle("lsof", lsof)
-}
 
 var ssWords = []string{
 	"state", "sport", "dport", "and", "or", "not", "eq", "ne", "gt", "lt",

@@ -9,6 +9,8 @@ import (
 	"cchost/pdk/pack/packtest"
 )
 
+func init() { pdk.Register(Handlers) }
+
 func TestSplitURL(t *testing.T) {
 	for url, want := range map[string][3]string{
 		"HTTPS://a:b@example.com:8/c/d?e/f": {"https", "example.com", "/c/d"},

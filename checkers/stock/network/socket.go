@@ -7,14 +7,6 @@ import (
 	"cchost/pdk"
 )
 
-func init() {
-	pdk.Handle("nc", netcat)
-	pdk.Handle("telnet", netcat)
-	pdk.Handle("socat", socat)
-	pdk.Handle("dig", dig)
-	pdk.Handle("openssl", openssl)
-}
-
 func netcat(c *pdk.Call) {
 	if !c.Has("-z") || c.Has("-l") {
 		upload(c, "-", nil)

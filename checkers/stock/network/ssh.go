@@ -7,12 +7,6 @@ import (
 	"cchost/pdk"
 )
 
-func init() {
-	pdk.Handle("ssh", ssh)
-	pdk.Handle("scp", scp)
-	pdk.Handle("sftp", sftp)
-}
-
 // sshValueLetters are ssh's options that take a value.
 const sshValueLetters = "BbcDEeFIiJLlmOoPpQRSWw"
 

@@ -6,11 +6,6 @@ import (
 	"cchost/pdk"
 )
 
-func init() {
-	pdk.Handle("mail", mail)
-	pdk.Handle("rclone", rclone)
-}
-
 // upload records that a file, or for "-" standard input, goes to the network.
 func upload(c *pdk.Call, file string, tree *pdk.Filter) {
 	send := pdk.Effect{Kind: pdk.Send, ID: c.ID("upload"), Danger: pdk.Medium, Phrase: "uploads its standard input"}

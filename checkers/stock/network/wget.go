@@ -6,8 +6,6 @@ import (
 	"cchost/pdk"
 )
 
-func init() { pdk.Handle("wget", wget) }
-
 func wget(c *pdk.Call) {
 	method := "GET"
 	if c.Has("--post-data", "--post-file", "--body-data", "--body-file") {

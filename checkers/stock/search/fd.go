@@ -7,8 +7,6 @@ import (
 	"cchost/pdk"
 )
 
-func init() { pdk.Handle("fd", fd) }
-
 // fdOptions is the spec of what is left once the commands are cut out.
 var fdOptions = &pdk.VerbSpec{
 	Syntax: pdk.Syntax{Style: pdk.Cobra, Order: pdk.Anywhere},

@@ -7,8 +7,6 @@ import (
 	"cchost/pdk"
 )
 
-func init() { pdk.Handle("find", find) }
-
 func find(c *pdk.Call) {
 	s := parseFind(c)
 	c.Add(pdk.Effect{Kind: pdk.List, Paths: s.roots})

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/checkers/stock/is"
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
 

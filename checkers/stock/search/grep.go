@@ -8,13 +8,6 @@ import (
 	"cchost/pdk/widen"
 )
 
-func init() {
-	pdk.Handle("grep", grep)
-	pdk.Handle("egrep", grepWith("-E"))
-	pdk.Handle("fgrep", grepWith("-F"))
-	pdk.Handle("zgrep", zgrep)
-}
-
 // grepSelecting lists the options that choose lines or files, and leave what is printed of them alone.
 var grepSelecting = []string{
 	"-E", "-F", "-G", "-P", "-e", "-f", "-i", "--no-ignore-case", "-w", "-x", "-v", "-m", "-s", "-a", "-I", "-U",

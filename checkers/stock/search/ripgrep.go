@@ -4,16 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/checkers/stock/settings"
+	"cchost/checkers/internal/settings"
 	"cchost/pdk"
 	"cchost/pdk/widen"
 )
-
-func init() {
-	pdk.Handle("rg", ripgrep)
-	pdk.Handle("ag", silverSearcher)
-	pdk.Handle("ast-grep", astGrep)
-}
 
 // ripgrepSelecting lists the options that leave a list of file names as it is.
 var ripgrepSelecting = []string{

@@ -11,6 +11,8 @@ import (
 	"cchost/pdk/pack/packtest"
 )
 
+func init() { pdk.Register(Handlers) }
+
 func ask(src *pack.Source, command string) pdk.Reply {
 	words := strings.Fields(command)
 	return src.Check(pdk.Request{Program: words[0], Args: words[1:]})

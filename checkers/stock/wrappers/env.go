@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/checkers/stock/is"
+	"cchost/checkers/internal/is"
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
-
-func init() { pdk.Handle("env", env) }
 
 func env(c *pdk.Call) {
 	if c.Has("-S") {
@@ -23,7 +22,7 @@ func env(c *pdk.Call) {
 	variables, args := assignments(c, operands)
 	if len(args) == 0 {
 		if !cleared {
-			dumpEnvironment(c)
+			report.EnvironmentDump(c)
 		}
 		return
 	}
@@ -32,7 +31,7 @@ func env(c *pdk.Call) {
 	if (cleared || unsetsKnownVariable(c)) && slices.ContainsFunc(args, mayStartShell) {
 		c.NotUnderstood("shell text that runs without the usual variables")
 	}
-	run(c, pdk.Command{Args: args, Env: variables, Dir: c.Value("-C")})
+	report.Run(c, pdk.Command{Args: args, Env: variables, Dir: c.Value("-C")})
 }
 
 // assignments splits the leading NAME=VALUE operands from the command.
@@ -75,9 +74,9 @@ func splitString(c *pdk.Call) {
 	if strings.ContainsAny(text, `\$#'"`) || !pdk.Within(text, pdk.PlainWord) {
 		// Its quoting is close enough to the shell's to show dangers, no closer.
 		c.NotUnderstood("how -S splits " + text)
-		run(c, pdk.Command{Shell: "sh", Script: "env " + text + ` "$@"`, Args: slices.Concat([]string{"env"}, c.Operands)})
+		report.Run(c, pdk.Command{Shell: "sh", Script: "env " + text + ` "$@"`, Args: slices.Concat([]string{"env"}, c.Operands)})
 		return
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n\v\f\r", r) })
-	run(c, pdk.Command{Args: slices.Concat([]string{"env"}, words, c.Operands)})
+	report.Run(c, pdk.Command{Args: slices.Concat([]string{"env"}, words, c.Operands)})
 }

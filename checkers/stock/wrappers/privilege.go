@@ -1,13 +1,9 @@
 package wrappers
 
-import "cchost/pdk"
-
-// The specs declare the danger. These handlers find the command, which may be worse.
-func init() {
-	pdk.Handle("sudo", sudo)
-	pdk.Handle("doas", sudo)
-	pdk.Handle("su", su)
-}
+import (
+	"cchost/checkers/internal/report"
+	"cchost/pdk"
+)
 
 func sudo(c *pdk.Call) {
 	if c.Has("-e", "-l") {
@@ -18,7 +14,7 @@ func sudo(c *pdk.Call) {
 		args = []string{"sh"}
 	}
 	if len(args) > 0 {
-		run(c, pdk.Command{Args: args, Env: variables, Dir: c.Value("-D")})
+		report.Run(c, pdk.Command{Args: args, Env: variables, Dir: c.Value("-D")})
 	}
 }
 
@@ -26,8 +22,8 @@ func su(c *pdk.Call) {
 	switch {
 	case c.Has("-c", "--session-command"):
 	case c.Has("-u") && len(c.Operands) > 0: // runuser's form
-		run(c, pdk.Command{Args: c.Operands})
+		report.Run(c, pdk.Command{Args: c.Operands})
 	default:
-		run(c, pdk.Command{Args: []string{"sh"}})
+		report.Run(c, pdk.Command{Args: []string{"sh"}})
 	}
 }

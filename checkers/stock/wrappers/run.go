@@ -4,40 +4,17 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
-
-func init() {
-	pdk.Handle("flock", flock)
-	pdk.Handle("parallel", parallel)
-	pdk.Handle("script", recordTerminal)
-	pdk.Handle("watch", watch)
-}
-
-func run(c *pdk.Call, command pdk.Command) {
-	c.Add(pdk.Effect{Kind: pdk.Run, Command: &command})
-}
-
-// runScript runs shell text. A hole in it may hold shell syntax, which makes
-// the text opaque code; the known parts still count for their dangers.
-func runScript(c *pdk.Call, shell, script string, args ...string) {
-	run(c, pdk.Command{Shell: shell, Script: script, Args: args})
-	if !pdk.Within(script, pdk.PlainWord) {
-		c.Add(pdk.Effect{
-			Kind: pdk.Exec, ID: c.ID("computed"), Data: []string{script},
-			Phrase: "runs shell text that is not known in advance",
-			Hint:   `Pass values as arguments: sh -c 'cat "$1"' sh FILE.`,
-		})
-	}
-}
 
 func watch(c *pdk.Call) {
 	switch {
 	case len(c.Operands) == 0:
 	case c.Has("-x"):
-		run(c, pdk.Command{Args: c.Operands})
+		report.Run(c, pdk.Command{Args: c.Operands})
 	default:
-		runScript(c, "sh", strings.Join(c.Operands, " "))
+		report.Shell(c, "sh", strings.Join(c.Operands, " "))
 	}
 }
 
@@ -49,11 +26,11 @@ func flock(c *pdk.Call) {
 	command := c.Operands[1:]
 	if len(command) == 2 && (command[0] == "-c" || command[0] == "--command") {
 		// The text goes to the user's login shell, which may be either.
-		runScript(c, "bash", command[1])
-		runScript(c, "zsh", command[1])
+		report.Shell(c, "bash", command[1])
+		report.Shell(c, "zsh", command[1])
 		return
 	}
-	run(c, pdk.Command{Args: command})
+	report.Run(c, pdk.Command{Args: command})
 }
 
 func recordTerminal(c *pdk.Call) {
@@ -61,7 +38,7 @@ func recordTerminal(c *pdk.Call) {
 		c.Add(pdk.Effect{Kind: pdk.Write, Paths: c.Operands[:1]})
 	}
 	if len(c.Operands) > 1 && !c.Has("-c") {
-		run(c, pdk.Command{Args: c.Operands[1:]})
+		report.Run(c, pdk.Command{Args: c.Operands[1:]})
 	}
 }
 
@@ -73,7 +50,7 @@ func parallel(c *pdk.Call) {
 	}
 	if len(command) == 0 {
 		for _, item := range items {
-			runScript(c, "sh", item)
+			report.Shell(c, "sh", item)
 		}
 		return
 	}
@@ -82,6 +59,6 @@ func parallel(c *pdk.Call) {
 		text += " {}"
 	}
 	for _, item := range items {
-		runScript(c, "sh", strings.ReplaceAll(text, "{}", `"$1"`), "sh", item)
+		report.Shell(c, "sh", strings.ReplaceAll(text, "{}", `"$1"`), "sh", item)
 	}
 }

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
-func init() {
-	for program, dialect := range map[string]string{"sh": "sh", "bash": "bash", "zsh": "zsh", "ksh": "bash"} {
-		pdk.Handle(program, func(c *pdk.Call) { shell(c, dialect) })
-	}
+// shellOf is for a shell whose text is read as that of the dialect.
+func shellOf(dialect string) pdk.Handler {
+	return func(c *pdk.Call) { shell(c, dialect) }
 }
 
 // These options change when a shell stops or what it logs, not how it reads its text.
@@ -51,7 +51,7 @@ func shell(c *pdk.Call, dialect string) {
 	case start.inline && len(operands) == 0:
 		c.NotUnderstood("-c without a command")
 	case start.inline:
-		runScript(c, dialect, operands[0], operands[1:]...)
+		report.Shell(c, dialect, operands[0], operands[1:]...)
 		if start.fromInput { // dash runs both
 			runInput(c, dialect, nil)
 		}
@@ -68,7 +68,7 @@ func runInput(c *pdk.Call, dialect string, args []string) {
 		return
 	}
 	script := *c.Request.Stdin
-	runScript(c, dialect, script, slices.Concat([]string{dialect}, args)...)
+	report.Shell(c, dialect, script, slices.Concat([]string{dialect}, args)...)
 	// The commands share the shell's input. After `read -n 5`, the next line
 	// `echo touch x` runs touch.
 	if strings.Contains(strings.TrimSpace(script), "\n") {

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
-
-func init() { pdk.Handle("xargs", xargs) }
 
 func xargs(c *pdk.Call) {
 	args := c.Operands
@@ -25,13 +24,13 @@ func xargs(c *pdk.Call) {
 		// An item is a whole line, yet quotes and leading blanks are removed from it.
 		// No separator says both, so both readings count.
 		for _, items := range xargsItems(c, "", pdk.Blanks) {
-			run(c, pdk.Command{Args: replaced, Items: items})
+			report.Run(c, pdk.Command{Args: replaced, Items: items})
 		}
 	}
 	// In GNU's xargs, a later count of lines or arguments turns replacing off.
 	if !replaces || c.Has("-L", "-l") || c.Has("-n") && !allAre(c.Values("-n"), "1") {
 		for _, items := range xargsItems(c, pdk.Blanks) {
-			run(c, pdk.Command{Args: insertBatch(c, args), Items: items, Batch: true})
+			report.Run(c, pdk.Command{Args: insertBatch(c, args), Items: items, Batch: true})
 		}
 	}
 }

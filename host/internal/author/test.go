@@ -55,7 +55,7 @@ type bench struct {
 // Test runs the cases in dir through the real sandbox and policy, and checks
 // conformance. None of the user's own configuration applies. Compiled modules are kept in cacheDir.
 func Test(dir string, src *pack.Source, archive *pack.Archive, bundled fs.FS, cacheDir string) (*Report, error) {
-	files, _ := fs.Glob(os.DirFS(dir), "cases/*.txt")
+	files := pack.Glob(dir, "cases/*.txt")
 	scratch, err := os.MkdirTemp("", "cchost-test")
 	if err != nil {
 		return nil, err

@@ -31,9 +31,9 @@ type sources struct {
 }
 
 func readNotes(dir string, src *pack.Source) (map[string]notes, error) {
-	files, _ := filepath.Glob(filepath.Join(dir, "help", "*.toml"))
 	all := map[string]notes{}
-	for _, file := range files {
+	for _, name := range pack.Glob(dir, "help/*.toml") {
+		file := filepath.Join(dir, name)
 		var tables map[string]notes
 		meta, err := toml.DecodeFile(file, &tables)
 		if err != nil {

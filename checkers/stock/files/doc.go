@@ -1,2 +1,0 @@
-// Package files judges the utilities that show, copy, pack and remove files.
-package files

@@ -1,2 +1,0 @@
-// Package network judges the programs that talk to other machines.
-package network

@@ -1,0 +1,25 @@
+package system
+
+import (
+	"slices"
+
+	"cchost/checkers/internal/report"
+	"cchost/pdk"
+)
+
+func printenv(c *pdk.Call) {
+	maybeSecret := func(name string) bool { return !pdk.Known(name) || pdk.SecretName(name) }
+	if len(c.Operands) == 0 {
+		report.EnvironmentDump(c)
+	} else if i := slices.IndexFunc(c.Operands, maybeSecret); i >= 0 {
+		c.Add(pdk.Effect{
+			Kind: pdk.Secret, ID: c.ID("secret"), Danger: pdk.High,
+			Phrase: "prints " + c.Operands[i] + ", which may be a credential",
+			Hint:   `To see whether it is set: test -n "$NAME".`,
+		})
+	} else {
+		for _, name := range c.Operands {
+			c.ShowVariable(name)
+		}
+	}
+}

@@ -1,0 +1,19 @@
+package system
+
+import (
+	"strings"
+
+	"cchost/pdk"
+)
+
+// sysctl writes when an operand assigns, with or without -w. On Linux a name is a path under /proc/sys.
+func sysctl(c *pdk.Call) {
+	for _, name := range c.Operands {
+		switch {
+		case strings.Contains(name, "="):
+			c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("write"), Danger: pdk.Medium, Phrase: "changes a setting of the kernel"})
+		case !pdk.Known(name) || strings.Contains(name, "/") || strings.Contains(name, "..") || strings.Contains(name, "procargs"):
+			c.NotUnderstood("the setting " + name)
+		}
+	}
+}

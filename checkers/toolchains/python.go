@@ -1,0 +1,196 @@
+package toolchains
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/checkers/internal/is"
+	"cchost/pdk"
+	"cchost/pdk/taskname"
+)
+
+func python(c *pdk.Call) {
+	args := c.Request.Args
+	if len(args) == 1 && slices.Contains([]string{"-V", "-VV", "--version", "-h", "--help"}, args[0]) {
+		return
+	}
+	addImportPaths(c)
+	mode, rest := pythonOptions(c, args)
+	switch {
+	case mode == 0:
+		runFile(c, rest)
+	case len(rest) == 0:
+		c.NotUnderstood("-" + string(mode) + " without a value")
+	case mode == 'c':
+		addInlineCode(c, rest[0])
+	default:
+		pythonModule(c, rest[0], rest[1:])
+	}
+}
+
+// pythonOptions reads the interpreter's own options. It returns 'c', 'm' or,
+// for a script, 0, and the arguments from the code, module or script on.
+func pythonOptions(c *pdk.Call, args []string) (mode rune, rest []string) {
+	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' {
+		option := args[0]
+		args = args[1:]
+		if option == "--" {
+			break
+		}
+		if option[1] == '-' {
+			c.NotUnderstood("the option " + option)
+			continue
+		}
+		at := strings.IndexAny(option, "cmWX")
+		if at < 0 {
+			pythonSwitches(c, option[1:])
+			continue
+		}
+		pythonSwitches(c, option[1:at])
+		if attached := option[at+1:]; attached != "" {
+			args = slices.Concat([]string{attached}, args)
+		}
+		if letter := rune(option[at]); letter == 'c' || letter == 'm' {
+			return letter, args
+		}
+		if len(args) > 0 {
+			checkPythonSetting(c, args[0])
+			args = args[1:]
+		}
+	}
+	if len(args) > 0 && pdk.MayBeOption(args[0]) {
+		c.NotUnderstood(args[0] + ", which could be an option")
+	}
+	return 0, args
+}
+
+func pythonSwitches(c *pdk.Call, letters string) {
+	for _, letter := range letters {
+		if letter == 'i' {
+			addRunsInput(c)
+		} else if !strings.ContainsRune("bBdEIOPqsSuvx", letter) {
+			c.NotUnderstood("the option -" + string(letter))
+		}
+	}
+}
+
+// checkPythonSetting reads a value of -W or -X. A dotted warning category is
+// imported, and "name=value" can name a folder or a module.
+func checkPythonSetting(c *pdk.Call, value string) {
+	if !pdk.Known(value) || strings.ContainsAny(value, ".=") {
+		c.NotUnderstood("the setting " + value)
+	}
+}
+
+// addImportPaths records PYTHONPATH, whose folders can replace any module.
+// Django imports the module that it is told has its settings.
+func addImportPaths(c *pdk.Call) {
+	module, _ := c.Getenv("DJANGO_SETTINGS_MODULE")
+	for _, module := range append(c.Values("--settings"), module) {
+		if words := taskname.Split(module); module != "" && (!words.Has("settings") || words.Has("prod production") || !pdk.Known(module)) {
+			c.NotUnderstood("the settings " + module)
+		}
+	}
+	if value, _ := c.Getenv("PYTHONPATH"); value != "" {
+		folders := slices.DeleteFunc(strings.Split(value, ":"), func(folder string) bool { return folder == "" })
+		c.Add(pdk.Effect{Kind: pdk.Task, ID: c.ID("path"), Danger: pdk.Low, Paths: folders, Phrase: "imports modules from"})
+	}
+}
+
+func pythonModule(c *pdk.Call, module string, args []string) {
+	switch module {
+	case "json.tool":
+		jsonTool(c, args)
+		importsFromFolder(c)
+	case "pip", "pytest", "mypy", "ruff", "black", "isort", "flake8", "pyright", "pylint", "coverage", "tox", "nox",
+		"bandit", "twine", "alembic", "poetry", "pipx", "uv", "mkdocs", "yamllint", "vulture":
+		addTool(c, slices.Concat([]string{module}, args)...)
+		importsFromFolder(c, module)
+	case "django":
+		addTool(c, slices.Concat([]string{"django-admin"}, args)...)
+	case "pre_commit":
+		addTool(c, slices.Concat([]string{"pre-commit"}, args)...)
+	case "build":
+		addTask(c, "builds the project")
+		for _, arg := range args {
+			if !is.OneOf(arg, "-s --sdist -w --wheel -n --no-isolation -v --verbose .") {
+				c.NotUnderstood("the argument " + arg)
+			}
+		}
+	case "unittest":
+		addTask(c, "runs the project's tests")
+		forward(c, args)
+		checkTestNames(c, args)
+	case "py_compile", "compileall", "doctest":
+		addTask(c, "compiles or tests the project's modules")
+		forward(c, args)
+	case "venv":
+		c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("venv"), Danger: pdk.Low, Phrase: "creates a virtual environment"})
+	default:
+		runModule(c, module)
+		if is.OneOf(module, "pdb cProfile profile trace runpy") { // these run the script that they are given
+			for i, arg := range args {
+				if strings.HasSuffix(arg, ".py") {
+					c.AddEquivalent(slices.Concat([]string{pdk.Join(".", arg)}, args[i+1:])...)
+				}
+			}
+		}
+		runsModule(c, module, args)
+		runProgram(c, args)
+	}
+}
+
+// checkTestNames doubts a dotted name outside the tests: unittest imports and
+// calls whatever it names, as in `python -m unittest os.abort`.
+func checkTestNames(c *pdk.Call, args []string) {
+	for _, arg := range args {
+		isName := strings.Contains(arg, ".") && !strings.Contains(arg, "/") && !strings.HasSuffix(arg, ".py") && arg != "."
+		if isName && !strings.Contains(strings.ToLower(arg), "test") {
+			c.NotUnderstood("whether " + arg + " is a test")
+		}
+	}
+}
+
+// runModule tells the project's own package, which lies in the working folder, from an installed one.
+func runModule(c *pdk.Call, module string) {
+	top, _, _ := strings.Cut(module, ".")
+	if !pdk.Known(module) || top == "" || strings.Contains(module, "/") {
+		c.NotUnderstood("the module " + module)
+		return
+	}
+	checkTaskName(c, module[strings.LastIndexByte(module, '.')+1:])
+	if folders, _ := c.Getenv("PYTHONPATH"); folders != "" {
+		first, _, _ := strings.Cut(folders, ":")
+		top = pdk.Join(first, top)
+	}
+	c.Add(pdk.Effect{Kind: pdk.Exec, ID: c.ID("module"), Paths: []string{top}})
+	c.Add(pdk.Effect{
+		Kind: pdk.Exec, ID: c.ID("module"), Data: []string{module}, Phrase: "runs the installed module " + module,
+		When: &pdk.Condition{Test: pdk.Exists, Arg: top + "/__init__.py", Not: true},
+	})
+}
+
+// jsonTool reads the arguments of `python -m json.tool [infile [outfile]]`.
+func jsonTool(c *pdk.Call, args []string) {
+	switches := []string{"--sort-keys", "--no-ensure-ascii", "--json-lines", "--compact", "--tab", "--no-indent", "-h", "--help"}
+	var files []string
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--indent":
+			i++
+		case slices.Contains(switches, arg), strings.HasPrefix(arg, "--indent="):
+		case len(arg) > 1 && arg[0] == '-', pdk.MayBeOption(arg):
+			c.NotUnderstood("the option " + arg)
+		default:
+			files = append(files, arg)
+		}
+	}
+	read := pdk.Effect{Kind: pdk.Read, ID: c.ID("json"), AsData: true}
+	if len(files) > 0 && files[0] != "-" {
+		read.Paths = files[:1:1]
+	}
+	c.Add(read)
+	if len(files) > 1 {
+		c.Add(pdk.Effect{Kind: pdk.Write, ID: c.ID("json"), Paths: files[1:]})
+	}
+}
