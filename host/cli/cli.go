@@ -62,7 +62,7 @@ func Command() *cobra.Command {
 		ruleCommand("deny", "Refuse calls that match a rule"),
 		blueprintCommand())
 	group("Checkers", listCommand(), searchCommand(), infoCommand(), installCommand(), updateCommand(), removeCommand(), checkerCommand())
-	root.AddCommand(hookCommand(), serverCommand(), versionCommand(), rebuildCommand())
+	root.AddCommand(hookCommand(), serverCommand(), versionCommand())
 	root.SetHelpFunc(printHelp)
 	root.SetHelpCommand(helpCommand())
 	return root

@@ -37,9 +37,7 @@ func (p *place) openEngine() (err error) {
 	switch running {
 	case "cchost replay", "cchost suggest": // which come before init
 		return p.buildCheckers()
-	case "cchost hook":
-		p.missing = startRebuild(p.env.Home)
-	case "cchost init", "cchost server status", "cchost server stop": // undoing init must not need Go
+	case "cchost hook", "cchost init", "cchost server status", "cchost server stop": // undoing init must not need Go
 		p.missing = errNotBuilt
 	default:
 		return errNotBuilt
@@ -71,9 +69,6 @@ func (p *place) buildCheckers() error {
 func (p *place) prepareCheckers() error {
 	if err := p.buildCheckers(); err != nil {
 		return err
-	}
-	if !embedded.Prebuilt {
-		noteToolchain(p.env.Home, p.project)
 	}
 	say("Compiling the checkers…")
 	set, _ := p.engine.Installed("") // a damaged record must not keep the hook from being registered

@@ -92,7 +92,7 @@ func serve(socket, home string) error {
 	e.MaxTime = 0                   // the hook does not wait for a server as long as that
 	e.Checkers.Prepare("ls", "git") // which nearly every session needs
 	all := agents.New(e, binDir)
-	s := server.Server{Socket: socket, Program: self, Idle: server.IdleTime, Hook: all.Hook, Client: binDir + "/cchost-hook", Rehearse: all.Rehearse}
+	s := server.Server{Socket: socket, Program: self, Idle: server.IdleTime, Hook: all.Hook}
 	s.Query = func(env link.Env, request []byte) link.Reply {
 		return answerQuery(&place{env: env, engine: e, agents: all, binDir: binDir}, request)
 	}

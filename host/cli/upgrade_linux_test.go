@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -139,7 +137,7 @@ func TestUpgradeThatNeedsItsCheckersBuilt(t *testing.T) {
 	u.installFrom(next, "cchost-hook")
 	stale, sum := t.TempDir(), readFile(t, dist+"/sources.sum")
 	fixture.Must(t, os.WriteFile(stale+"/cchost", bytes.ReplaceAll(readFile(t, next+"/cchost"), sum, bytes.Repeat([]byte("0"), len(sum))), 0o700))
-	upgrade := func() { u.installFrom(stale, "cchost") }
+	u.installFrom(stale, "cchost")
 	fails := func(mode, verdict, cause string) {
 		t.Helper()
 		r := u.run("cchost-hook", payload(mode, u.home+"/project", "git status"))
@@ -148,8 +146,7 @@ func TestUpgradeThatNeedsItsCheckersBuilt(t *testing.T) {
 		}
 	}
 
-	// With no word from init on where Go is, the calls fail as for any broken checker, and the rest is judged as ever.
-	upgrade()
+	// Until init has built them, the calls fail as for any broken checker, and the rest is judged as ever.
 	fails("default", "ask", "not built yet: run `cchost init`")
 	fails("bypassPermissions", "ask", "cchost init")
 	fails("dontAsk", "deny", "cchost init")
@@ -159,62 +156,12 @@ func TestUpgradeThatNeedsItsCheckersBuilt(t *testing.T) {
 	u.want("allow", "cd src")
 	u.awaitProcesses(0)
 
-	u.installFrom(next, "cchost")
-	where, err := exec.Command("go", "env", "GOROOT", "GOMODCACHE", "GOCACHE").Output()
+	where, err := exec.Command("go", "env", "GOMODCACHE", "GOCACHE").Output()
 	fixture.Must(t, err)
 	folders := strings.Split(string(where), "\n")
-	noteGo := func(modules string) {
-		u.moreEnv = []string{"PATH=" + folders[0] + "/bin", "GOMODCACHE=" + modules, "GOCACHE=" + folders[2]}
-		u.does("cchost init --agent claude", 0, "")
-		u.moreEnv = nil
-	}
-
-	// What lies in the project or in a temp folder is the agent's to edit.
-	fixture.Must(t, os.Symlink("/var/tmp", u.home+"/link"))
-	for _, modules := range []string{u.home + "/project/modules", "/tmp/cchost-test-modules", u.home + "/link/cchost-test-modules"} {
-		u.installFrom(next, "cchost")
-		noteGo(modules)
-		upgrade()
-		fails("default", "ask", "not built yet")
-	}
-	if slices.ContainsFunc(folders, func(dir string) bool { return strings.Contains(dir, "/tmp/") }) {
-		t.Skip("the rest needs a Go whose own folders are not in a temp folder")
-	}
-
-	// A build that fails, here for want of its modules, is not tried again.
-	u.installFrom(next, "cchost")
-	noteGo(u.home + "/no-modules")
-	upgrade()
-	fails("default", "ask", "being built")
-	u.awaitProcesses(0)
-	fails("default", "ask", "not built yet")
-	if left := u.processes(); left != nil {
-		t.Errorf("it is tried again: %q", left)
-	}
-
-	// One that was killed has left no error, and is.
-	failed, _ := filepath.Glob(u.home + "/.local/share/cchost/rebuild-*")
-	fixture.Must(t, os.Truncate(failed[0], 0))
-	fails("default", "ask", "being built")
-	u.awaitProcesses(0)
-	fails("default", "ask", "not built yet")
-
-	// The hook's environment may be a project's choice, so the build takes nothing from it.
-	u.installFrom(next, "cchost")
-	noteGo(folders[1])
-	upgrade()
-	fixture.Shell(t, u.home, "mkdir tools && printf '#!/bin/sh\\nexit 1\\n' > tools/go && chmod +x tools/go")
-	u.moreEnv = []string{"PATH=" + u.home + "/project/tools", "GOROOT=" + u.home + "/project", "GOEXPERIMENT=no-such-thing"}
-	var all sync.WaitGroup
-	for range 4 {
-		all.Go(func() { fails("default", "ask", "being built") })
-	}
-	all.Wait()
+	u.moreEnv = []string{"GOMODCACHE=" + folders[0], "GOCACHE=" + folders[1], "GOPROXY=off"}
+	u.does("cchost init --agent claude", 0, "is ready")
 	u.moreEnv = nil
-	u.awaitProcesses(0)
-	if attempts, _ := filepath.Glob(u.home + "/.local/share/cchost/rebuild-*"); attempts != nil {
-		t.Fatalf("%s", readFile(t, attempts[0]))
-	}
 	u.answersAs(false) // those of its sources, and not the embedded ones
-	u.healthy(17)
+	u.healthy(8)
 }

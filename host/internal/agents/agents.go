@@ -5,7 +5,6 @@ package agents
 import (
 	"cmp"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"cchost/host/internal/agents/adapter"
@@ -42,7 +41,6 @@ type Call = adapter.Call
 type Agents struct {
 	engine   *engine.Engine
 	adapters map[string]adapter.Adapter
-	last     atomic.Pointer[scene]
 }
 
 // New returns the agents of the cchost that is installed in binDir.
@@ -142,7 +140,6 @@ func (a *Agents) Hook(env link.Env, payload []byte) (reply link.Reply, later fun
 	if !speaker.Answers(env, p, request, d) {
 		return link.Reply{}, nil
 	}
-	a.last.Store(&scene{env, Call{Agent: call.Agent, Mode: call.Mode, Dir: call.Dir}})
 	warning := ""
 	if later, err = a.engine.LogLater(request, d, start); err != nil {
 		warning = "cchost: " + text.Line(err.Error(), maxCause)

@@ -131,16 +131,6 @@ func (p *program) input(m *module, req pdk.Request) []byte {
 	return pdk.Marshal(req)
 }
 
-// Rehearse makes a call to a bundled module that has nothing else to do, with no memo, and drops the reply.
-func (s *Set) Rehearse(req pdk.Request) {
-	p := s.programs[req.Program]
-	if p == nil || len(p.checker.module.idle) == 0 {
-		return
-	}
-	config, _ := p.config()
-	_ = p.checker.module.call("check", config, p.input(p.checker.module, req), func(output []byte) error { return decode(output, new(pdk.Reply), p.Name) })
-}
-
 func decode(output []byte, reply *pdk.Reply, program string) error {
 	if err := pdk.Unmarshal(output, reply); err != nil {
 		return fmt.Errorf("its reply is malformed: %w", err)

@@ -51,15 +51,12 @@ type Server struct {
 	Hook func(env link.Env, payload []byte) (reply link.Reply, later func())
 	// Query answers a command line that needs the checkers.
 	Query func(env link.Env, payload []byte) link.Reply
-	// Rehearse is called when the program Client starts, unless the server is busy.
-	Client   string
-	Rehearse func()
 
 	listener int
 	stamp    disk.Stamp
 	started  time.Time
-	// calls counts the hook's calls, connections all requests, busy those under way, and waiting the workers that have none.
-	calls, connections, busy, waiting atomic.Int64
+	// calls counts the hook's calls, connections all requests, and waiting the workers that have none.
+	calls, connections, waiting atomic.Int64
 	// answering is held for reading by each request, and finishing by the work left after a reply.
 	answering, finishing sync.RWMutex
 	closing              sync.Once
@@ -101,11 +98,6 @@ func (s *Server) Serve() error {
 	s.closed = make(chan struct{})
 	defer s.finish()
 	s.addWorker()
-	go foresee(s.Client, func() {
-		if s.busy.Load() == 0 {
-			s.Rehearse()
-		}
-	})
 	for calls, lastCall, tidy := int64(0), time.Now(), true; ; {
 		select {
 		case <-s.closed:
@@ -171,9 +163,7 @@ func (s *Server) addWorker() {
 				s.addWorker()
 			}
 			if s.answering.TryRLock() {
-				s.busy.Add(1)
 				s.answer(conn)
-				s.busy.Add(-1)
 				s.answering.RUnlock()
 			}
 			if _ = syscall.Close(conn); s.waiting.Load() >= mostWaiting {
