@@ -103,7 +103,7 @@ type place struct {
 }
 
 func here() (*place, error) {
-	p := &place{env: link.Getenv()}
+	p := &place{env: agents.Getenv()}
 	var err error
 	if p.binDir, err = link.BinDir(); err != nil {
 		return nil, err
@@ -121,7 +121,7 @@ func here() (*place, error) {
 
 // findProject sets the project, and the folders that go with it.
 func (p *place) findProject() {
-	p.project = p.engine.Project(p.env.ClaudeProject, p.dir)
+	p.project = p.engine.Project(agents.ProjectOf(p.env), p.dir)
 	p.dirs = p.engine.Dirs(p.env.ConfigHome, p.project)
 }
 

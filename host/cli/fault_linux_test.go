@@ -15,11 +15,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/tidwall/gjson"
 
 	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/link"
+	"cchost/host/internal/platform"
 	"cchost/host/internal/server"
 )
 
@@ -138,8 +138,9 @@ func TestServerFailsMidCall(t *testing.T) {
 // A server logs its first call before the reply, so it waits while the log is locked.
 func (u *user) holdCall() (status server.Status, finish func()) {
 	fixture.Write(u.t, u.home+logFile, "")
-	lock := flock.New(u.home + logFile)
-	fixture.Must(u.t, lock.Lock())
+	lock, err := os.OpenFile(u.home+logFile, os.O_RDONLY|os.O_CREATE, 0o600)
+	fixture.Must(u.t, err)
+	fixture.Must(u.t, platform.Lock(lock, platform.Forever))
 	socket := u.socket()
 	var call sync.WaitGroup
 	call.Go(func() { u.want("ask", "cat .env") })

@@ -53,7 +53,7 @@ func logCommand() *cobra.Command {
 			if filter.since, err = parseSince(since); err != nil {
 				return err
 			}
-			env := link.Getenv()
+			env := agents.Getenv()
 			binDir, err := link.BinDir()
 			if err != nil || !path.IsAbs(env.Home) {
 				return cmp.Or(err, engine.ErrNoHome)

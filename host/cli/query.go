@@ -21,7 +21,7 @@ var queries = map[string]func(p *place, args []string) (any, error){
 
 // query asks the server. If there is none, or the query fails there, it is answered here.
 func query[T any](name string, args ...string) (answer T, err error) {
-	env := link.Getenv()
+	env := agents.Getenv()
 	binDir, _ := link.BinDir()
 	dir, _ := os.Getwd()
 	request := strings.Join(append([]string{name, dir}, args...), "\x00")

@@ -14,6 +14,7 @@ import (
 	"cchost/host/internal/agents/cursor"
 	"cchost/host/internal/agents/gemini"
 	"cchost/host/internal/agents/opencode"
+	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/engine"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
@@ -36,6 +37,15 @@ const maxCause = 300
 // A Call is one use of a tool, in the agent's own words, as a payload or a transcript has them.
 // With no Agent it is Claude Code's, and with no Mode it is made in the default mode.
 type Call = adapter.Call
+
+// Getenv reads what the agents need of this process's environment.
+func Getenv() link.Env { return link.Getenv(variables.All...) }
+
+// ProjectOf returns the project folder that an agent has declared in the environment, or "".
+func ProjectOf(env link.Env) string { return env.Get(variables.ClaudeProject) }
+
+// WithProject returns the environment as it is when an agent declares that project folder.
+func WithProject(env link.Env, dir string) link.Env { return env.With(variables.ClaudeProject, dir) }
 
 // Agents is safe for concurrent use.
 type Agents struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cchost/host/internal/agents/adapter"
+	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/audit"
 	"cchost/host/internal/config"
 	"cchost/host/internal/dev/fixture"
@@ -118,7 +119,8 @@ func patch(lines ...string) string {
 func TestToolsAreUnderstood(t *testing.T) {
 	w := newWorld(t)
 	home := w.env.Home
-	w.env.CodexHome, w.env.CopilotHome, w.env.ConfigHome = home+"/cx", home+"/cp", home+"/xdg"
+	w.env = w.env.With(variables.CodexHome, home+"/cx").With(variables.CopilotHome, home+"/cp")
+	w.env.ConfigHome = home + "/xdg"
 	fixture.Write(t, w.project+"/.gemini/settings.json", "{}")
 	codexPatch := func(lines ...string) object { return object{"command": patch(lines...)} }
 	for _, c := range []struct {

@@ -12,8 +12,7 @@ import (
 	"path"
 	"time"
 
-	"golang.org/x/sys/unix"
-
+	"cchost/host/internal/platform"
 	"cchost/host/internal/policy"
 )
 
@@ -25,6 +24,8 @@ const (
 	// When the log reaches maxSize it becomes audit.jsonl.1, and so on up to kept.
 	maxSize = 16 << 20
 	kept    = 4
+	// patience keeps a writer that is stopped from holding up the verdict.
+	patience = 2 * time.Second
 )
 
 // An Entry is one decision.
@@ -63,6 +64,9 @@ func Append(dir string, e *Entry) error {
 	}
 	for {
 		if again, err := appendLine(dir, line.Bytes()); !again {
+			if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == generation(dir, 0) {
+				err = failed.Err // the message names it once
+			}
 			if err != nil {
 				return fmt.Errorf("the audit log %s cannot be written: %w", generation(dir, 0), err)
 			}
@@ -74,28 +78,28 @@ func Append(dir string, e *Entry) error {
 // appendLine asks to be called again if the file that it locked is not the log any more.
 func appendLine(dir string, line []byte) (again bool, err error) {
 	name := generation(dir, 0)
-	const flags = unix.O_RDWR | unix.O_APPEND | unix.O_CREAT | unix.O_CLOEXEC | unix.O_NONBLOCK
-	fd, err := unix.Open(name, flags, 0o600)
+	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE | platform.NeverWait
+	f, err := os.OpenFile(name, flags, 0o600)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(dir, 0o700); err == nil {
-			fd, err = unix.Open(name, flags, 0o600)
+			f, err = os.OpenFile(name, flags, 0o600)
 		}
 	}
 	if err != nil {
 		return false, err
 	}
-	defer unix.Close(fd)
-	if err := lock(fd); err != nil {
+	defer f.Close()
+	if err := platform.Lock(f, patience); err != nil {
 		return false, err
 	}
-	var held, named unix.Stat_t
-	if err := unix.Fstat(fd, &held); err != nil {
+	held, err := f.Stat()
+	if err != nil {
 		return false, err
 	}
-	if unix.Stat(name, &named) != nil || named.Ino != held.Ino {
+	if named, err := os.Stat(name); err != nil || !os.SameFile(held, named) {
 		return true, nil
 	}
-	if held.Size >= maxSize {
+	if held.Size() >= maxSize {
 		for n := kept; n > 0; n-- {
 			if err = os.Rename(generation(dir, n-1), generation(dir, n)); n == 1 && err != nil {
 				return false, err
@@ -103,36 +107,24 @@ func appendLine(dir string, line []byte) (again bool, err error) {
 		}
 		return true, nil
 	}
-	if held.Mode&unix.S_IFMT == unix.S_IFREG && held.Mode&0o077 != 0 {
-		_ = unix.Fchmod(fd, 0o600)
+	if held.Mode().IsRegular() && held.Mode()&0o077 != 0 {
+		_ = f.Chmod(0o600)
 	}
-	size := dropTornLine(fd, held.Size)
-	if n, err := unix.Write(fd, line); n < len(line) {
-		_ = unix.Ftruncate(fd, size)
-		if err == nil {
-			err = unix.ENOSPC
-		}
-		return false, err
+	size := dropTornLine(f, held.Size())
+	_ = f.SetWriteDeadline(time.Now().Add(patience)) // for a pipe that is full
+	if _, err = f.Write(line); err != nil {
+		_ = f.Truncate(size)
 	}
-	return false, nil
-}
-
-// lock gives up on a holder that is stopped, so that the verdict is not held up.
-func lock(fd int) error {
-	for deadline := time.Now().Add(2 * time.Second); ; time.Sleep(50 * time.Microsecond) {
-		if err := unix.Flock(fd, unix.LOCK_EX|unix.LOCK_NB); !errors.Is(err, unix.EWOULDBLOCK) || time.Now().After(deadline) {
-			return err
-		}
-	}
+	return false, err
 }
 
 // dropTornLine removes what a killed writer left after the last line end, and returns the new size.
-func dropTornLine(fd int, size int64) int64 {
+func dropTornLine(f *os.File, size int64) int64 {
 	end := size
 	for window := int64(1); end > 0; window = 64 << 10 {
 		start := max(0, end-window)
 		tail := make([]byte, end-start)
-		if _, err := unix.Pread(fd, tail, start); err != nil {
+		if _, err := f.ReadAt(tail, start); err != nil {
 			return size
 		}
 		newline := bytes.LastIndexByte(tail, '\n')
@@ -141,7 +133,7 @@ func dropTornLine(fd int, size int64) int64 {
 		}
 	}
 	if end < size {
-		_ = unix.Ftruncate(fd, end)
+		_ = f.Truncate(end)
 	}
 	return end
 }

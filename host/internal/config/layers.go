@@ -4,15 +4,14 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 	"cchost/host/internal/text"
 	"cchost/pdk/pack"
 )
@@ -29,7 +28,7 @@ var defaults = sync.OnceValue(func() *File {
 })
 
 // ManagedDir holds the system-wide layer.
-const ManagedDir = "/etc/cchost"
+const ManagedDir = platform.SystemConfigDir + "/cchost"
 
 // Dirs is where cchost keeps a user's files. Only Config follows the
 // environment: a project can set variables for hooks, and must not move the rest.
@@ -146,7 +145,7 @@ func projectFolders(read disk.Reader, dirs Dirs, project string) (own, inMain []
 func (l loader) add(dir string, layer Layer, trusted string) {
 	layer.Name = path.Join(dir, FileName)
 	data, err := l.read(layer.Name)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if platform.IsAbsent(err) {
 		l.Err = errors.Join(l.Err, checkLinks(layer.Name))
 		return
 	}

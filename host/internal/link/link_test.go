@@ -1,7 +1,10 @@
 package link
 
 import (
+	"bytes"
 	"path"
+	"reflect"
+	"strings"
 	"testing"
 )
 
@@ -22,14 +25,29 @@ func TestSocketPath(t *testing.T) {
 	}
 }
 
-func TestPickAndHeader(t *testing.T) {
-	var env Env
-	env.Pick([]string{"HOMEBREW=x", "HOME", "HOME=/a=b", "HOME=/second", "USER=", "SHEL=x", "", "OPENCODE_CONFIG_DIR=/o"})
-	if want := (Env{Home: "/a=b", OpenCodeConfig: "/o"}); env != want {
-		t.Fatalf("got %+v, want %+v", env, want)
-	}
-	verb, sent, payload, ok := ParseRequest(append(AppendHeader(nil, Hook, &env), "{\x00}"...))
-	if !ok || verb != Hook || sent != env || string(payload) != "{\x00}" {
+func TestOnlyNamedVariablesTravel(t *testing.T) {
+	t.Setenv("HOME", "/a=b")
+	t.Setenv("WANTED", "yes")
+	t.Setenv("TOKEN", "CANARY")
+	env := Getenv("WANTED", "UNSET").With("ADDED", "old").With("ADDED", "")
+	request := append(AppendHeader(nil, Hook, &env), "{\x00}"...)
+	verb, sent, payload, ok := ParseRequest(request)
+	if !ok || verb != Hook || string(payload) != "{\x00}" || !reflect.DeepEqual(sent, env) {
 		t.Errorf("got %q, %+v, %q, %v", verb, sent, payload, ok)
+	}
+	if sent.Home != "/a=b" || sent.Get("WANTED") != "yes" || sent.Get("ADDED") != "" || bytes.Contains(request, []byte("CANARY")) {
+		t.Errorf("it sent %q", request)
+	}
+}
+
+func TestOtherRequestsAreRefused(t *testing.T) {
+	header := AppendHeader(nil, Hook, new(Env{Home: "/a"}.With("NAME", "value")))
+	for size := range header {
+		if _, _, _, ok := ParseRequest(header[:size]); ok {
+			t.Errorf("%q is taken for whole", header[:size])
+		}
+	}
+	if _, _, _, ok := ParseRequest([]byte("hook\x00/home" + strings.Repeat("\x00", 14) + "{}")); ok {
+		t.Error("an older hook's request is taken for this version's")
 	}
 }

@@ -31,8 +31,7 @@ type Result struct {
 }
 
 func (j *Judge) judge(c *history.Call) Result {
-	env := j.env
-	env.ClaudeProject = c.Project
+	env := agents.WithProject(j.env, c.Project)
 	return Result{c, j.Decide(env, c.Call), j.CanAllow(c.Agent)}
 }
 

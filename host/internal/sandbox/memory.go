@@ -1,6 +1,6 @@
 package sandbox
 
-import "golang.org/x/sys/unix"
+import "cchost/host/internal/platform"
 
 // mappedMemory is a guest's memory outside Go's heap. It grows without copying,
 // takes up only the pages that are used, and does not make the collector wait for twice as much.
@@ -10,8 +10,7 @@ type mappedMemory struct {
 }
 
 func mapMemory(limit uint64) *mappedMemory {
-	reserved, _ := unix.Mmap(-1, 0, int(limit), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
-	return &mappedMemory{reserved: reserved}
+	return &mappedMemory{reserved: platform.ReserveMemory(int(limit))}
 }
 
 func (m *mappedMemory) Reallocate(size uint64) []byte {
@@ -25,4 +24,4 @@ func (m *mappedMemory) Reallocate(size uint64) []byte {
 // Free does nothing: wazero calls it when a deadline passes, while the guest may still run.
 func (m *mappedMemory) Free() {}
 
-func (m *mappedMemory) unmap() { _ = unix.Munmap(m.reserved) }
+func (m *mappedMemory) unmap() { platform.ReleaseMemory(m.reserved) }

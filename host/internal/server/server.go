@@ -3,22 +3,17 @@
 package server
 
 import (
-	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path"
 	"runtime/debug"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
-	"github.com/gofrs/flock"
-
-	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
+	"cchost/host/internal/platform"
+	"cchost/host/internal/platform/bare"
 )
 
 const (
@@ -30,7 +25,6 @@ const (
 	// lastWait bounds the wait for calls under way, when the server ends.
 	lastWait  = 30 * time.Second
 	maxHeader = 1 << 20
-	backlog   = 1024
 )
 
 // Status describes a running server.
@@ -52,8 +46,8 @@ type Server struct {
 	// Query answers a command line that needs the checkers.
 	Query func(env link.Env, payload []byte) link.Reply
 
-	listener int
-	stamp    disk.Stamp
+	listener bare.FD
+	program  platform.Identity
 	started  time.Time
 	// calls counts the hook's calls, connections all requests, and waiting the workers that have none.
 	calls, connections, waiting atomic.Int64
@@ -63,38 +57,16 @@ type Server struct {
 	closed               chan struct{}
 }
 
-// ownFolder makes sure that only this user can enter the socket's folder.
-func ownFolder(socket string) error {
-	dir := path.Dir(socket)
-	if err := os.Mkdir(dir, 0o700); err != nil && !os.IsExist(err) {
-		return err
-	}
-	info, err := os.Lstat(dir)
-	if err != nil {
-		return err
-	}
-	if !info.IsDir() || info.Mode().Perm() != 0o700 || int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
-		return fmt.Errorf("%s must be a folder that only you can enter", dir)
-	}
-	return nil
-}
-
-// wasReplaced reports whether this process's own file is gone. Only Linux tells.
-func wasReplaced() bool {
-	self, _ := os.Readlink("/proc/self/exe")
-	return strings.HasSuffix(self, " (deleted)")
-}
-
 // Serve returns at once if another server has the socket.
 func (s *Server) Serve() error {
-	s.stamp, s.started = disk.StampOf(s.Program), time.Now()
-	if wasReplaced() { // during start-up, so the stamp is the new program's, and would never retire this one
+	s.program, s.started = platform.IdentityOf(s.Program), time.Now()
+	if platform.ProgramWasReplaced() { // during start-up, so the identity is the new program's, and would never retire this one
 		return nil
 	}
 	if listened, err := s.listen(); !listened {
 		return err
 	}
-	socket := disk.StampOf(s.Socket)
+	socket := platform.IdentityOf(s.Socket)
 	s.closed = make(chan struct{})
 	defer s.finish()
 	s.addWorker()
@@ -110,7 +82,7 @@ func (s *Server) Serve() error {
 			debug.FreeOSMemory()
 			tidy = true
 		}
-		if time.Since(lastCall) >= s.Idle || disk.StampOf(s.Socket) != socket {
+		if time.Since(lastCall) >= s.Idle || platform.IdentityOf(s.Socket) != socket {
 			s.close()
 		}
 	}
@@ -129,12 +101,11 @@ func (s *Server) finish() {
 	}
 }
 
-// close refuses further calls. Shutting down wakes the workers on Linux, and closing does on macOS.
+// close refuses further calls.
 func (s *Server) close() {
 	s.closing.Do(func() {
 		close(s.closed)
-		_ = syscall.Shutdown(s.listener, syscall.SHUT_RDWR)
-		_ = syscall.Close(s.listener)
+		s.listener.StopListening()
 	})
 }
 
@@ -147,14 +118,13 @@ func (s *Server) isClosed() bool {
 	}
 }
 
-// addWorker starts a goroutine that accepts calls and answers them itself. It waits in the
-// kernel, which wakes it sooner than Go's poller would. Another always waits while it is busy.
+// addWorker starts a goroutine that accepts calls and answers them itself. Another always waits while it is busy.
 func (s *Server) addWorker() {
 	const mostWaiting = 2
 	s.waiting.Add(1)
 	go func() {
 		for !s.isClosed() {
-			conn, _, err := syscall.Accept(s.listener)
+			conn, err := s.listener.Accept()
 			if err != nil {
 				time.Sleep(time.Millisecond) // out of descriptors, for now
 				continue
@@ -166,7 +136,7 @@ func (s *Server) addWorker() {
 				s.answer(conn)
 				s.answering.RUnlock()
 			}
-			if _ = syscall.Close(conn); s.waiting.Load() >= mostWaiting {
+			if conn.Close(); s.waiting.Load() >= mostWaiting {
 				return
 			}
 			s.waiting.Add(1)
@@ -176,36 +146,30 @@ func (s *Server) addWorker() {
 
 // listen takes the socket unless a server answers there. A socket that is left behind is replaced by the next.
 func (s *Server) listen() (bool, error) {
-	if err := ownFolder(s.Socket); err != nil {
+	dir := path.Dir(s.Socket)
+	if err := platform.MakePrivateDir(dir); err != nil {
 		return false, err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	lock := flock.New(path.Dir(s.Socket), flock.SetFlag(os.O_RDONLY))
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+	unlock, err := platform.LockDir(dir, patience)
+	if err != nil {
 		return false, err
 	}
-	defer lock.Close()
+	defer unlock()
 	if _, err := Ask(s.Socket, link.Status); err == nil {
 		return false, nil
 	}
 	_ = os.Remove(s.Socket)
-	var err error
-	if s.listener, err = syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0); err == nil {
-		if err = syscall.Bind(s.listener, &syscall.SockaddrUnix{Name: s.Socket}); err == nil {
-			err = syscall.Listen(s.listener, backlog)
-		}
-	}
+	s.listener, err = bare.Listen(s.Socket)
 	return err == nil, os.NewSyscallError("listening on "+s.Socket, err)
 }
 
-func (s *Server) answer(conn int) {
-	if !link.PeerIsSelf(conn) {
+func (s *Server) answer(conn bare.FD) {
+	if !conn.PeerIsSelf() {
 		return
 	}
-	outdated := disk.StampOf(s.Program) != s.stamp
-	link.SetPatience(conn, patienceSeconds)
-	request, err := link.AppendAll(make([]byte, 0, 2<<10), conn, link.MaxPayload+maxHeader, patienceSeconds)
+	outdated := platform.IdentityOf(s.Program) != s.program
+	conn.SetPatience(patienceSeconds)
+	request, err := conn.AppendAll(make([]byte, 0, 2<<10), link.MaxPayload+maxHeader, patienceSeconds)
 	verb, env, payload, ok := link.ParseRequest(request)
 	switch {
 	case err != nil || !ok:
@@ -216,11 +180,11 @@ func (s *Server) answer(conn int) {
 		reply, later := s.Hook(env, payload)
 		s.finishing.RLock()
 		defer s.finishing.RUnlock()
-		if _ = link.WriteAll(conn, reply.Bytes()); later != nil {
+		if _ = conn.WriteAll(reply.Bytes()); later != nil {
 			later()
 		}
 	case verb == link.Query:
-		_ = link.WriteAll(conn, s.Query(env, payload).Bytes())
+		_ = conn.WriteAll(s.Query(env, payload).Bytes())
 	default:
 		if verb == link.Stop {
 			s.close()
@@ -229,6 +193,6 @@ func (s *Server) answer(conn int) {
 		s.finishing.Lock()
 		status, _ := json.Marshal(Status{os.Getpid(), s.Socket, s.started, s.calls.Load()})
 		s.finishing.Unlock()
-		_ = link.WriteAll(conn, link.Reply{Text: string(status)}.Bytes())
+		_ = conn.WriteAll(link.Reply{Text: string(status)}.Bytes())
 	}
 }

@@ -16,7 +16,7 @@ func newServer(t *testing.T, idle time.Duration) *Server {
 	fixture.Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	return &Server{Socket: dir + "/s/s.sock", Program: dir + "/program", Idle: idle, Hook: func(env link.Env, payload []byte) (link.Reply, func()) {
-		return link.Reply{Status: 2, Text: env.ClaudeConfig + string(payload)}, nil
+		return link.Reply{Status: 2, Text: env.Get("NAME") + string(payload)}, nil
 	}}
 }
 
@@ -52,7 +52,7 @@ func TestOutlivesBadClients(t *testing.T) {
 		fixture.Must(t, conn.Close())
 	}
 	payload := strings.Repeat("x", 1<<20)
-	reply, err := link.Exchange(s.Socket, link.Hook, link.Env{ClaudeConfig: "/c"}, []byte(payload))
+	reply, err := link.Exchange(s.Socket, link.Hook, link.Env{}.With("NAME", "/c"), []byte(payload))
 	if err != nil || reply != (link.Reply{Status: 2, Text: "/c" + payload}) {
 		t.Errorf("got status %d and %d bytes, %v", reply.Status, len(reply.Text), err)
 	}

@@ -3,18 +3,16 @@ package server
 import (
 	"encoding/json"
 	"errors"
-	"os"
-	"os/exec"
-	"strconv"
+	"path"
 	"strings"
-	"syscall"
 	"time"
 
 	"cchost/host/internal/link"
+	"cchost/host/internal/platform"
 )
 
 // Ask sends [link.Status] or [link.Stop].
-func Ask(socket, verb string) (status Status, err error) {
+func Ask(socket string, verb link.Verb) (status Status, err error) {
 	reply, err := link.Exchange(socket, verb, link.Env{}, nil)
 	if err == nil {
 		err = json.NewDecoder(strings.NewReader(reply.Text)).Decode(&status)
@@ -27,10 +25,10 @@ func Start(socket string, command ...string) (Status, error) {
 	if status, err := Ask(socket, link.Status); err == nil {
 		return status, nil
 	}
-	if err := ownFolder(socket); err != nil {
+	if err := platform.MakePrivateDir(path.Dir(socket)); err != nil {
 		return Status{}, err
 	}
-	cmd := Detached(command...)
+	cmd := platform.Detached(command...)
 	if err := cmd.Start(); err != nil {
 		return Status{}, err
 	}
@@ -45,23 +43,4 @@ func Start(socket string, command ...string) (Status, error) {
 		}
 	}
 	return Status{}, errors.New("the server did not start")
-}
-
-// Detached returns a command that outlives the caller, and gets no environment, folder or descriptor of the caller's.
-func Detached(command ...string) *exec.Cmd {
-	keepDescriptors()
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", []string{}, &syscall.SysProcAttr{Setsid: true}
-	return cmd
-}
-
-// keepDescriptors keeps what this process inherited from its children. Whoever
-// waits for the end of an inherited pipe would otherwise wait for the server.
-func keepDescriptors() {
-	open, _ := os.ReadDir("/dev/fd")
-	for _, entry := range open {
-		if fd, _ := strconv.Atoi(entry.Name()); fd > 2 {
-			syscall.CloseOnExec(fd)
-		}
-	}
 }

@@ -11,11 +11,11 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/google/renameio/v2"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 	"cchost/host/internal/sandbox"
 	"cchost/pdk/pack"
 )
@@ -58,7 +58,7 @@ type Record struct {
 // Load reads the state.
 func Load(read disk.Reader, dataDir string) (*State, error) {
 	data, err := read(StateFile(dataDir))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+	if err != nil && !platform.IsAbsent(err) {
 		return nil, damaged(dataDir, err)
 	}
 	return parse(data, dataDir)

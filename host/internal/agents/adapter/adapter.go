@@ -6,11 +6,11 @@ import (
 	"path"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
+	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/engine"
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
+	"cchost/host/internal/platform"
 	"cchost/host/internal/policy"
 )
 
@@ -56,8 +56,8 @@ func (b Base) NewRequest(env link.Env, call Call, project string) *engine.Reques
 		Own:   append([]string{b.BinDir + "/cchost", b.BinDir + "/cchost-hook", path.Dir(link.SocketPath(env, b.BinDir))}, movedSettings(env)...),
 		Moved: movedFolders(env, call.Dir),
 	}
-	if env.ClaudePlugins != "" {
-		r.Own = append(r.Own, absolute(env.ClaudePlugins, env.Home, call.Dir))
+	if env.Get(variables.ClaudePlugins) != "" {
+		r.Own = append(r.Own, absolute(env.Get(variables.ClaudePlugins), env.Home, call.Dir))
 	}
 	b.Engine.Locate(r, project)
 	return r
@@ -73,10 +73,10 @@ func absolute(name, home, dir string) string {
 // movedFolders lists the agents' folders and files that a variable has put elsewhere.
 func movedFolders(env link.Env, dir string) (moved []policy.Move) {
 	for _, place := range []struct{ usual, variable, name string }{
-		{".claude", env.ClaudeConfig, ""},
-		{".claude.json", env.ClaudeConfig, ".claude.json"},
-		{".codex", env.CodexHome, ""},
-		{".copilot", env.CopilotHome, ""},
+		{".claude", env.Get(variables.ClaudeConfig), ""},
+		{".claude.json", env.Get(variables.ClaudeConfig), ".claude.json"},
+		{".codex", env.Get(variables.CodexHome), ""},
+		{".copilot", env.Get(variables.CopilotHome), ""},
 		{policy.ConfigHome, env.ConfigHome, ""},
 	} {
 		if place.variable == "" {
@@ -95,9 +95,9 @@ func movedSettings(env link.Env) (own []string) {
 		dir   string
 		names []string
 	}{
-		{env.CodexHome, []string{"config.toml", "hooks.json", "hooks", "rules", "plugins", "skills", "agents", "auth.json"}},
-		{env.CopilotHome, []string{"settings.json", "config.json", "permissions-config.json", "mcp-config.json", "hooks", "installed-plugins", "extensions", "skills", "agents"}},
-		{env.OpenCodeConfig, []string{"."}},
+		{env.Get(variables.CodexHome), []string{"config.toml", "hooks.json", "hooks", "rules", "plugins", "skills", "agents", "auth.json"}},
+		{env.Get(variables.CopilotHome), []string{"settings.json", "config.json", "permissions-config.json", "mcp-config.json", "hooks", "installed-plugins", "extensions", "skills", "agents"}},
+		{env.Get(variables.OpenCodeConfig), []string{"."}},
 		{env.ConfigHome, []string{"opencode"}},
 	} {
 		if path.IsAbs(moved.dir) {
@@ -111,7 +111,7 @@ func movedSettings(env link.Env) (own []string) {
 
 // Shell returns the user's shell, or "" if it cannot be run, so that the agent picks another.
 func Shell(env link.Env) string {
-	if !path.IsAbs(env.Shell) || unix.Access(env.Shell, unix.X_OK) != nil {
+	if !path.IsAbs(env.Shell) || !platform.MayExecute(env.Shell) {
 		return ""
 	}
 	return env.Shell

@@ -2,13 +2,10 @@ package adapter
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"strings"
-	"syscall"
 
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
@@ -17,6 +14,7 @@ import (
 
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
+	"cchost/host/internal/platform"
 )
 
 const (
@@ -133,7 +131,7 @@ func InShell(command string) *Registration {
 
 func readIfThere(file string) ([]byte, error) {
 	data, err := disk.ReadSettings(file)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if platform.IsAbsent(err) {
 		return nil, nil
 	}
 	return data, err

@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"cchost/host/internal/agents/adapter"
+	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/engine"
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
@@ -25,11 +26,13 @@ type Adapter struct {
 
 // New returns an adapter for the cchost that is installed in binDir.
 func New(e *engine.Engine, binDir string) *Adapter {
-	return &Adapter{adapter.Base{Engine: e, BinDir: binDir}, managedDir(), disk.NewCache[settingsKey, *settings](64)}
+	return &Adapter{adapter.Base{Engine: e, BinDir: binDir}, systemDir, disk.NewCache[settingsKey, *settings](64)}
 }
 
 // ConfigDir returns the folder of the user's settings.
-func ConfigDir(env link.Env) string { return cmp.Or(env.ClaudeConfig, path.Join(env.Home, ".claude")) }
+func ConfigDir(env link.Env) string {
+	return cmp.Or(env.Get(variables.ClaudeConfig), path.Join(env.Home, ".claude"))
+}
 
 // Powers implements [adapter.Adapter].
 func (*Adapter) Powers() adapter.Powers { return adapter.Powers{Allow: true, Ask: true} }
@@ -52,14 +55,14 @@ func (*Adapter) Read(_ link.Env, p *adapter.Payload) (*adapter.Call, error) {
 
 // Describe implements [adapter.Adapter].
 func (a *Adapter) Describe(env link.Env, call adapter.Call) *engine.Request {
-	r := a.NewRequest(env, call, env.ClaudeProject)
+	r := a.NewRequest(env, call, env.Get(variables.ClaudeProject))
 	s := a.settingsFor(env, r.Project, call.Dir)
 	r.AddedDirs, r.PlanDir, r.Rules, r.Err = s.addedDirs, s.planDir, s.rulesFor(call.Input), s.err
 	r.Own = append(r.Own, s.own...)
 	leaves := call.Input["dangerouslyDisableSandbox"]
 	r.Unconfined = leaves != nil && leaves != false
 	// The client prefers CLAUDE_CODE_SHELL if it can run that.
-	if env.ClaudeShell == "" || env.ClaudeShell == env.Shell {
+	if env.Get(variables.ClaudeShell) == "" || env.Get(variables.ClaudeShell) == env.Shell {
 		r.Shell = adapter.Shell(env)
 	}
 	return r

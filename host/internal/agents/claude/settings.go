@@ -5,16 +5,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 
 	"cchost/host/internal/agents/adapter"
+	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
+	"cchost/host/internal/platform"
 	"cchost/host/internal/policy"
 )
 
@@ -51,17 +50,13 @@ type source struct {
 	scope scope
 }
 
-func managedDir() string {
-	if runtime.GOOS == "darwin" {
-		return "/Library/Application Support/ClaudeCode"
-	}
-	return "/etc/claude-code"
-}
+// systemDir holds the managed settings.
+var systemDir = platform.SystemDir("claude-code", "ClaudeCode")
 
 func (a *Adapter) settingsFor(env link.Env, project, dir string) *settings {
 	key := settingsKey{
-		configDir: disk.Join(dir, ConfigDir(env)), stateFile: disk.Join(dir, cmp.Or(env.ClaudeConfig, env.Home)+"/.claude.json"),
-		dir: cmp.Or(project, env.ClaudeProject, dir), project: project,
+		configDir: disk.Join(dir, ConfigDir(env)), stateFile: disk.Join(dir, cmp.Or(env.Get(variables.ClaudeConfig), env.Home)+"/.claude.json"),
+		dir: cmp.Or(project, env.Get(variables.ClaudeProject), dir), project: project,
 	}
 	return a.settings.Get(key, func(read disk.Reader) *settings {
 		return loadSettings(&workspace{read: read, settingsKey: key}, a.managedDir, env.Home)
@@ -135,7 +130,7 @@ type settingsFile struct {
 // readSettings decodes into maps: a struct would take "Allow" for "allow", which the agent does not.
 func readSettings(read disk.Reader, name string) (file settingsFile, err error) {
 	data, err := read(name)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+	if err != nil && !platform.IsAbsent(err) {
 		return file, errors.Unwrap(err)
 	}
 	if data = bytes.TrimPrefix(data, adapter.ByteOrderMark); len(bytes.TrimSpace(data)) == 0 {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"cchost/host/internal/agents/adapter"
+	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
@@ -32,7 +33,7 @@ func newWorld(t *testing.T) *world {
 	fixture.Must(t, err)
 	t.Cleanup(e.Checkers.Close)
 	fixture.Must(t, e.Checkers.Warm(func(*sandbox.Checker) {})) // compiling must not count against a decision's time
-	w := &world{New(e, home+"/bin"), t, link.Env{Home: home, Shell: "/bin/bash", ClaudeProject: home + "/project"}}
+	w := &world{New(e, home+"/bin"), t, link.Env{Home: home, Shell: "/bin/bash"}.With(variables.ClaudeProject, home+"/project")}
 	e.ManagedDir, w.managedDir = home+"/managed", home+"/managed"
 	return w
 }
@@ -40,7 +41,7 @@ func newWorld(t *testing.T) *world {
 func (w *world) write(name, text string) { fixture.Write(w.t, path.Join(w.env.Home, name), text) }
 
 func (w *world) decide(tool string, input object) *policy.Decision {
-	return w.Engine.Decide(w.Describe(w.env, adapter.Call{Mode: policy.Default, Dir: w.env.ClaudeProject, Tool: tool, Input: input}))
+	return w.Engine.Decide(w.Describe(w.env, adapter.Call{Mode: policy.Default, Dir: w.env.Get(variables.ClaudeProject), Tool: tool, Input: input}))
 }
 
 func (w *world) want(verdict policy.Verdict, command, when string) {
@@ -146,13 +147,13 @@ func TestOnlyTheUserGrants(t *testing.T) {
 	check(policy.Allow, "shared settings, trusted")
 	accept(false)
 	check(policy.Pass, "shared settings, declined")
-	w.env.ClaudeConfig = home + "/project/.claude"
+	w.env = w.env.With(variables.ClaudeConfig, home+"/project/.claude")
 	check(policy.Pass, "shared settings, posing as the user's")
-	w.env.ClaudeConfig = ""
+	w.env = w.env.With(variables.ClaudeConfig, "")
 
 	fixture.Shell(t, home, "mv .claude/settings.json .claude/settings.local.json; git worktree add -q ../tree")
 	for _, dir := range []string{"/project/src", "/tree", "/project"} {
-		w.env.ClaudeProject = home + dir
+		w.env = w.env.With(variables.ClaudeProject, home+dir)
 		check(policy.Allow, "local settings, from "+dir)
 	}
 	fixture.Shell(t, home, "git add -f .claude")
@@ -161,7 +162,7 @@ func TestOnlyTheUserGrants(t *testing.T) {
 	check(policy.Allow, "local settings that git tracks, trusted")
 
 	fixture.Shell(t, home, "cp -R ../tree ../copy")
-	w.env.ClaudeProject = home + "/copy"
+	w.env = w.env.With(variables.ClaudeProject, home+"/copy")
 	w.want(policy.Pass, "tool", "a folder that only claims to be a worktree")
 }
 
@@ -209,6 +210,6 @@ func TestShellInUse(t *testing.T) {
 	w.write("bin/zsh", "")
 	fixture.Must(t, os.Chmod(w.env.Shell, 0o755))
 	w.want(policy.Allow, harmlessOnlyInZsh, "in zsh")
-	w.env.ClaudeShell = "/bin/bash"
+	w.env = w.env.With(variables.ClaudeShell, "/bin/bash")
 	w.want(policy.Ask, harmlessOnlyInZsh, "with CLAUDE_CODE_SHELL")
 }

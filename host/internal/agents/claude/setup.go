@@ -30,7 +30,7 @@ func obstacles(site adapter.Site, file string) (found []adapter.Obstacle) {
 	for _, dir := range []string{site.Root(), site.Dir} {
 		w := &workspace{read: disk.ReadSettings, settingsKey: settingsKey{configDir: path.Dir(file), dir: dir, project: site.Project}}
 		managed, others = nil, nil
-		for _, from := range sources(w, managedDir()) {
+		for _, from := range sources(w, systemDir) {
 			if from.scope == managedScope {
 				managed = append(managed, from.name)
 			} else {

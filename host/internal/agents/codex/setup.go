@@ -11,6 +11,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"cchost/host/internal/agents/adapter"
+	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
 	"cchost/pdk/pack"
@@ -19,7 +20,7 @@ import (
 // Setup registers the hook in hooks.json. Trusting it is left to the user, as Codex means it to be.
 var Setup = &adapter.Setup{
 	Name: Name, Title: "Codex", File: "hooks.json", Obstacles: obstacles,
-	Dir: func(env link.Env) string { return cmp.Or(env.CodexHome, path.Join(env.Home, ".codex")) },
+	Dir: func(env link.Env) string { return cmp.Or(env.Get(variables.CodexHome), path.Join(env.Home, ".codex")) },
 	Format: adapter.HookFile{
 		Events: []string{adapter.PreToolUse}, KeepPlaces: true,
 		Entry: func(hook string) string {

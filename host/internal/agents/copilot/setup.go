@@ -8,13 +8,16 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cchost/host/internal/agents/adapter"
+	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/link"
 )
 
 // Setup gives the hook a file among the user's hooks.
 var Setup = &adapter.Setup{
 	Name: Name, Title: "Copilot CLI", File: "hooks/cchost.json", Obstacles: obstacles,
-	Dir:    func(env link.Env) string { return cmp.Or(env.CopilotHome, path.Join(env.Home, ".copilot")) },
+	Dir: func(env link.Env) string {
+		return cmp.Or(env.Get(variables.CopilotHome), path.Join(env.Home, ".copilot"))
+	},
 	Format: adapter.OwnFile{Text: hookFile, Find: find},
 	Payload: func(session, dir, command string) map[string]any {
 		return map[string]any{"sessionId": session, "cwd": dir, "toolName": "bash", "toolArgs": map[string]any{"command": command}}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"runtime"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -13,6 +12,7 @@ import (
 	"cchost/host/internal/agents/adapter"
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/link"
+	"cchost/host/internal/platform"
 )
 
 // hookName is how Gemini lists the hook, and how its settings disable it.
@@ -35,10 +35,7 @@ var Setup = &adapter.Setup{
 }
 
 func systemSettings() string {
-	usual := "/etc/gemini-cli/settings.json"
-	if runtime.GOOS == "darwin" {
-		usual = "/Library/Application Support/GeminiCli/settings.json"
-	}
+	usual := platform.SystemDir("gemini-cli", "GeminiCli") + "/settings.json"
 	return cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), usual)
 }
 

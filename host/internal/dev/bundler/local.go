@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
+	"cchost/host/internal/platform"
 
 	"cchost"
 )
@@ -33,14 +33,11 @@ func (l Local) sumFile() string { return filepath.Join(l.dir, "checkers.sum") }
 // Ensure builds the bundle with the Go toolchain, unless it is there and undamaged. It calls starting first.
 func (l Local) Ensure(starting func()) error {
 	builds := filepath.Dir(l.dir)
-	if err := os.MkdirAll(builds, 0o700); err != nil {
+	unlock, err := platform.LockDir(builds, platform.Forever)
+	if err != nil {
 		return err
 	}
-	lock := flock.New(builds, flock.SetFlag(os.O_RDONLY))
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer lock.Close()
+	defer unlock()
 	if l.isWhole() {
 		return os.Chtimes(l.dir, time.Time{}, time.Now()) // which keeps it from being pruned
 	}

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 
-	"github.com/gofrs/flock"
+	"cchost/host/internal/platform"
+
 	"github.com/google/renameio/v2"
 )
 
@@ -15,15 +15,12 @@ import (
 // nil for a missing file, which is then created with perm. A link stays a link.
 func Edit(name string, perm fs.FileMode, change func([]byte) ([]byte, error)) error {
 	name = new(Resolver).Resolve(name).Path
-	if err := os.MkdirAll(path.Dir(name), 0o700); err != nil {
-		return err
-	}
 	// The folder is what is locked, since the file gets replaced.
-	lock := flock.New(path.Dir(name), flock.SetFlag(os.O_RDONLY))
-	if err := lock.Lock(); err != nil {
+	unlock, err := platform.LockDir(path.Dir(name), platform.Forever)
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	old, err := ReadSettings(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

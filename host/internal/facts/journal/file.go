@@ -11,10 +11,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 )
 
 const (
@@ -49,14 +49,11 @@ func Record(dir string, call Call) {
 }
 
 func record(dir string, call Call) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	unlock, err := platform.LockDir(dir, platform.Forever)
+	if err != nil {
 		return err
 	}
-	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer lock.Close()
+	defer unlock()
 	f, err := os.OpenFile(path.Join(dir, fileName), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
