@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"cchost/pdk"
 )
@@ -27,7 +28,7 @@ func checkDryRun(c *pdk.Call) {
 	}
 	c.Drop(pdk.Run)
 	c.Effects = slices.DeleteFunc(c.Effects, func(e pdk.Effect) bool {
-		return e.Kind == pdk.Service && slices.Contains([]string{c.ID(), c.ID("prune"), c.ID("privileged")}, e.ID)
+		return e.Kind == pdk.Service && slices.Contains([]string{"", ".prune", ".privileged"}, strings.TrimPrefix(e.ID, c.ID()))
 	})
 	c.Add(pdk.Effect{Kind: pdk.Query, ID: c.ID("dry-run")})
 }

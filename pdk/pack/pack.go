@@ -174,6 +174,7 @@ func compileFiles(files map[string][]byte, hasGo bool) (*Source, error) {
 	for _, name := range manifest.Programs {
 		src.Programs[name] = Program{Name: name, Stdin: true, IDs: []string{"*"}}
 	}
+	moreIDs := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if name == ManifestFile {
 			continue
@@ -182,11 +183,16 @@ func compileFiles(files map[string][]byte, hasGo bool) (*Source, error) {
 		if err := decode(files[name], &file, &file.Format); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
+		maps.Copy(moreIDs, file.IDs)
 		for program, table := range file.Programs {
 			if err := src.add(program, &table); err != nil {
 				return nil, fmt.Errorf("%s: %s: %w", name, program, err)
 			}
 		}
+	}
+	for command, program := range src.Programs {
+		program.IDs = slices.Concat(program.IDs, expandIDs(moreIDs[program.Name], src.Specs[program.Name]))
+		src.Programs[command] = program
 	}
 	err := src.Validate()
 	if len(manifest.Programs) > 0 && (!src.HasCode || hasGo && src.Recipe.File == "") {

@@ -15,6 +15,8 @@ import (
 type specFile struct {
 	Format   int
 	Programs map[string]programTable `toml:"program"`
+	// IDs has further ids by program, for a file that a tool writes.
+	IDs map[string]string
 }
 
 type programTable struct {
