@@ -59,6 +59,8 @@ type manifestFile struct {
 	Module   Recipe
 	// Families lists folders beneath the checker's own that have specs and cases too.
 	Families []string
+	// Variables holds lists that the key env of any spec can name, as @NAME.
+	Variables map[string]string
 }
 
 // A Recipe says how a module that is not written in Go comes about.
@@ -185,6 +187,7 @@ func compileFiles(files map[string][]byte, hasGo bool) (*Source, error) {
 		}
 		maps.Copy(moreIDs, file.IDs)
 		for program, table := range file.Programs {
+			table.variables = manifest.Variables
 			if err := src.add(program, &table); err != nil {
 				return nil, fmt.Errorf("%s: %s: %w", name, program, err)
 			}

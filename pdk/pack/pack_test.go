@@ -49,6 +49,7 @@ func TestRefusals(t *testing.T) {
 		head + reads + "flags = 'v'":                      "is not an option",
 		head + reads + "flags = '-o='\nflag.'-o=' = {}":   "-o is listed twice",
 		head + reads + "use = 'common'":                   `no set "common"`,
+		head + reads + "env = 'A @common'":                `no list "common"`,
 		head + reads + "aliases = 'x'":                    "x is defined twice",
 		head + reads + "aliases = '../y'":                 "is not a command name",
 		head + "rules = [{verbs = 'a'}]":                  "rule 1: it must declare",

@@ -35,6 +35,8 @@ type programTable struct {
 	Rules   []ruleTable
 	// Variants holds, by alias, the verbs that differ under that name.
 	Variants map[string]map[string]verbTable
+
+	variables map[string]string
 }
 
 type ruleTable struct {
@@ -209,7 +211,11 @@ func (p *programTable) compileVerb(id, path string, tables map[string]verbTable)
 	layers, obeys := []flagTables{{Flags: info}}, ""
 	for depth := range len(words) + 1 {
 		outer := tables[strings.Join(words[:depth], " ")]
-		verb.Env = append(verb.Env, strings.Fields(outer.Env)...)
+		env, err := p.expandVariables(outer.Env)
+		if err != nil {
+			return nil, err
+		}
+		verb.Env = append(verb.Env, env...)
 		obeys = cmp.Or(outer.Obeys, obeys)
 		if !verb.Syntax.Inherit && depth < len(words) {
 			continue
@@ -232,6 +238,19 @@ func (p *programTable) compileVerb(id, path string, tables map[string]verbTable)
 	verb.Prints, errs[2] = output(table.Prints)
 	errs[3] = compileFlags(verb, id, layers)
 	return verb, errors.Join(errs[:]...)
+}
+
+// expandVariables puts the checker's list of that name in the place of each @NAME.
+func (p *programTable) expandVariables(env string) (entries []string, err error) {
+	for entry := range strings.FieldsSeq(env) {
+		if name, isList := strings.CutPrefix(entry, "@"); isList {
+			if entry = p.variables[name]; entry == "" {
+				return nil, fmt.Errorf("env: [variables] in %s has no list %q", ManifestFile, name)
+			}
+		}
+		entries = append(entries, strings.Fields(entry)...)
+	}
+	return entries, nil
 }
 
 func (p *programTable) order(table verbTable) pdk.Order {
