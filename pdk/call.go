@@ -18,6 +18,10 @@ type Call struct {
 	ObeysNothing bool
 	Credentials  []string
 	Equivalents  [][]string
+	// Replay, if set, holds for every effect of the call.
+	Replay Replay
+	// OwnSubject says that a Read or List without paths is not of standard input, but of a repository or the like.
+	OwnSubject bool
 
 	verb    *VerbSpec
 	special []specialFlag
@@ -107,26 +111,6 @@ func (c *Call) Drop(kind Kind) {
 	c.Effects = slices.DeleteFunc(c.Effects, func(e Effect) bool { return e.Kind == kind })
 }
 
-// Doubt adds an [Unknown] effect that nothing can drop. What completes "cchost does not know",
-// and blame holds the arguments at fault.
-func (c *Call) Doubt(cause Cause, what string, blame ...string) {
-	if !slices.ContainsFunc(c.doubts, func(e Effect) bool { return e.Phrase == what }) {
-		c.doubts = append(c.doubts, Effect{Kind: Unknown, Cause: cause, Phrase: what, Blame: blame})
-	}
-}
-
-// NotUnderstood is [Call.Doubt] for an operand or an option's value. It blames the arguments whose holes it quotes.
-func (c *Call) NotUnderstood(what string) {
-	isQuoted := func(r rune) bool { return IsHole(r) && strings.ContainsRune(what, r) }
-	var blame []string
-	for _, arg := range c.Request.Args {
-		if !Known(arg) && strings.ContainsFunc(arg, isQuoted) {
-			blame = append(blame, arg)
-		}
-	}
-	c.Doubt(UnknownValue, what, blame...)
-}
-
 // Ask returns the host's answer to a question. At first there is none, and the fact is not known:
 // go on as if it could be anything. The handler then runs again, and gets the answer.
 func (c *Call) Ask(q Question) Answer {
@@ -145,9 +129,6 @@ func (c *Call) Ask(q Question) Answer {
 func (q Question) Equal(other Question) bool {
 	return q.Topic == other.Topic && q.Path == other.Path && q.Format == other.Format && slices.Equal(q.Key, other.Key)
 }
-
-// Understood reports whether nothing so far was unknown.
-func (c *Call) Understood() bool { return len(c.doubts) == 0 }
 
 // Getenv returns the value that the command gives a variable.
 func (c *Call) Getenv(name string) (string, bool) {

@@ -1,6 +1,7 @@
 package pdk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -56,26 +57,20 @@ func parsed(readings []*Call) (all []Parsed) {
 
 // judged takes no handler for the spec's word alone.
 func judged(readings []*Call, handler Handler) Reply {
-	first, reply := readings[0], Reply{ABI: ABI, ObeysNothing: true}
+	first, reply := readings[0], Reply{ABI: ABI, ObeysNothing: true, IgnoresStdin: true}
 	for _, c := range readings {
 		c.judge(handler)
-		if c == first {
-			reply.Dir, reply.Effects = c.Dir, slices.Clip(c.Effects)
-		} else {
-			reply.Effects = append(reply.Effects, c.Effects...)
-		}
-		reply.ObeysNothing = reply.ObeysNothing && c.ObeysNothing
-		reply.Credentials = append(reply.Credentials, c.Credentials...)
-		reply.Equivalents = append(reply.Equivalents, c.Equivalents...)
-		if c.Dir != reply.Dir {
+		if c.Dir != first.Dir {
 			c.NotUnderstood("which folder it works in")
 		}
-		for _, doubt := range c.doubts[:min(maxDoubts, len(c.doubts))] {
-			doubt.ID = c.ID()
-			reply.Effects = append(reply.Effects, doubt)
-		}
+		reply.Effects = append(reply.Effects, c.allEffects()...)
 		reply.Questions = append(reply.Questions, c.questions...)
+		reply.ObeysNothing = reply.ObeysNothing && c.ObeysNothing
+		reply.IgnoresStdin = reply.IgnoresStdin && c.ignoresStdin()
+		reply.Credentials = append(reply.Credentials, c.Credentials...)
+		reply.Equivalents = append(reply.Equivalents, c.Equivalents...)
 	}
+	reply.Dir = first.Dir
 	if len(readings) == 1 && first.Understood() {
 		reply.Prints = first.Prints
 	}
@@ -86,10 +81,23 @@ func judged(readings []*Call, handler Handler) Reply {
 	return reply
 }
 
+// allEffects returns the call's effects, and then its doubts.
+func (c *Call) allEffects() []Effect {
+	effects := slices.Clip(c.Effects)
+	for _, doubt := range c.doubts[:min(maxDoubts, len(c.doubts))] {
+		doubt.ID = c.ID()
+		effects = append(effects, doubt)
+	}
+	for i := range effects {
+		effects[i].Replay = cmp.Or(c.Replay, effects[i].Replay)
+	}
+	return effects
+}
+
 func (c *Call) judge(handler Handler) {
 	for _, v := range c.Request.Env {
 		if !harmless(v, c.verb.Env) {
-			c.NotUnderstood("what the variable " + v.Name + " does to it")
+			c.DoubtVariable(v.Name)
 		}
 	}
 	c.ObeysNothing = c.verb.ObeysNothing
@@ -121,7 +129,7 @@ func (c *Call) Obey(files ...string) {
 
 func (c *Call) applySpec() {
 	does, operands, prints := c.verb.Does, c.verb.Operands, c.verb.Prints
-	printsWith := c.verb.PrintsWith
+	printsWith, cause := c.verb.PrintsWith, UnknownValue
 	for _, f := range c.special {
 		if len(f.Values) > 0 {
 			c.use(f.spec.Value, f.Value())
@@ -131,9 +139,9 @@ func (c *Call) applySpec() {
 			continue
 		}
 		if f.spec.Instead {
-			does = f.spec.Does
+			does, cause = f.spec.Does, UnknownFlag
 		} else if f.spec.Does != nil {
-			c.Add(*f.spec.Does)
+			c.Add(withCause(*f.spec.Does, UnknownFlag))
 		}
 		if f.spec.Operands != nil {
 			operands = f.spec.Operands
@@ -144,20 +152,28 @@ func (c *Call) applySpec() {
 	}
 	if does == nil {
 		if len(c.Operands) > 0 {
-			c.NotUnderstood("the subcommand " + c.Operands[0])
+			c.DoubtVerb(c.Operands[0])
 		} else {
-			c.NotUnderstood("it without a subcommand")
+			c.Doubt(UnknownVerb, "it without a subcommand")
 		}
 		return
 	}
 	before := len(c.Effects)
 	c.useOperands(operands, c.verb.Implied)
-	c.declare(*does, c.Effects[before:])
+	c.declare(withCause(*does, cause), c.Effects[before:])
 
 	if prints != nil && c.Only(printsWith...) && (prints.Kind != Input && prints.Kind != InputLines || !c.readsFiles()) {
 		output := *prints
 		c.Prints = &output
 	}
+}
+
+// withCause completes an effect that a spec declares as unknown.
+func withCause(e Effect, cause Cause) Effect {
+	if e.Kind == Unknown {
+		e.Cause = cause
+	}
+	return e
 }
 
 // declare adds the verb's own effect. Operands' effects of the same kind are
@@ -166,7 +182,9 @@ func (c *Call) declare(does Effect, fromOperands []Effect) {
 	does.ID = c.completeID(does.ID)
 	merged := false
 	for i := range fromOperands {
-		if e := &fromOperands[i]; e.Kind == does.Kind {
+		e := &fromOperands[i]
+		e.Replay = does.Replay
+		if e.Kind == does.Kind {
 			e.ID, e.Danger, e.Approval, e.Phrase, e.Hint = does.ID, does.Danger, does.Approval, does.Phrase, does.Hint
 			merged = true
 		}

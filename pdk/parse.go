@@ -75,9 +75,9 @@ func (p *parser) operand(arg string) {
 	}
 	switch {
 	case mayBeVerb && !Known(arg) && p.verb.hasVerbStarting(Prefix(arg)):
-		p.NotUnderstood("which subcommand " + arg + " is")
+		p.Doubt(UnknownVerb, "which subcommand "+arg+" is", arg)
 	case MayBeOption(arg) && !p.verb.Syntax.Inert:
-		p.NotUnderstood(arg + ", which could be an option")
+		p.Doubt(UnknownFlag, arg+", which could be an option", arg)
 	}
 	p.Operands = append(p.Operands, arg)
 }
@@ -174,7 +174,7 @@ func (p *parser) dashless(letters string) {
 
 func (p *parser) unknownOption(name string) {
 	if Known(name) || !p.verb.Syntax.Inert {
-		p.NotUnderstood("the option " + name)
+		p.DoubtFlag(name)
 	}
 }
 

@@ -46,7 +46,7 @@ func releaseTrack(c *pdk.Call) {
 		args = c.Operands
 	}
 	if c.Has("--quiet") || slices.Contains(args, "--quiet") || slices.Contains(args, "-q") {
-		c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("install"), Danger: pdk.Low, Phrase: "installs the track if it is missing"})
+		c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("install"), Danger: pdk.Low, Replay: pdk.Safe, Phrase: "installs the track if it is missing"})
 	}
 	c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: slices.Concat([]string{"gcloud"}, args)}})
 }

@@ -49,7 +49,7 @@ func doubtMisplacedSubverb(c *pdk.Call) {
 		return
 	}
 	if args := fromVerb(c.Request.Args); len(args) > 1 && strings.HasPrefix(args[1], "-") {
-		c.NotUnderstood("an option between " + verb + " and its subcommand")
+		c.Doubt(pdk.UnknownVerb, "an option between "+verb+" and its subcommand")
 	}
 }
 

@@ -32,6 +32,13 @@ func change(c *pdk.Call, id string, danger pdk.Danger, phrase string) pdk.Effect
 	return pdk.Effect{Kind: pdk.Repository, ID: c.ID(id), Danger: danger, Phrase: phrase}
 }
 
+// setUp returns a change that is no task, though it loses nothing.
+func setUp(c *pdk.Call, id, phrase string) pdk.Effect {
+	e := change(c, id, pdk.Medium, phrase)
+	e.Replay = pdk.Safe
+	return e
+}
+
 // runScript has the host judge shell text that git would run, so that a danger in it is seen.
 func runScript(c *pdk.Call, script string) {
 	c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "sh", Script: script}})

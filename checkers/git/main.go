@@ -120,10 +120,15 @@ func check(c *pdk.Call) {
 	declareUpdate(c)
 	markInput(c)
 	openRepository(c)
+	markReplay(c)
 }
+
+// historyVerbs name no path, yet their subject is the repository and not their input.
+var historyVerbs = []string{"log", "show", "diff", "diff-tree", "rev-list", "ls-tree", "blame", "status", "cherry", "merge-base", "branch", "tag"}
 
 // markInput says that git obeys no standard input but a configuration.
 func markInput(c *pdk.Call) {
+	c.OwnSubject = slices.Contains(historyVerbs, c.Verb)
 	for i := range c.Effects {
 		if e := &c.Effects[i]; e.Kind == pdk.Read && len(e.Paths) == 0 && !strings.HasPrefix(c.Verb, "config") {
 			e.AsData = true
@@ -133,7 +138,7 @@ func markInput(c *pdk.Call) {
 
 func noVerb(c *pdk.Call) {
 	if len(c.Operands) > 0 {
-		c.NotUnderstood("the subcommand or alias " + c.Operands[0])
+		c.Doubt(pdk.UnknownVerb, "the subcommand or alias "+c.Operands[0], c.Operands[0])
 	}
 }
 

@@ -12,7 +12,9 @@ func branch(c *pdk.Call) {
 		e.Hint = "`git branch -d` deletes only a merged branch."
 		c.Add(e)
 	case c.Has("--delete"):
-		replaceOwn(c, change(c, "delete", pdk.Low, "deletes a merged branch"))
+		e := change(c, "delete", pdk.Low, "deletes a merged branch")
+		e.Replay = pdk.Unsafe
+		replaceOwn(c, e)
 	case c.Has("-M", "-C", "--force"):
 		c.Add(change(c, "force", pdk.Medium, "replaces the branch if it exists"))
 	case c.Has("--move", "--copy", "--set-upstream-to", "--unset-upstream", "--edit-description"):

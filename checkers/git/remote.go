@@ -86,7 +86,7 @@ func fetch(c *pdk.Call) {
 	for _, remote := range c.Operands[:count] {
 		contact(c, pdk.Fetch, remote)
 		if !isNamedRemote(remote) {
-			c.Add(change(c, "url", pdk.Medium, "takes commits from an address that is not a configured remote"))
+			c.Add(setUp(c, "url", "takes commits from an address that is not a configured remote"))
 		}
 	}
 	for _, refspec := range c.Operands[count:] {

@@ -89,7 +89,7 @@ func relocate(c *pdk.Call) {
 		}
 	}
 	if c.Does(pdk.Repository) {
-		c.Add(change(c, "relocated", pdk.Medium, "changes a repository or work tree of its choice"))
+		c.Add(setUp(c, "relocated", "changes a repository or work tree of its choice"))
 	}
 }
 

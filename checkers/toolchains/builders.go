@@ -74,7 +74,7 @@ func cmake(c *pdk.Call) {
 		}
 		// To cmake, "--build --preset x" has no folder.
 		if folder := c.Value("--build"); strings.HasPrefix(folder, "-") && folder != "--preset" || pdk.MayBeOption(folder) {
-			c.NotUnderstood("the option " + folder)
+			c.DoubtFlag(folder)
 		}
 	}
 	for _, target := range targets {
@@ -102,7 +102,7 @@ func dotnet(c *pdk.Call) {
 	case c.Verb == "" && len(c.Operands) > 0 && strings.HasSuffix(c.Operands[0], ".dll"):
 		runFile(c, c.Operands)
 	case c.Verb == "" && len(c.Operands) > 0:
-		c.NotUnderstood("the subcommand " + c.Operands[0])
+		c.DoubtVerb(c.Operands[0])
 	case !c.Does(pdk.Task):
 		obeys(c, "global.json") // it can name a folder of SDKs
 		if c.Verb == "package search" || c.Verb == "workload list" {
@@ -159,7 +159,7 @@ func composer(c *pdk.Call) {
 	case c.Verb == "":
 		// Any other word may be short for one of its own commands.
 		if name := c.Operands[0]; !is.OneOf(firstWord(name), scriptWords+" analyse analyze phpstan psalm phpunit phpcs cs pint") || is.OneOf(name, "gen clean") {
-			c.NotUnderstood("the subcommand " + name)
+			c.DoubtVerb(name)
 		}
 		runNamed(c, c.Operands[0], c.Operands[1:])
 	}
@@ -176,7 +176,7 @@ func framework(c *pdk.Call) {
 		}
 	}
 	if c.Verb == "" && len(c.Operands) > 0 {
-		c.NotUnderstood("the subcommand " + c.Operands[0])
+		c.DoubtVerb(c.Operands[0])
 	}
 	if c.Request.Program == "rails" {
 		railsEquivalents(c)

@@ -82,7 +82,7 @@ func goQuery(c *pdk.Call) {
 	}
 	if c.Verb == "list" && !c.Has("-m") {
 		c.Add(pdk.Effect{
-			Kind: pdk.Unknown, Phrase: "the settings of the repository, in which it runs git",
+			Kind: pdk.Unknown, Cause: pdk.UnknownValue, Phrase: "the settings of the repository, in which it runs git",
 			When: &pdk.Condition{Test: pdk.ForeignRepository, Arg: "."},
 		})
 	}

@@ -74,7 +74,7 @@ func maven(c *pdk.Call) {
 		case arg == "-X" || arg == "--debug":
 			c.Add(pdk.Effect{Kind: pdk.Inspect, ID: c.ID("debug"), Danger: pdk.Low, Phrase: "logs its properties, the environment included"})
 		case strings.HasPrefix(arg, "-"):
-			c.NotUnderstood("the option " + arg)
+			c.DoubtFlag(arg)
 		default:
 			mavenGoal(c, arg)
 		}
@@ -115,7 +115,7 @@ func mavenGoal(c *pdk.Call, goal string) {
 		addDownload(c, "the plugin "+goal, nil)
 	case goal == "install":
 		c.Add(pdk.Effect{
-			Kind: pdk.System, ID: c.ID("install"), Danger: pdk.Low,
+			Kind: pdk.System, ID: c.ID("install"), Danger: pdk.Low, Replay: pdk.Safe,
 			Phrase: "installs the build in the local repository", Hint: "`verify` builds and tests without installing.",
 		})
 	case goal == "help:system":
@@ -200,7 +200,7 @@ func java(c *pdk.Call) {
 		case is.OneOf(option, "-ea -enableassertions -server --enable-preview -showversion"):
 		case len(option) > 4 && is.OneOf(option[:4], "-Xmx -Xms -Xss"):
 		default:
-			c.NotUnderstood("the option " + option)
+			c.DoubtFlag(option)
 		}
 	}
 	switch {
@@ -230,7 +230,7 @@ func addClassPath(c *pdk.Call, list string) {
 		c.NotUnderstood("the class path " + list)
 	}
 	entries := strings.FieldsFunc(strings.ReplaceAll(list, "/*", ""), func(r rune) bool { return r == ':' })
-	c.Add(pdk.Effect{Kind: pdk.Task, ID: c.ID("path"), Danger: pdk.Low, Paths: entries, Phrase: "loads classes from"})
+	c.Add(pdk.Effect{Kind: pdk.Task, ID: c.ID("path"), Danger: pdk.Low, Paths: entries, Phrase: "loads classes from the class path"})
 }
 
 // javac runs the annotation processors that it finds on the class path.
@@ -265,7 +265,7 @@ func javaTool(c *pdk.Call) {
 	report.ArgumentFiles(c)
 	for _, arg := range c.Request.Args {
 		if start := pdk.Prefix(arg); strings.HasPrefix(start, "-J") || start == "-" && arg != "-" {
-			c.NotUnderstood("the option " + arg)
+			c.DoubtFlag(arg)
 		}
 	}
 }

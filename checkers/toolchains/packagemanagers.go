@@ -68,7 +68,7 @@ func yarn(c *pdk.Call) {
 	switch c.Verb {
 	case "", "run":
 		if c.Verb == "" && len(c.Operands) == 0 && !c.Has("-h", "-v") {
-			c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("install"), Danger: pdk.Low, Phrase: "installs packages"})
+			c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("install"), Danger: pdk.Low, Replay: pdk.Safe, Phrase: "installs packages"})
 		}
 		runScriptOrProgram(c)
 	case "exec":

@@ -38,7 +38,7 @@ func pythonOptions(c *pdk.Call, args []string) (mode rune, rest []string) {
 			break
 		}
 		if option[1] == '-' {
-			c.NotUnderstood("the option " + option)
+			c.DoubtFlag(option)
 			continue
 		}
 		at := strings.IndexAny(option, "cmWX")
@@ -93,7 +93,7 @@ func addImportPaths(c *pdk.Call) {
 	}
 	if value, _ := c.Getenv("PYTHONPATH"); value != "" {
 		folders := slices.DeleteFunc(strings.Split(value, ":"), func(folder string) bool { return folder == "" })
-		c.Add(pdk.Effect{Kind: pdk.Task, ID: c.ID("path"), Danger: pdk.Low, Paths: folders, Phrase: "imports modules from"})
+		c.Add(pdk.Effect{Kind: pdk.Task, ID: c.ID("path"), Danger: pdk.Low, Paths: folders, Phrase: "imports modules from the search path"})
 	}
 }
 
@@ -125,7 +125,7 @@ func pythonModule(c *pdk.Call, module string, args []string) {
 		addTask(c, "compiles or tests the project's modules")
 		forward(c, args)
 	case "venv":
-		c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("venv"), Danger: pdk.Low, Phrase: "creates a virtual environment"})
+		c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("venv"), Danger: pdk.Low, Replay: pdk.Safe, Phrase: "creates a virtual environment"})
 	default:
 		runModule(c, module)
 		if is.OneOf(module, "pdb cProfile profile trace runpy") { // these run the script that they are given
@@ -180,7 +180,7 @@ func jsonTool(c *pdk.Call, args []string) {
 			i++
 		case slices.Contains(switches, arg), strings.HasPrefix(arg, "--indent="):
 		case len(arg) > 1 && arg[0] == '-', pdk.MayBeOption(arg):
-			c.NotUnderstood("the option " + arg)
+			c.DoubtFlag(arg)
 		default:
 			files = append(files, arg)
 		}

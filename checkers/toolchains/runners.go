@@ -33,7 +33,7 @@ func just(c *pdk.Call) {
 		// After the path that --list or --show takes, options go on.
 		for _, operand := range c.Operands {
 			if strings.HasPrefix(operand, "-") || pdk.MayBeOption(operand) {
-				c.NotUnderstood("the option " + operand)
+				c.DoubtFlag(operand)
 			}
 		}
 		return
@@ -111,7 +111,7 @@ func mise(c *pdk.Call) {
 	case "exec":
 		tools := len(c.Operands) - c.AfterDashes
 		if tools > 0 {
-			c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("install"), Danger: pdk.Low, Phrase: "may install " + c.Operands[0]})
+			c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("install"), Danger: pdk.Low, Replay: pdk.Safe, Phrase: "may install " + c.Operands[0]})
 		}
 		if c.AfterDashes > 0 {
 			addRun(c, c.Operands[tools:]...)

@@ -91,7 +91,7 @@ func cargo(c *pdk.Call) {
 	case "":
 		if len(c.Operands) > 0 { // an alias or a plugin
 			checkSubcommands(c, c.Operands)
-			c.NotUnderstood("the subcommand " + c.Operands[0])
+			c.DoubtVerb(c.Operands[0])
 		}
 	case "run":
 		checkSubcommands(c, c.Values("--bin", "--package"))

@@ -25,7 +25,7 @@ func checkPackageNames(c *pdk.Call) {
 func brew(c *pdk.Call) {
 	// `brew --prefix` is a command of its own, but only as the first word.
 	if c.Verb == "" && len(c.Operands) > 0 && len(c.Flags) > 0 && c.Request.Args[0] != "--prefix" && c.Request.Args[0] != "--cellar" {
-		c.NotUnderstood("the subcommand " + c.Operands[0])
+		c.DoubtVerb(c.Operands[0])
 	}
 	checkPackageNames(c)
 }

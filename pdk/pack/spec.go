@@ -77,6 +77,7 @@ type effectKeys struct {
 	Does     pdk.Kind
 	Danger   pdk.Danger
 	Approval bool
+	Replay   pdk.Replay
 	ID       string
 	Says     string
 	Hint     string
@@ -344,8 +345,10 @@ func (k effectKeys) effect(id string) (*pdk.Effect, error) {
 		return nil, fmt.Errorf("does: there is no kind of effect %q", k.Does)
 	case k.Danger == "" || !k.Danger.Valid():
 		return nil, errors.New("danger must be declared as none, low, medium or high")
+	case !k.Replay.Valid():
+		return nil, errors.New("replay must be safe or unsafe")
 	}
-	effect := &pdk.Effect{Kind: k.Does, ID: id, Approval: k.Approval, Phrase: k.Says, Hint: k.Hint}
+	effect := &pdk.Effect{Kind: k.Does, ID: id, Approval: k.Approval, Replay: k.Replay, Phrase: k.Says, Hint: k.Hint}
 	if k.ID != "" {
 		effect.ID += "." + k.ID
 	}

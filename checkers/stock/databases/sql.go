@@ -77,7 +77,7 @@ func (f *sqlFindings) statement(c *pdk.Call, ts scan.Tokens, dialect sqlDialect)
 	case dialect == mysql && first.Is("describe desc") && len(ts) == 4 && ts[2].Is("."):
 	case dialect == sqlite && first.Is("pragma") && isReadingPragma(ts[1:]):
 	default:
-		c.NotUnderstood("the SQL statement " + strings.ToUpper(first.Text))
+		c.Doubt(pdk.UnknownVerb, "the SQL statement "+strings.ToUpper(first.Text))
 	}
 }
 

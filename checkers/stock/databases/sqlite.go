@@ -35,7 +35,7 @@ func embeddedDatabase(c *pdk.Call, dialect sqlDialect, commands []string, quits 
 	path, readOnly := sqlitePath(c, database)
 	if path == "" || path == ":memory:" {
 		if found.changes != "" {
-			c.NotUnderstood("the SQL statement " + strings.ToUpper(found.changes))
+			c.Doubt(pdk.UnknownVerb, "the SQL statement "+strings.ToUpper(found.changes))
 		}
 		return
 	}

@@ -81,7 +81,8 @@ func ln(c *pdk.Call) {
 	}
 	place(c, pdk.Link, sources, target, nil)
 	if c.Has("-n", "-T") {
-		report.Write(c, pdk.Attributes, target)
+		// This stands for replacing a link, and changes no permissions.
+		c.Add(pdk.Effect{Kind: pdk.Write, How: pdk.Attributes, Paths: []string{target}, Replay: pdk.Safe})
 	}
 }
 
@@ -100,6 +101,7 @@ func linkDestinations(sources []string, target string) []string {
 }
 
 func install(c *pdk.Call) {
+	c.Replay = pdk.Unsafe // it sets permissions
 	checkMode(c, c.Value("-m"))
 	if c.Has("-d") {
 		report.Write(c, pdk.Attributes, c.Operands...)

@@ -11,6 +11,7 @@ import (
 var ddSettings = []string{"bs", "cbs", "conv", "count", "ibs", "iflag", "iseek", "obs", "oflag", "oseek", "seek", "skip", "status"}
 
 func dd(c *pdk.Call) {
+	c.Replay = pdk.Unsafe // it overwrites in place, and fills disks
 	var inputs []string
 	for _, arg := range c.Operands {
 		switch key, value, _ := strings.Cut(arg, "="); {

@@ -38,7 +38,7 @@ func awk(c *pdk.Call) {
 		editInPlace(c, files)
 		// gawk looks in the current folder first.
 		for _, file := range []string{"inplace", "inplace.awk"} {
-			c.Add(pdk.Effect{Kind: pdk.Unknown, Phrase: "the library " + file, When: &pdk.Condition{Test: pdk.Exists, Arg: file}})
+			c.Add(pdk.Effect{Kind: pdk.Unknown, Cause: pdk.UnknownValue, Blame: []string{file}, Phrase: "the library " + file, When: &pdk.Condition{Test: pdk.Exists, Arg: file}})
 		}
 	}
 }

@@ -40,7 +40,7 @@ func lsof(c *pdk.Call) {
 		case strings.IndexByte("cdpu", rest[0]) >= 0, rest[0] == 'F' && strings.Trim(rest[1:], "0cfnpt") == "":
 		case rest[0] == 's' && (rest == "s" || strings.Contains(pdk.Prefix(rest), "P:")):
 		default:
-			c.NotUnderstood("the option " + arg)
+			c.DoubtFlag(arg)
 		}
 	}
 	if onlyIDs && !slices.ContainsFunc(c.Operands, func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, "Fhv") }) {

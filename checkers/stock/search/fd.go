@@ -26,7 +26,7 @@ func fd(c *pdk.Call) {
 	reply := pdk.Check(&pdk.Request{Args: options}, func(string) *pdk.VerbSpec { return fdOptions })
 	for _, e := range reply.Effects {
 		if e.Kind == pdk.Unknown {
-			c.NotUnderstood(e.Phrase)
+			c.Doubt(e.Cause, e.Phrase, e.Blame...)
 		}
 	}
 	parsed := &reply.Readings[0]

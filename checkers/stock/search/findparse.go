@@ -174,7 +174,7 @@ func (p *findParser) primary() *node {
 		return &node{}
 	case is.OneOf(word, findSettings), is.OneOf(word, findActions), is.OneOf(word, findWithoutValue):
 	case startsExpression(word):
-		p.call.NotUnderstood("the option " + word)
+		p.call.DoubtFlag(word)
 		return &node{}
 	default:
 		// GNU and BSD refuse a path here, and bfs takes it for one more starting point.

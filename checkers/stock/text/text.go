@@ -10,7 +10,7 @@ import (
 
 func bat(c *pdk.Call) {
 	if len(c.Operands) > 0 && c.Operands[0] == "cache" {
-		c.NotUnderstood("the subcommand cache")
+		c.DoubtVerb("cache")
 	}
 }
 

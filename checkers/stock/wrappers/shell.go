@@ -42,7 +42,7 @@ func shell(c *pdk.Call, dialect string) {
 	case start.parseOnly && c.Understood():
 		if len(c.Request.Env) > 0 {
 			// With no nested command, the host never sees the variables.
-			c.NotUnderstood("what the variable " + c.Request.Env[0].Name + " does to it")
+			c.DoubtVariable(c.Request.Env[0].Name)
 		}
 		if hasFile {
 			// A syntax error quotes its line.
@@ -92,7 +92,7 @@ func readShellOptions(c *pdk.Call, dialect string) shellStart {
 		}
 		if strings.HasPrefix(option, "--") || option == "+" {
 			if !slices.Contains(harmlessLongOptions, option) {
-				c.NotUnderstood("the option " + option)
+				c.DoubtFlag(option)
 			}
 			if option == "--rcfile" || option == "--init-file" {
 				next()

@@ -130,7 +130,7 @@ func (a *assessment) own(class Class) *Finding {
 	case e.Kind == pdk.Unknown:
 		f.Phrase, f.quoted = "is not understood: cchost does not know "+a.Show(e.Phrase), false
 		f.blind = a.step.Args == nil || a.step.Builtin
-	case e.Kind == pdk.Task && slices.Equal(e.Paths, []string{"."}) && !strings.HasSuffix(e.Phrase, " from"): // that goes without saying
+	case e.Kind == pdk.Task && slices.Equal(e.Paths, []string{"."}): // that goes without saying
 	case len(e.Paths) > 0 && (e.Phrase != "" || e.Kind != pdk.Task && e.Kind != pdk.Repository):
 		f.Phrase += " " + a.Show(strings.Join(e.Paths[:min(3, len(e.Paths))], ", "))
 	case e.Phrase == "" && e.Kind == pdk.Read:

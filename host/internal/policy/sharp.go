@@ -12,25 +12,10 @@ import (
 	"cchost/pdk"
 )
 
-// Reviewed text can be replayed at the wrong moment, so some effects stay with a person. The words are those of their ids.
-var (
-	repositoryWords = []string{"commit", "push", "reset", "revert", "merge", "rebase", "cherry", "am", "delete", "remove", "drop", "force"}
-	// These changes to a repository lose nothing, though they are no tasks.
-	setupWords = []string{"url", "clone", "init", "add", "config", "relocated"}
-	// Of the changes to the system, only these are lifted.
-	installWords = []string{"install", "add", "ci", "sync", "get", "restore", "venv", "lock", "download"}
-	// These effects are milder than their kind or their words say.
-	bluntIDs = []string{
-		"git.stash.push", "git.apply", "git.merge-tree", "git.submodule.update", "gh.pr.checkout", "docker.build", "docker.pull",
-		"open", "pbcopy", "perl.in-place", "ruby.in-place",
-	}
-	// With one of these, git merge makes no commit.
-	mergeOnlyFlags = []string{"--ff-only", "--no-commit", "--squash"}
-	// An argument with one of these in it undoes that, or sends an image away.
-	sharpeningTexts = []string{"--commit", "--no-ff", "--no-squash", "--push", "push=", "type=registry"}
+const (
+	anySubcommand = "its subcommand could be any"
+	notReplayable = "it is not safe to repeat"
 )
-
-const anySubcommand = "its subcommand could be any"
 
 // sharpEdge returns why no origin lifts a finding, or "".
 func (j *judge) sharpEdge(step *steps.Step, f *Finding) string {
@@ -42,18 +27,14 @@ func (j *judge) sharpEdge(step *steps.Step, f *Finding) string {
 	}
 	for i := range step.Effects {
 		if e := &step.Effects[i]; j.holds(step, e.When) {
-			if why := sharpEffect(step, e); why != "" {
+			if why := sharpEffect(e); why != "" {
 				return why
 			}
 		}
 	}
 	switch {
-	case isProgram(step, "dd") || slices.ContainsFunc(step.Sources, func(s *steps.Step) bool { return isProgram(s, "dd") }):
-		return "it uses dd"
-	case isProgram(step, "install"):
-		return "it changes permissions"
-	case isProgram(step, "git") && j.isForced(step):
-		return "it forces git"
+	case slices.ContainsFunc(step.Sources, printsUnsafely):
+		return notReplayable
 	case step.Checker != "" && !slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool { return e.Kind != pdk.Unknown }):
 		return anySubcommand
 	case j.namesSharpProgram(step) || slices.ContainsFunc(j.opaqueTexts(step), sharpCommand().MatchString):
@@ -62,46 +43,33 @@ func (j *judge) sharpEdge(step *steps.Step, f *Finding) string {
 	return ""
 }
 
-func isProgram(step *steps.Step, name string) bool {
-	return len(step.Args) > 0 && strings.EqualFold(path.Base(step.Args[0]), name)
+// printsUnsafely reports whether a step that changes nothing itself is unsafe by where its output goes.
+func printsUnsafely(step *steps.Step) bool {
+	return slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool {
+		return e.Replay == pdk.Unsafe && (e.Kind == pdk.Read || e.Kind == pdk.Compute)
+	})
 }
 
-func sharpEffect(step *steps.Step, e *pdk.Effect) string {
-	words := strings.FieldsFunc(e.ID, func(r rune) bool { return r == '.' || r == '-' })
+// sharpEffect returns why an effect stays with a person, or "". Reviewed text can be replayed at the wrong moment.
+func sharpEffect(e *pdk.Effect) string {
 	switch {
-	case e.Kind == pdk.Unknown && (strings.Contains(pdk.Prefix(e.Phrase), "subcommand") || strings.HasPrefix(e.Phrase, "the SQL statement")):
+	case e.Replay == pdk.Safe:
+	case e.Kind == pdk.Unknown && (e.Cause == pdk.UnknownVerb || e.Cause == ""):
 		return anySubcommand
-	case isBlunt(step, e):
 	case e.Kind == pdk.Delete:
 		return "it deletes"
-	case e.Kind == pdk.Write && e.How == pdk.Attributes && !isProgram(step, "ln"): // ln -n only stands for replacing a link
+	case e.Kind == pdk.Write && e.How == pdk.Attributes:
 		return "it changes permissions"
 	case e.Kind == pdk.Service || e.Kind == pdk.Send:
 		return "it can change a service"
-	case e.Kind == pdk.System && !hasAny(strings.Split(e.ID, ".")[1:], installWords):
+	case e.Kind == pdk.System:
 		return "it changes processes or the system"
-	case e.Kind == pdk.Repository && (hasAny(words, repositoryWords) || e.Danger == pdk.Medium && !hasAny(words, setupWords)):
+	case e.Kind == pdk.Repository && (e.Replay == pdk.Unsafe || e.Danger == pdk.Medium):
 		return "it changes the repository's history, or discards from it"
+	case e.Replay == pdk.Unsafe:
+		return notReplayable
 	}
 	return ""
-}
-
-func isBlunt(step *steps.Step, e *pdk.Effect) bool {
-	args := strings.Join(step.Args, " ")
-	return (slices.Contains(bluntIDs, e.ID) || e.ID == "git.merge" && hasAny(step.Args, mergeOnlyFlags)) &&
-		!slices.ContainsFunc(sharpeningTexts, func(part string) bool { return strings.Contains(args, part) })
-}
-
-func hasAny(words, among []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(among, word) })
-}
-
-func (j *judge) isForced(step *steps.Step) bool {
-	readings, err := j.checkers.Parse("git", step.Args[1:])
-	isForce := func(name string) bool { return strings.HasPrefix(name, "--force") }
-	return err != nil || slices.ContainsFunc(step.Args, isForce) || slices.ContainsFunc(readings, func(p pdk.Parsed) bool {
-		return slices.ContainsFunc(p.Flags, func(f pdk.Flag) bool { return slices.ContainsFunc(f.Names, isForce) })
-	})
 }
 
 // standIn finds the program that a variable or a lookup is named after: $GIT, ${GH_BIN}, $(which rm).
@@ -116,9 +84,9 @@ func (j *judge) namesSharpProgram(step *steps.Step) bool {
 	if found == nil {
 		return false
 	}
-	guess := &steps.Step{Args: append([]string{found[1]}, step.Args[1:]...)}
-	return sharpCommand().MatchString(strings.Join(guess.Args, "\n")) || slices.ContainsFunc(j.Provenance.Effects(found[1], step.Args[1:]), func(e pdk.Effect) bool {
-		return j.holds(step, e.When) && (e.Danger == pdk.High || sharpEffect(guess, &e) != "")
+	guess := append([]string{found[1]}, step.Args[1:]...)
+	return sharpCommand().MatchString(strings.Join(guess, "\n")) || slices.ContainsFunc(j.Provenance.Effects(found[1], step.Args[1:]), func(e pdk.Effect) bool {
+		return j.holds(step, e.When) && (e.Danger == pdk.High || sharpEffect(&e) != "")
 	})
 }
 

@@ -84,7 +84,7 @@ func mayLoadCode(variable string) bool {
 
 // isAboutVariable reports whether all that a checker does not understand is an exported variable.
 func isAboutVariable(e pdk.Effect) bool {
-	return e.Kind == pdk.Unknown && strings.HasPrefix(e.Phrase, "what the variable ") && strings.HasSuffix(e.Phrase, " does to it")
+	return e.Kind == pdk.Unknown && e.Cause == pdk.UnknownVariable
 }
 
 // pathsAmong returns the arguments, and the values of options, that look like a path.

@@ -59,16 +59,18 @@ func (s *Set) afterSpec(p *program, req pdk.Request) (*pdk.Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := &pdk.Reply{Effects: slices.Clone(spec.Effects), Dir: spec.Dir, ObeysNothing: spec.ObeysNothing, Credentials: slices.Clone(spec.Credentials)}
+	all := &pdk.Reply{Effects: slices.Clone(spec.Effects), Dir: spec.Dir, ObeysNothing: spec.ObeysNothing, IgnoresStdin: spec.IgnoresStdin, Credentials: slices.Clone(spec.Credentials)}
 	for i := range spec.Readings {
 		req.Parsed = &spec.Readings[i]
 		reply, err := s.ask(p.checker.module, "check", p, req)
 		if err != nil {
 			return nil, err
 		}
+		addsNothing := len(reply.Effects) == 1 && reply.Effects[0].Kind == pdk.Compute
+		all.IgnoresStdin = all.IgnoresStdin && (reply.IgnoresStdin || addsNothing)
 		all.Credentials, all.Equivalents = append(all.Credentials, reply.Credentials...), append(all.Equivalents, reply.Equivalents...)
 		if all.Effects = append(all.Effects, reply.Effects...); reply.Dir != "" && reply.Dir != all.Dir {
-			all.Effects = append(all.Effects, pdk.Effect{Kind: pdk.Unknown, ID: p.Name, Phrase: "which folder it works in"})
+			all.Effects = append(all.Effects, pdk.Effect{Kind: pdk.Unknown, Cause: pdk.UnknownValue, ID: p.Name, Phrase: "which folder it works in"})
 		}
 		if len(spec.Readings) == 1 && !slices.ContainsFunc(all.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Unknown }) {
 			all.Prints = cmp.Or(reply.Prints, spec.Prints)
@@ -114,6 +116,9 @@ func (s *Set) ask(m *module, function string, p *program, req pdk.Request) (*pdk
 	}); err != nil {
 		return nil, errors.New(text.Line(err.Error(), maxPhrase))
 	}
+	if reply.ABI == 1 || p.checker.Installed && p.checker.ABI == 1 {
+		upgrade(reply, req.Args)
+	}
 	if size <= maxMemoised {
 		s.memo.Add(key, reply)
 	}
@@ -140,9 +145,6 @@ func decode(output []byte, reply *pdk.Reply, program string) error {
 	}
 	if len(reply.Questions) > 0 {
 		return errors.New("it asks questions, which this cchost does not answer")
-	}
-	if reply.ABI == 1 {
-		upgrade(reply)
 	}
 	for i := range reply.Effects {
 		e := &reply.Effects[i]

@@ -2,11 +2,17 @@ package sandbox
 
 import "cchost/pdk"
 
-// upgrade turns a reply of ABI version 1 into one of today's.
-func upgrade(reply *pdk.Reply) {
+// upgrade completes the reply of a checker that is written for ABI version 1.
+// What that version could not say is taken in its strictest sense.
+func upgrade(reply *pdk.Reply, args []string) {
 	upgradeOutput(reply.Prints)
 	for i := range reply.Effects {
-		if e := &reply.Effects[i]; e.Command != nil {
+		switch e := &reply.Effects[i]; {
+		case e.Kind == pdk.Unknown && e.Cause == "":
+			e.Cause, e.Blame = pdk.UnknownVerb, pdk.SharingHoles(args, e.Phrase)
+		case e.Kind == pdk.Repository:
+			e.Replay = pdk.Unsafe
+		case e.Command != nil:
 			upgradeOutput(e.Command.Items)
 		}
 	}

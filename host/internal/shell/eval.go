@@ -28,7 +28,7 @@ func (in *interp) source(c *builtinCall) outcome {
 		return c.notUnderstood("which file this loads")
 	}
 	e := pdk.Effect{Kind: pdk.Exec, ID: "source", Paths: []string{args[0].text}, Phrase: "loads the script"}
-	if mayBeInput(args[0].text) && pdk.Known(args[0].text) {
+	if pdk.MayBeStdin(args[0].text) && pdk.Known(args[0].text) {
 		e.Paths = nil
 		for _, text := range in.stdin.texts {
 			if pdk.Known(text) {

@@ -113,7 +113,7 @@ func (in *interp) invoke(site syntax.Node, args []string, env []pdk.Variable) ou
 		in.st, in.context = in.join(entry, in.after(end)), outer
 		recorded.Sources = in.addSteps(recorded.Sources, in.trail[firstStep:])
 	}
-	if !passesOutput && !leavesInput(args, reply) {
+	if !passesOutput && !reply.IgnoresStdin {
 		in.consume(usedBytes)
 	}
 	return in.printOutcome(reply.Prints, printed)
@@ -137,7 +137,7 @@ func (in *interp) check(step *Step) *pdk.Reply {
 	case name == "" && command != "":
 		step.Effects = []pdk.Effect{{Kind: pdk.Exec, ID: "shell.file", Paths: step.Args[:1], Phrase: "runs"}}
 	default:
-		step.Effects = []pdk.Effect{{Kind: pdk.Unknown, ID: name, Phrase: "the program " + command}}
+		step.Effects = []pdk.Effect{{Kind: pdk.Unknown, Cause: pdk.UnknownProgram, ID: name, Phrase: "the program " + command}}
 	}
 	if answer == nil {
 		// Another file of a known name, or the name in other letter case, may be that program or anything else.
@@ -170,31 +170,4 @@ func joinDir(dir, name string) string {
 		return "/" + name
 	}
 	return pdk.Join(dir, name)
-}
-
-func mayBeInput(arg string) bool {
-	return arg != "--" && strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, "-") || strings.HasSuffix(arg, "=-") || strings.HasSuffix(arg, "@-") || pdk.MayBeOption(arg) ||
-		strings.Contains(arg, "stdin") || strings.Contains(arg, "fd/0") || strings.HasPrefix(arg, "--batch")
-}
-
-// historyReads name no path, yet their subject is the repository and not their input.
-var historyReads = []string{
-	"git.log", "git.show", "git.diff", "git.diff-tree", "git.rev-list", "git.ls-tree", "git.blame", "git.status",
-	"git.cherry", "git.merge-base", "git.branch.list", "git.tag.list",
-}
-
-// leavesInput reports whether a program surely does not read its standard input,
-// so that a `while read` loop around it still gets whole lines.
-func leavesInput(args []string, reply *pdk.Reply) bool {
-	hasOwnSubject := reply.Prints != nil && reply.Prints.Kind == pdk.Line
-	for _, e := range reply.Effects {
-		switch {
-		case e.Kind == pdk.Compute:
-		case e.Kind == pdk.Query, slices.Contains(historyReads, e.ID), (e.Kind == pdk.Read || e.Kind == pdk.List) && len(e.Paths) > 0:
-			hasOwnSubject = true
-		case e.When == nil:
-			return false
-		}
-	}
-	return hasOwnSubject && !slices.ContainsFunc(args, mayBeInput)
 }

@@ -170,7 +170,7 @@ func (r *redirection) readFile(redirect *syntax.Redirect) []string {
 	contents := r.opaque(redirect, targets...)
 	for _, target := range targets {
 		r.printedBy(contents, r.access(redirect, target, pdk.Effect{Kind: pdk.Read, ID: "shell.read", Paths: []string{target}}))
-		if mayBeInput(target) {
+		if pdk.MayBeStdin(target) {
 			r.addParts(r.OriginOfText(contents), r.stdin.texts...)
 			r.consume(usedBytes)
 		}

@@ -24,7 +24,7 @@ func (in *interp) plainerCalls(site syntax.Node, step *Step) (calls [][]string) 
 	}
 	blamed := func(h pdk.Hole) bool {
 		return h.Shape() == pdk.FilePath && slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool {
-			return e.Kind == pdk.Unknown && strings.ContainsRune(e.Phrase, rune(h))
+			return slices.ContainsFunc(e.Blame, func(arg string) bool { return strings.ContainsRune(arg, rune(h)) })
 		})
 	}
 	for i, arg := range step.Args {

@@ -91,7 +91,7 @@ func mayMakeFolder(e pdk.Effect) bool { return e.Kind == pdk.Write && e.How == p
 
 // unknown records something that is not understood. What completes "cchost does not understand".
 func (in *interp) unknown(site syntax.Node, what string, shown ...string) {
-	in.record(site, Step{Shown: shown, Effects: []pdk.Effect{{Kind: pdk.Unknown, ID: "shell.unknown", Phrase: what}}})
+	in.record(site, Step{Shown: shown, Effects: []pdk.Effect{{Kind: pdk.Unknown, Cause: pdk.UnknownSyntax, ID: "shell.unknown", Phrase: what}}})
 	in.garble()
 }
 
