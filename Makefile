@@ -15,7 +15,7 @@ GO_FLAGS := -trimpath -buildvcs=false
 HOOK_GODEBUG := $(shell sed -n 's|^//go:debug \(.*\)|\1,|p' cmd/cchost-hook/main.go | tr -d '\n')profstackdepth=0
 
 # Folders are listed too, so that a removed file is noticed.
-CHECKER_SOURCES := go.mod go.sum sources.go $(shell find checkers pdk host/internal/dev/bundler host/internal/tune host/internal/wasm \( -name cases -o -name rust -o -name assemblyscript \) -prune -o ! -name '*_test.go' -print)
+CHECKER_SOURCES := go.mod go.sum sources.go $(shell find checkers pdk host/internal/bundler host/internal/fuel host/internal/wasm \( -name cases -o -name rust -o -name assemblyscript \) -prune -o ! -name '*_test.go' -print)
 
 .PHONY: build bundle install install-manual uninstall dist test race proof traps specs agents fuzz lint index generate bench clean
 
@@ -26,7 +26,7 @@ build: bundle
 bundle: $(DIST)/.built
 
 $(DIST)/.built: $(CHECKER_SOURCES)
-	env -u GOOS -u GOARCH go run ./host/internal/dev/bundler/mkbundle . $(DIST)
+	env -u GOOS -u GOARCH go run ./host/internal/dev/buildcheckers . $(DIST)
 	@touch $@
 
 # Renaming replaces a program that is running.

@@ -6,6 +6,6 @@ import "embed"
 
 // Sources has every file on which the packaged checkers depend.
 //
-//go:embed go.mod go.sum pdk/*.go pdk/*/*.go host/internal/tune/*.go host/internal/wasm/*.go
+//go:embed go.mod go.sum pdk/*.go pdk/*/*.go host/internal/fuel/*.go host/internal/wasm/*.go
 //go:embed checkers/*/checker.toml checkers/*/specs/*.toml checkers/*/*/specs/*.toml checkers/*/*.go checkers/*/*/*.go
 var Sources embed.FS

@@ -24,10 +24,10 @@ import (
 
 	"cchost/host/internal/config"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/fuel"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/store"
-	"cchost/host/internal/tune"
 )
 
 type (
@@ -114,7 +114,7 @@ func New(options Options) (*Engine, error) {
 		options.Checkers = store.Open(config.DirsOf(env.Home, "").Data)
 	}
 	if options.Bundled || !onlyThese {
-		options.Checkers = tune.Metered{FS: options.Checkers}
+		options.Checkers = fuel.Metered{FS: options.Checkers}
 	}
 	e, err := engine.New(env.Home, options.Checkers)
 	if err != nil {

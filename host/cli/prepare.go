@@ -4,8 +4,8 @@ import (
 	"errors"
 	"path"
 
+	"cchost/host/internal/bundler"
 	"cchost/host/internal/config"
-	"cchost/host/internal/dev/bundler"
 	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
 	"cchost/host/internal/link"

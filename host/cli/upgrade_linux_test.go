@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"cchost/host/internal/dev/bundler"
+	"cchost/host/internal/bundler"
 	"cchost/host/internal/dev/fixture"
 	"cchost/pdk/pack"
 )

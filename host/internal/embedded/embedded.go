@@ -5,7 +5,7 @@ import (
 	"embed"
 	"io/fs"
 
-	"cchost/host/internal/tune"
+	"cchost/host/internal/fuel"
 )
 
 //go:embed dist
@@ -17,11 +17,11 @@ var replacement fs.FS
 // Checkers has one folder for each packaged checker.
 func Checkers() fs.FS {
 	if replacement != nil {
-		return tune.Metered{FS: replacement}
+		return fuel.Metered{FS: replacement}
 	}
 	checkers, _ := fs.Sub(dist, "dist")
-	return tune.Metered{FS: checkers}
+	return fuel.Metered{FS: checkers}
 }
 
-// Replace makes [Checkers] return what package bundle has built elsewhere. It is called before any engine is made.
+// Replace makes [Checkers] return what package bundler has built elsewhere. It is called before any engine is made.
 func Replace(checkers fs.FS) { replacement = checkers }

@@ -19,7 +19,7 @@ import (
 
 const (
 	// modulesFolder has a folder for each module, with wazero's cache and a seal for each file in that. The number is the format's.
-	modulesFolder = "modules-2"
+	modulesFolder = "modules-3"
 	// keptUnused is how long a module that nothing loads stays.
 	keptUnused = 7 * 24 * time.Hour
 )
@@ -111,7 +111,7 @@ func (s *Set) pruneCache() {
 	for _, c := range s.Checkers() {
 		_ = os.Chtimes(c.module.cachedIn(), time.Now(), time.Now())
 	}
-	for _, pattern := range []string{modulesFolder + "/*", "wazero-*"} {
+	for _, pattern := range []string{modulesFolder + "/*", "modules-2/*", "wazero-*"} {
 		names, _ := filepath.Glob(disk.Escape(s.cacheDir) + "/" + pattern)
 		for _, name := range names {
 			if info, err := os.Lstat(name); err == nil && time.Since(info.ModTime()) > keptUnused {

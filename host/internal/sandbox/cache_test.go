@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"cchost/host/internal/dev/fixture"
-	"cchost/host/internal/embedded"
 )
 
 func TestInstalledModulesCacheIsMended(t *testing.T) {
@@ -48,26 +47,6 @@ func TestInstalledModulesCacheIsMended(t *testing.T) {
 		if _, err := os.Stat(dir + "/" + name); (err == nil) != want {
 			t.Errorf("%s: kept is %t", name, !want)
 		}
-	}
-}
-
-func TestHollowModuleWithoutItsCodeIsLoadedAnew(t *testing.T) {
-	s, err := Open(fixture.Root()+"/bin/test-cache", embedded.Checkers())
-	fixture.Must(t, err)
-	defer s.Close()
-	_, err = s.stock.load()
-	fixture.Must(t, err)
-	s.stock.close()
-	hollow, err := os.ReadFile(s.stock.cachedIn() + "/" + hollowFile)
-	fixture.Must(t, err)
-	traps, err := s.stock.compile(hollow, nil)
-	fixture.Must(t, err)
-	defer traps.close()
-	traps.data, err = os.Open(s.stock.cachedIn() + "/" + dataFile)
-	fixture.Must(t, err)
-	s.stock.compiled.Store(traps)
-	if first, next := answer(s, "true"), answer(s, "true"); !strings.HasPrefix(first, "failure") || strings.HasPrefix(next, "failure") {
-		t.Errorf("got %q, then %q", first, next)
 	}
 }
 

@@ -1,9 +1,8 @@
 package sandbox
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
+	"slices"
 
 	"cchost/host/internal/wasm"
 )
@@ -13,42 +12,36 @@ const maxTableEntries = 1 << 20
 
 var errTables = errors.New("its tables are malformed or too large")
 
-// confine closes two gaps in wazero's limits. Tables are memory too: one
-// table.grow could take 32 GB. And the deadline is looked at only in loops.
-func confine(module []byte, deadline bool) ([]byte, error) {
-	return wasm.Rewrite(module, func(id byte, section []byte) ([]byte, error) {
-		switch {
-		case id == wasm.TableSection:
-			return withMaximums(section)
-		case id == wasm.CodeSection && deadline:
-			return withDeadlineChecks(section)
-		}
-		return section, nil
-	})
+// emptyLoop makes wazero look at the deadline, which it does only in loops.
+var emptyLoop = []byte{wasm.OpLoop, wasm.NoResult, wasm.OpEnd}
+
+// confine closes two gaps in wazero's limits. Tables are memory too: one table.grow could take
+// 32 GB. And recursion, or a row of calls or bulk operations, can take hours without a loop.
+func confine(m wasm.Module, deadline bool) error {
+	if err := limitTables(m); err != nil || !deadline {
+		return err
+	}
+	return m.InsertChecks(emptyLoop, wasm.Slow)
 }
 
-func withMaximums(section []byte) ([]byte, error) {
+func limitTables(m wasm.Module) error {
 	const funcref, externref, hasMaximum = 0x70, 0x6f, 1
-	in, valid := bytes.NewReader(section), true
-	next := func() uint64 {
-		n, err := binary.ReadUvarint(in)
-		valid = valid && err == nil
-		return n
-	}
-	count := next()
-	out := binary.AppendUvarint(nil, count)
+	count, r := m.Entries(wasm.TableSection)
+	tables := wasm.Number(count)
 	for range count {
-		kind, flags, least, most := next(), next(), next(), maxTableEntries/count
+		kind, flags, least, most := r.Next(), r.Next(), r.Number(), maxTableEntries/count
 		if flags == hasMaximum {
-			most = min(most, next())
+			most = min(most, r.Number())
 		}
-		if !valid || kind != funcref && kind != externref || flags > hasMaximum || least > most {
-			return nil, errTables
+		isPlain := slices.Contains([]byte{funcref, externref}, kind) && flags <= hasMaximum
+		if !isPlain || least > most {
+			return errTables
 		}
-		out = binary.AppendUvarint(binary.AppendUvarint(append(out, byte(kind), hasMaximum), least), most)
+		tables = append(append(tables, kind, hasMaximum), slices.Concat(wasm.Number(least), wasm.Number(most))...)
 	}
-	if !valid || in.Len() > 0 {
-		return nil, errTables
+	if r.Err() != nil || len(r.Rest) > 0 {
+		return errTables
 	}
-	return out, nil
+	m[wasm.TableSection] = tables
+	return nil
 }

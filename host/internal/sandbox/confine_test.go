@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"cchost/host/internal/embedded"
+	"cchost/host/internal/wasm"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )
@@ -32,8 +33,9 @@ func TestDeadlineChecks(t *testing.T) {
 		"\x00^\xfd\x0c" + strings.Repeat("\x10", 16) + "\xfd\xae\x01\xfd\x15\x10\xfd\x54\x00\x10\x10\x10\x00^\x0b",
 	} {
 		with := func(check string) []byte { return section(1, []byte(strings.ReplaceAll(code, "^", check))...) }
-		if got, err := withDeadlineChecks(with("")); err != nil || !bytes.Equal(got, with("\x03\x40\x0b")) {
-			t.Errorf("%q: got %q, %v", code, got, err)
+		m := wasm.Module{wasm.CodeSection: with("")}
+		if err := confine(m, true); err != nil || !bytes.Equal(m[wasm.CodeSection], with("\x03\x40\x0b")) {
+			t.Errorf("%q: got %q, %v", code, m[wasm.CodeSection], err)
 		}
 	}
 }
@@ -69,7 +71,7 @@ func TestHostilePackage(t *testing.T) {
 		"huge table":     {assembled([]byte{1, 0x70, 0, 0x80, 0x80, 0x80, 0x01}, nil), nil, "too large"},
 		// if table.grow(null, 1<<21) == -1 { unreachable }
 		"growing table":  {assembled([]byte{1, 0x70, 0, 1}, nil, 0xd0, 0x70, 0x41, 0x80, 0x80, 0x80, 0x01, 0xfc, 15, 0, 0x41, 0x7f, 0x46, 0x04, 0x40, 0, 0x0b), nil, "unreachable"},
-		"not wasm":       {[]byte("hello"), nil, "invalid magic number"},
+		"not wasm":       {[]byte("hello"), nil, "not WebAssembly"},
 		"truncated":      {idle[:len(idle)-1], nil, "its module is malformed"},
 		"another digest": {idle, func(p *pack.Package) { p.Module = pack.Digest(nil) }, "does not match its digest"},
 		"another ABI":    {idle, func(p *pack.Package) { p.ABI++ }, "this cchost reads"},

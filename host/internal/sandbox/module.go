@@ -14,6 +14,7 @@ import (
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero"
 
+	"cchost/host/internal/wasm"
 	"cchost/pdk/pack"
 )
 
@@ -75,8 +76,6 @@ type compiled struct {
 	// data is set for a hollow module.
 	data    *os.File
 	exports map[string]extism.FunctionDefinition
-	// answered says that a call has succeeded.
-	answered atomic.Bool
 }
 
 func (c *compiled) close() {
@@ -124,32 +123,43 @@ func started(c *compiled, err error) (*compiled, *instance, error) {
 }
 
 func (m *module) compileAnew() (*compiled, error) {
-	wasm, err := fs.ReadFile(m.folder, pack.ModuleFile)
+	file, err := fs.ReadFile(m.folder, pack.ModuleFile)
 	if err != nil {
 		return nil, err
 	}
-	if pack.Digest(wasm) != m.digest {
+	if pack.Digest(file) != m.digest {
 		return nil, errors.New("its module does not match its digest")
 	}
-	if wasm, err = confine(wasm, !m.metered); err != nil {
+	code, err := wasm.Parse(file)
+	if err != nil {
 		return nil, err
 	}
-	// The cache may be damaged, or its disk full.
-	if m.metered && m.cacheDir != "" && m.precompile(wasm) == nil {
-		if c := m.precompiled(); c != nil {
-			return c, nil
-		}
-	} else if !m.metered && m.cacheDir != "" {
-		if c, err := m.compileShared(wasm); err == nil {
-			return c, nil
-		}
+	if err := confine(code, !m.metered); err != nil {
+		return nil, err
 	}
-	return m.compile(wasm, nil)
+	if c := m.compileCached(code); c != nil {
+		return c, nil
+	}
+	return m.compile(code.Bytes(), nil)
 }
 
-func (m *module) compile(wasm []byte, cache wazero.CompilationCache) (*compiled, error) {
+// compileCached returns nil if there is no cache, or it is of no use: its disk may be full, or machine code forbidden.
+func (m *module) compileCached(code wasm.Module) *compiled {
+	switch {
+	case m.cacheDir == "":
+	case !m.metered:
+		if c, err := m.compileShared(code.Bytes()); err == nil {
+			return c
+		}
+	case m.precompile(code) == nil:
+		return m.precompiled()
+	}
+	return nil
+}
+
+func (m *module) compile(code []byte, cache wazero.CompilationCache) (*compiled, error) {
 	manifest := extism.Manifest{
-		Wasm: []extism.Wasm{extism.WasmData{Data: wasm}},
+		Wasm: []extism.Wasm{extism.WasmData{Data: code}},
 		// No room for variables turns them off, as no allowed hosts does HTTP.
 		Memory: &extism.ManifestMemory{MaxPages: maxMemory / wasmPage, MaxVarBytes: 0},
 	}
@@ -221,12 +231,8 @@ func (m *module) call(function string, config map[string]string, input []byte, a
 	}
 	output, err := i.call(function, config, input)
 	if err != nil {
-		if c.data != nil && !c.answered.Load() {
-			m.compiled.CompareAndSwap(c, nil) // if another process mended the cache while it was loaded, it may be only the traps
-		}
 		return err
 	}
-	c.answered.Store(true)
 	return accept(output)
 }
 

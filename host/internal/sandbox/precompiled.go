@@ -1,11 +1,10 @@
 package sandbox
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"errors"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -20,6 +19,9 @@ import (
 // keeps it in memory. That is most of the time that loading takes. So a bundled module is loaded
 // as a hollow one, whose functions only trap, with the real machine code filed as the hollow one's.
 // For data it has only a digest: the data goes from a file straight into each instance.
+//
+// Both modules get a start function, which does nothing in the real one. So a hollow module cannot be started
+// unless the real machine code runs in its place, whatever the cause: wazero's interpreter, for one, ignores the cache.
 //
 // Each has a folder of its own: the hollow module, the data, wazero's cache, and a seal for each file in that.
 const hollowFile, dataFile = "hollow.wasm", "data"
@@ -57,12 +59,12 @@ func fill(memory []byte, data *os.File) error {
 	return nil
 }
 
-func (m *module) compileIn(dir string, wasm []byte) (*compiled, error) {
+func (m *module) compileIn(dir string, code []byte) (*compiled, error) {
 	cache, err := wazero.NewCompilationCacheWithDir(dir)
 	if err != nil {
 		return nil, err
 	}
-	c, err := m.compile(wasm, cache)
+	c, err := m.compile(code, cache)
 	if c.own = cache; err != nil {
 		_ = cache.Close(context.Background())
 	}
@@ -70,7 +72,7 @@ func (m *module) compileIn(dir string, wasm []byte) (*compiled, error) {
 }
 
 // precompile puts the module in the cache. It works aside, so that others see only whole files.
-func (m *module) precompile(module []byte) error {
+func (m *module) precompile(code wasm.Module) error {
 	dir := m.cachedIn()
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
@@ -80,27 +82,25 @@ func (m *module) precompile(module []byte) error {
 		return err
 	}
 	defer os.RemoveAll(aside)
-	hollow, data, err := hollowed(module)
+	full, hollow, data, err := split(code)
 	if err != nil {
 		return err
 	}
-	// Each module adds one file. The first, which is empty, is there for the SDK's own.
-	var added []string
-	for _, wasm := range [][]byte{module[:wasm.HeaderSize], hollow, module} {
-		before := codeFiles(aside)
-		c, err := m.compileIn(aside, wasm)
-		if err != nil {
-			return err
-		}
-		c.close()
-		if after := slices.DeleteFunc(codeFiles(aside), func(name string) bool { return slices.Contains(before, name) }); len(before) > 0 {
-			added = append(added, after...)
-		}
+	if _, err := m.addedFiles(aside, []byte(wasm.Header)); err != nil { // which adds the SDK's own module
+		return err
 	}
-	if len(added) != 2 {
-		return errors.New("wazero's cache is not as expected")
+	var files []string
+	for _, module := range [][]byte{hollow, full} {
+		added, err := m.addedFiles(aside, module)
+		if err != nil || len(added) != 1 {
+			return errors.Join(err, errors.New("wazero has not cached the module as one file"))
+		}
+		files = append(files, added[0])
 	}
-	err = errors.Join(os.Rename(added[1], added[0]), os.WriteFile(path.Join(aside, hollowFile), hollow, 0o600), os.WriteFile(path.Join(aside, dataFile), data, 0o600))
+	err = errors.Join(
+		os.Rename(files[1], files[0]),
+		os.WriteFile(path.Join(aside, hollowFile), hollow, 0o600),
+		os.WriteFile(path.Join(aside, dataFile), data, 0o600))
 	err = errors.Join(err, seal(dir, codeFiles(aside)))
 	for _, name := range append(codeFiles(aside), path.Join(aside, dataFile), path.Join(aside, hollowFile)) {
 		if to := dir + strings.TrimPrefix(name, aside); err == nil {
@@ -110,23 +110,50 @@ func (m *module) precompile(module []byte) error {
 	return err
 }
 
-// hollowed returns the module with a trap for the body of each function, and a digest for its data.
-func hollowed(module []byte) (hollow, data []byte, err error) {
-	const trap = "\x03\x00\x00\x0b"
-	hollow, err = wasm.Rewrite(module, func(id byte, section []byte) ([]byte, error) {
-		switch id {
-		case wasm.CodeSection:
-			count := (&wasm.Reader{Rest: section}).Number()
-			return append(binary.AppendUvarint(nil, count), bytes.Repeat([]byte(trap), int(count))...), nil
-		case wasm.DataSection:
-			rest, joined := bytes.CutPrefix(section, []byte(wasm.OneSegmentAtZero))
-			if data = (&wasm.Reader{Rest: rest}).Sized(); !joined {
-				return nil, errors.New("its data is not in one piece")
-			}
-			digest := sha256.Sum256(data)
-			return wasm.AppendSized([]byte(wasm.OneSegmentAtZero), digest[:]), nil
+// addedFiles compiles a module, and returns what that has added to the cache in dir.
+func (m *module) addedFiles(dir string, module []byte) ([]string, error) {
+	before := codeFiles(dir)
+	c, err := m.compileIn(dir, module)
+	if err != nil {
+		return nil, err
+	}
+	c.close()
+	return slices.DeleteFunc(codeFiles(dir), func(name string) bool { return slices.Contains(before, name) }), nil
+}
+
+// split returns the module to take the machine code from, the hollow one, and the data.
+func split(code wasm.Module) (full, hollow, data []byte, err error) {
+	const takesAndReturnsNothing, trap = "\x60\x00\x00", "\x03\x00\x00\x0b"
+	const oneSegmentAtZero = "\x01\x00\x41\x00\x0b"
+	m := maps.Clone(code)
+	imports, err := m.Imports()
+	if err != nil || m[wasm.StartSection] != nil {
+		return nil, nil, nil, errors.Join(err, errors.New("it cannot be given a start function"))
+	}
+	start := m.AddFunction(m.Add(wasm.TypeSection, []byte(takesAndReturnsNothing)), nil)
+	m[wasm.StartSection] = wasm.Number(imports + start)
+	if data, err = initialMemory(m); err != nil {
+		return nil, nil, nil, err
+	}
+	digest := sha256.Sum256(data)
+	m[wasm.DataSection] = wasm.AppendSized([]byte(oneSegmentAtZero), digest[:])
+	full = m.Bytes()
+	m[wasm.CodeSection] = append(wasm.Number(start+1), strings.Repeat(trap, int(start+1))...)
+	return full, m.Bytes(), data, nil
+}
+
+// initialMemory joins the data segments, of which Go emits tens of thousands.
+func initialMemory(m wasm.Module) (memory []byte, err error) {
+	count, r := m.Entries(wasm.DataSection)
+	for range count {
+		kind, op, offset, end := r.Number(), r.Next(), r.Number(), r.Next()
+		isFixed := kind == 0 && op == wasm.OpConst && end == wasm.OpEnd
+		if !isFixed || offset > maxMemory {
+			return nil, errors.New("a data segment is not at a fixed address")
 		}
-		return section, nil
-	})
-	return hollow, data, err
+		segment := r.Sized()
+		memory = append(memory, make([]byte, max(0, int(offset)+len(segment)-len(memory)))...)
+		copy(memory[offset:], segment)
+	}
+	return memory, r.Err()
 }

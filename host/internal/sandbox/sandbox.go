@@ -18,7 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
-	"cchost/host/internal/tune"
+	"cchost/host/internal/fuel"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )
@@ -71,7 +71,7 @@ func Open(cacheDir string, sources ...fs.FS) (*Set, error) {
 	s := &Set{programs: map[string]*program{}, compiler: &compiler{cacheDir: cacheDir}}
 	s.memo, _ = lru.New[[sha256.Size]byte, *pdk.Reply](memoEntries)
 	for _, source := range sources {
-		_, metered := source.(tune.Metered)
+		_, metered := source.(fuel.Metered)
 		indexes, _ := fs.Glob(source, "*/"+pack.IndexFile)
 		for _, index := range indexes {
 			folder, _ := fs.Sub(source, path.Dir(index))

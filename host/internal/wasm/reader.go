@@ -3,11 +3,18 @@ package wasm
 // A Reader must split code exactly as wazero does, or a check could land inside an operand.
 type Reader struct {
 	Rest []byte
-	// Bad says that something was cut off or not known.
-	Bad bool
+	bad  bool
 }
 
-func (r *Reader) fail() { r.Rest, r.Bad = nil, true }
+// Err says whether something was cut off or not known.
+func (r *Reader) Err() error {
+	if r.bad {
+		return ErrMalformed
+	}
+	return nil
+}
+
+func (r *Reader) fail() { r.Rest, r.bad = nil, true }
 
 // Take returns the next n bytes.
 func (r *Reader) Take(n uint64) (taken []byte) {
@@ -40,8 +47,18 @@ func (r *Reader) Number() (n uint64) {
 	}
 }
 
+// Count returns the length of a list, each of whose entries takes a byte at least.
+func (r *Reader) Count() uint64 {
+	n := r.Number()
+	if n > uint64(len(r.Rest)) {
+		r.fail()
+		return 0
+	}
+	return n
+}
+
 func (r *Reader) skip(numbers uint64) {
-	for ; numbers > 0 && !r.Bad; numbers-- {
+	for ; numbers > 0 && !r.bad; numbers-- {
 		r.Number()
 	}
 }
@@ -51,16 +68,21 @@ func (r *Reader) ValueType() {
 	const reference, nullable = 0x64, 0x63
 	before := len(r.Rest)
 	t := r.Number()
-	if size := before - len(r.Rest); t == reference || t == nullable || size > 1 && t>>(7*size-1) != 0 { // or a padded negative number
+	size := before - len(r.Rest)
+	isPaddedNegative := size > 1 && t>>(7*size-1) != 0
+	if t == reference || t == nullable || isPaddedNegative {
 		r.fail()
 	}
 }
 
-// Instruction skips one, and reports whether it may take long.
-func (r *Reader) Instruction() (slow bool) {
+// Instruction skips one.
+func (r *Reader) Instruction() Cost {
 	switch op := r.Next(); {
 	case op <= 0x01, op == 0x05, op == 0x0b, op == 0x0f, op == 0x1a, op == 0x1b, 0x45 <= op && op <= 0xc4, op == 0xd1:
-	case op <= 0x04, op == 0xd0: // block, loop, if and ref.null
+	case op == OpLoop:
+		r.ValueType()
+		return Repeats
+	case op <= 0x04, op == 0xd0: // block, if and ref.null
 		r.ValueType()
 	case op == 0x0c, op == 0x0d, 0x20 <= op && op <= 0x26, 0x3f <= op && op <= 0x42, op == 0xd2:
 		r.skip(1)
@@ -68,7 +90,7 @@ func (r *Reader) Instruction() (slow bool) {
 		r.skip(r.Number() + 1)
 	case op == 0x10, op == 0x11: // call and call_indirect
 		r.skip(uint64(op - 0x0f))
-		return true
+		return Slow
 	case op == 0x1c: // select, with its type
 		r.skip(1)
 		r.ValueType()
@@ -85,13 +107,13 @@ func (r *Reader) Instruction() (slow bool) {
 	default:
 		r.fail()
 	}
-	return false
+	return Quick
 }
 
-func (r *Reader) bulk() (slow bool) {
+func (r *Reader) bulk() Cost {
 	switch op := r.Number(); op {
 	case 0, 1, 2, 3, 4, 5, 6, 7: // saturating conversions
-		return false
+		return Quick
 	case 8, 10, 12, 14: // init and copy
 		r.skip(2)
 	case 9, 11, 13, 15, 16, 17:
@@ -99,7 +121,7 @@ func (r *Reader) bulk() (slow bool) {
 	default:
 		r.fail()
 	}
-	return true
+	return Slow
 }
 
 // vector takes one byte for the operation. Like wazero, it leaves a second one to be read as nop.

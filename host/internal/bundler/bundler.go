@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"cchost"
-	"cchost/host/internal/tune"
+	"cchost/host/internal/fuel"
 	"cchost/pdk/pack"
 )
 
@@ -40,7 +40,7 @@ func Build(root, out string) error {
 	var group errgroup.Group
 	for _, manifest := range manifests {
 		dir := filepath.Join(root, filepath.Dir(manifest))
-		group.Go(func() error { return pack.Build(dir, filepath.Join(out, filepath.Base(dir)), tune.Module) })
+		group.Go(func() error { return pack.Build(dir, filepath.Join(out, filepath.Base(dir)), fuel.Meter) })
 	}
 	if err := group.Wait(); err != nil {
 		return err

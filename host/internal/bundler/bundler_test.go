@@ -17,7 +17,7 @@ import (
 func TestSourcesHoldAllThatTheModulesNeed(t *testing.T) {
 	list := exec.Command("go", "list", "-deps", "-f",
 		`{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.ImportPath}}/{{.}} {{end}}{{range .EmbedFiles}}{{$.ImportPath}}/{{.}} {{end}}{{end}}`,
-		"./checkers/...", "./host/internal/tune")
+		"./checkers/...", "./host/internal/fuel")
 	list.Dir, list.Env = fixture.Root(), append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
 	names, err := list.Output()
 	if fixture.Must(t, err); !strings.Contains(string(names), "cchost/checkers/git/main.go") {
