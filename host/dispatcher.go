@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"cchost/host/internal/finding"
+	"cchost/host/internal/policy"
 	"cchost/host/internal/text"
 )
 
@@ -86,9 +88,9 @@ func (d *Dispatcher) Register(name string, metadata Metadata, handler Handler) e
 func (d *Dispatcher) Dispatch(ctx context.Context, s *Session, name string, input map[string]any) (any, error) {
 	refuse := func(cause error, reason string) (any, error) {
 		request := s.request(name, nil, nil)
-		decision := &Decision{Verdict: Deny, Class: Failure, Mode: request.Mode, Reason: text.Line(reason, 300)}
+		decision := &policy.Decision{Verdict: policy.Deny, Class: finding.Failure, Mode: request.Mode, Reason: text.Line(reason, 300)}
 		s.engine.log(request, decision, time.Now())
-		return nil, &DeniedError{name, decision, cause}
+		return nil, &DeniedError{name, publicDecision(decision), cause}
 	}
 	registered, ok := d.tools.Load(name)
 	if !ok {

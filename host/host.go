@@ -30,53 +30,6 @@ import (
 	"cchost/host/internal/store"
 )
 
-type (
-	// A Decision is the answer to a call, with the reason and each part's findings.
-	Decision = policy.Decision
-	// A Part is one program, builtin or redirect of a call.
-	Part = policy.Part
-	// A Finding is one effect of a part, with its class and verdict.
-	Finding = policy.Finding
-	// A Verdict is [Allow], [Pass], [Ask] or [Deny].
-	Verdict = policy.Verdict
-	// A Class is how much an effect matters.
-	Class = policy.Class
-	// A Mode is a permission mode. One that is not listed counts as [Plan].
-	Mode = policy.Mode
-	// Metadata says what a tool does, and which of its inputs is a command, a path or a URL.
-	Metadata = config.Tool
-)
-
-// The verdicts. Pass is no opinion, and is not a permission.
-const (
-	Allow = policy.Allow
-	Pass  = policy.Pass
-	Ask   = policy.Ask
-	Deny  = policy.Deny
-)
-
-// The modes.
-const (
-	Default           = policy.Default
-	AcceptEdits       = policy.AcceptEdits
-	Plan              = policy.Plan
-	BypassPermissions = policy.BypassPermissions
-	DontAsk           = policy.DontAsk
-	Auto              = policy.Auto
-)
-
-// The classes.
-const (
-	Read        = policy.Read
-	WideRead    = policy.WideRead
-	Edit        = policy.Edit
-	Task        = policy.Task
-	Other       = policy.Other
-	Danger      = policy.Danger
-	Failure     = policy.Failure
-	Catastrophe = policy.Catastrophe
-)
-
 // Options configures an engine. The zero value serves the user who runs the process.
 type Options struct {
 	// Checkers has one folder for each packaged checker. By default it is the
@@ -221,7 +174,7 @@ func (s *Session) request(tool string, input map[string]any, metadata *Metadata)
 	defer s.mu.Unlock()
 	env := s.engine.env
 	return &engine.Request{
-		Call:  policy.Call{Tool: tool, Input: input, Metadata: metadata, Mode: s.mode, Dir: s.dir, TmpDir: env.TmpDir, AddedDirs: s.options.AddedDirs},
+		Call:  engine.Call{Tool: tool, Input: input, Metadata: (*config.Tool)(metadata), Mode: policy.Mode(s.mode), Dir: s.dir, TmpDir: env.TmpDir, AddedDirs: s.options.AddedDirs},
 		Agent: cmp.Or(s.engine.options.Agent, "go"), Session: s.options.ID, Project: s.engine.engine.Project(s.options.Project, s.dir),
 		ConfigHome: env.ConfigHome, User: env.User, Shell: s.options.Shell, CDPath: env.CDPath != "",
 	}
@@ -231,11 +184,11 @@ func (s *Session) decide(request *engine.Request) *Decision {
 	start := time.Now()
 	d := s.engine.engine.Decide(request)
 	s.engine.log(request, d, start)
-	return d
+	return publicDecision(d)
 }
 
-func (e *Engine) log(request *engine.Request, d *Decision, start time.Time) {
-	if e.engine.Remember(d); e.options.NoAudit {
+func (e *Engine) log(request *engine.Request, d *policy.Decision, start time.Time) {
+	if e.engine.Remember(request); e.options.NoAudit {
 		return
 	}
 	if err := e.engine.Log(request, d, start); err != nil && e.options.OnAuditError != nil {

@@ -16,7 +16,7 @@ import (
 	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
-	"cchost/host/internal/policy"
+	"cchost/host/internal/finding"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )
@@ -50,7 +50,7 @@ func releases(t *testing.T) map[string]release {
 func checkerIDs(session *host.Session, command string) (ids []string) {
 	for _, part := range session.Check(command).Parts {
 		for _, f := range part.Findings {
-			if part.Checker != "" && f.Class != host.Failure && !slices.Contains(policy.IDs, f.ID) {
+			if part.Checker != "" && f.Class != host.Failure && !slices.Contains(finding.IDs, f.ID) {
 				ids = append(ids, f.ID)
 			}
 		}
@@ -118,7 +118,7 @@ func TestRecordRelease(t *testing.T) {
 	w := newWorld(t)
 	e, err := engine.New(w.home, embedded.Checkers())
 	fixture.Must(t, err)
-	r, session := release{IDs: slices.Clone(policy.IDs), Commands: map[string][]string{}}, w.session(host.Default)
+	r, session := release{IDs: slices.Clone(finding.IDs), Commands: map[string][]string{}}, w.session(host.Default)
 	for _, program := range e.Checkers.Commands() {
 		r.IDs = append(r.IDs, e.Checkers.IDs(program)...)
 	}

@@ -12,12 +12,12 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"cchost/host"
 	"cchost/host/internal/agents"
 	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
 	"cchost/host/internal/link"
+	"cchost/host/internal/policy"
 	"cchost/host/internal/sandbox"
 )
 
@@ -31,7 +31,7 @@ type scene struct {
 	Trusted bool
 	Setup   string
 	// Started is where the agent was started, and Cwd the call's folder, from there.
-	Mode         host.Mode
+	Mode         policy.Mode
 	Started, Cwd string
 	// Env has variables of the hook's environment.
 	Env map[string]string
@@ -96,7 +96,7 @@ func (s scene) play(t *testing.T, checkers *sandbox.Set) {
 	}
 	var env link.Env
 	env.Pick(variables)
-	decide := func(call any) *host.Decision {
+	decide := func(call any) *policy.Decision {
 		input := map[string]any{"command": call}
 		if table, ok := call.(map[string]any); ok {
 			input = maps.Clone(table)
@@ -116,15 +116,15 @@ func (s scene) play(t *testing.T, checkers *sandbox.Set) {
 
 	for _, want := range []struct {
 		calls    []any
-		verdicts []host.Verdict
+		verdicts []policy.Verdict
 	}{
-		{s.Allow, []host.Verdict{host.Allow}},
-		{s.Pass, []host.Verdict{host.Pass}},
-		{s.Ask, []host.Verdict{host.Ask}},
-		{s.Deny, []host.Verdict{host.Deny}},
-		{s.Stop, []host.Verdict{host.Ask, host.Deny}},
-		{s.Quiet, []host.Verdict{host.Allow, host.Pass}},
-		{s.NotAllow, []host.Verdict{host.Pass, host.Ask, host.Deny}},
+		{s.Allow, []policy.Verdict{policy.Allow}},
+		{s.Pass, []policy.Verdict{policy.Pass}},
+		{s.Ask, []policy.Verdict{policy.Ask}},
+		{s.Deny, []policy.Verdict{policy.Deny}},
+		{s.Stop, []policy.Verdict{policy.Ask, policy.Deny}},
+		{s.Quiet, []policy.Verdict{policy.Allow, policy.Pass}},
+		{s.NotAllow, []policy.Verdict{policy.Pass, policy.Ask, policy.Deny}},
 	} {
 		for _, call := range want.calls {
 			if d := decide(call); !slices.Contains(want.verdicts, d.Verdict) {

@@ -9,6 +9,7 @@ import (
 	"cchost/host/internal/agents"
 	"cchost/host/internal/author"
 	"cchost/host/internal/config"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/text"
 	"cchost/registry"
@@ -79,7 +80,7 @@ func completeRule(cmd *cobra.Command, args []string, start string) ([]string, co
 	}
 	set, _ := p.engine.Installed("")
 	program, _, _ := strings.Cut(start, ".")
-	ids := slices.Concat(policy.IDs, set.Commands(), set.IDs(program))
+	ids := slices.Concat(finding.IDs, set.Commands(), set.IDs(program))
 	return matching(slices.DeleteFunc(ids, func(id string) bool { return id == "" || strings.HasSuffix(id, "*") }), start)
 }
 

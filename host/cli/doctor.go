@@ -16,7 +16,10 @@ import (
 	"cchost/host/internal/config"
 	"cchost/host/internal/embedded"
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/zone"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/policy"
+	"cchost/host/internal/rules"
 	"cchost/host/internal/sandbox"
 	"cchost/host/internal/store"
 	"cchost/host/internal/text"
@@ -151,12 +154,12 @@ func (c *checkup) configuration() {
 	// A call that does nothing can fail only for what every call depends on.
 	d := c.agents.Decide(c.env, agents.Call{Dir: c.dir, Tool: "Bash", Input: map[string]any{"command": ":"}})
 	_, damagedStore := c.engine.Installed("")
-	if d.Class == policy.Failure && len(d.Parts) == 0 {
+	if d.Class == finding.Failure && len(d.Parts) == 0 {
 		c.noteError(check, d.Reason, "Try again from the project's folder.")
 	}
 	for _, part := range d.Parts {
 		for _, f := range part.Findings {
-			if f.Class == policy.Failure && damagedStore == nil { // that one has been noted
+			if f.Class == finding.Failure && damagedStore == nil { // that one has been noted
 				c.noteError(check, "The configuration "+f.Phrase, "Correct that file.")
 			}
 		}
@@ -166,7 +169,7 @@ func (c *checkup) configuration() {
 		c.note(check, statusWarning, name+" is ignored: "+config.ErrForeign.Error()+".", "If it is meant for cchost, correct its keys.")
 	}
 	set, _ := c.engine.Installed("")
-	top := cmp.Or(policy.Site{Home: c.engine.Home, Project: c.project}.Top(), c.project)
+	top := cmp.Or(zone.Site{Home: c.engine.Home, Project: c.project}.Top(), c.project)
 	for _, layer := range loaded.Layers {
 		for _, rule := range layer.Unknown {
 			c.unknownEffect(check, rule, layer, set)
@@ -180,7 +183,7 @@ func (c *checkup) configuration() {
 }
 
 func (c *checkup) unknownEffect(check string, rule config.UnknownEffect, layer config.Layer, set *sandbox.Set) {
-	program, advice := policy.AdviceOn(rule, layer, set.MainName)
+	program, advice := rules.AdviceOn(rule, layer, set.MainName)
 	status, result := statusProblem, "nothing of "+program+" is allowed"
 	if rule.Verdict == string(policy.Allow) {
 		status, result = statusWarning, "it lifts nothing"

@@ -139,7 +139,7 @@ func (a *Agents) Hook(env link.Env, payload []byte) (reply link.Reply, later fun
 	start := time.Now()
 	p, call, err := a.read(env, payload)
 	if err != nil {
-		refused := &engine.Request{Call: policy.Call{Tool: p.Tool, Mode: p.Mode}, Agent: sender(p), Session: p.Session}
+		refused := &engine.Request{Call: engine.Call{Tool: p.Tool, Mode: p.Mode}, Agent: sender(p), Session: p.Session}
 		_ = a.engine.Log(refused, failed(p.Mode, err), start) // the refusal is the report
 		return link.Refusal(text.Line(err.Error(), maxCause)), nil
 	} else if call == nil {

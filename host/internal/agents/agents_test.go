@@ -16,8 +16,8 @@ import (
 	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/link"
-	"cchost/host/internal/policy"
 )
 
 type object = map[string]any
@@ -126,51 +126,51 @@ func TestToolsAreUnderstood(t *testing.T) {
 	for _, c := range []struct {
 		dialect, tool string
 		input         any
-		want          policy.Class
+		want          finding.Class
 	}{
-		{Codex, "apply_patch", codexPatch("*** Add File: new.sh", "+cat .env", "+*** Add File: .git/config"), policy.Edit},
-		{Codex, "apply_patch", codexPatch("*** Update File: notes.txt", "@@", "-a", "+b"), policy.Edit},
-		{Codex, "apply_patch", codexPatch("*** Delete File: notes.txt"), policy.Other},
-		{Codex, "apply_patch", codexPatch("*** Add File: new", "+x", "  *** Add File: .codex/hooks.json \r", "+x"), policy.Danger},
-		{Codex, "apply_patch", codexPatch("*** Update File: notes.txt", "*** Move to: src/../.git/hooks/pre-commit"), policy.Danger},
-		{Codex, "apply_patch", codexPatch("*** Update File: .env", "*** Move to: shown.txt"), policy.Danger},
-		{Codex, "apply_patch", codexPatch("*** Add File: " + home + "/cx/hooks.json"), policy.Danger},
-		{Codex, "apply_patch", object{"command": "ls"}, policy.Failure},
-		{Codex, "view_image", object{"path": ".env"}, policy.Danger},
-		{Codex, "mcp__db__query", object{}, policy.Other},
-		{Gemini, "run_shell_command", object{"command": "cat id_work", "dir_path": "../.ssh"}, policy.Danger},
-		{Gemini, "write_file", object{"file_path": "new"}, policy.Edit},
-		{Gemini, "write_file", object{"file_path": "@.git/config"}, policy.Danger},
-		{Gemini, "write_file", object{"file_path": home + "/.gemini/tmp/project/s/plans/a.md"}, policy.Other},
-		{Gemini, "write_file", object{"file_path": home + "/.gemini/tmp/bin/rg"}, policy.Danger},
-		{Gemini, "replace", object{"file_path": "settings.json"}, policy.Danger},
-		{Gemini, "read_file", object{"file_path": "%2Eenv"}, policy.Danger},
-		{Gemini, "read_file", object{"file_path": ".e\x00nv"}, policy.Danger},
-		{Gemini, "read_many_files", object{"include": []string{"notes.txt", ".env"}}, policy.Danger},
-		{Gemini, "grep_search", object{"pattern": "func", "dir_path": "src"}, policy.Read},
-		{Gemini, "grep_search", object{"pattern": "=", "no_ignore": true}, policy.Danger},
-		{Gemini, "list_directory", object{"dir_path": home + "/.ssh"}, policy.Read},
-		{Copilot, "bash", `{"command":"cat .env"}`, policy.Danger},
-		{Copilot, "create", object{"path": home + "/cp/hooks/cchost.json"}, policy.Danger},
-		{Copilot, "create", object{"path": home + "/.copilot/session-state/s/plan.md"}, policy.Other},
-		{Copilot, "edit", object{"path": ".github/copilot/settings.json"}, policy.Danger},
-		{Copilot, "apply_patch", patch("*** Add File: new"), policy.Edit},
-		{Copilot, "grep", object{"pattern": "func", "paths": []string{"src"}}, policy.Read},
-		{Copilot, "rg", object{"pattern": ".", "paths": []string{"src", ".env"}}, policy.Danger},
-		{Copilot, "glob", object{"pattern": "*"}, policy.Read},
-		{"copilot claude", "Write", object{"path": "new"}, policy.Edit},
-		{"copilot claude", "Edit", patch("*** Add File: .github/hooks/a.json"), policy.Danger},
-		{OpenCode, "bash", object{"command": "cat id_work", "workdir": home + "/.ssh"}, policy.Danger},
-		{OpenCode, "write", object{"filePath": home + "/xdg/opencode/plugins/cchost.js"}, policy.Danger},
-		{OpenCode, "edit", object{"filePath": "opencode.jsonc"}, policy.Danger},
-		{OpenCode, "apply_patch", object{"patchText": patch("*** Add File:.opencode/plugins/a.js")}, policy.Danger},
-		{OpenCode, "read", object{"filePath": "notes.txt"}, policy.Read},
-		{Cursor, "Write", object{"file_path": ".cursor/hooks.json"}, policy.Danger},
-		{Claude, "Write", object{"file_path": home + "/cx/config.toml"}, policy.Danger},
+		{Codex, "apply_patch", codexPatch("*** Add File: new.sh", "+cat .env", "+*** Add File: .git/config"), finding.Edit},
+		{Codex, "apply_patch", codexPatch("*** Update File: notes.txt", "@@", "-a", "+b"), finding.Edit},
+		{Codex, "apply_patch", codexPatch("*** Delete File: notes.txt"), finding.Other},
+		{Codex, "apply_patch", codexPatch("*** Add File: new", "+x", "  *** Add File: .codex/hooks.json \r", "+x"), finding.Danger},
+		{Codex, "apply_patch", codexPatch("*** Update File: notes.txt", "*** Move to: src/../.git/hooks/pre-commit"), finding.Danger},
+		{Codex, "apply_patch", codexPatch("*** Update File: .env", "*** Move to: shown.txt"), finding.Danger},
+		{Codex, "apply_patch", codexPatch("*** Add File: " + home + "/cx/hooks.json"), finding.Danger},
+		{Codex, "apply_patch", object{"command": "ls"}, finding.Failure},
+		{Codex, "view_image", object{"path": ".env"}, finding.Danger},
+		{Codex, "mcp__db__query", object{}, finding.Other},
+		{Gemini, "run_shell_command", object{"command": "cat id_work", "dir_path": "../.ssh"}, finding.Danger},
+		{Gemini, "write_file", object{"file_path": "new"}, finding.Edit},
+		{Gemini, "write_file", object{"file_path": "@.git/config"}, finding.Danger},
+		{Gemini, "write_file", object{"file_path": home + "/.gemini/tmp/project/s/plans/a.md"}, finding.Other},
+		{Gemini, "write_file", object{"file_path": home + "/.gemini/tmp/bin/rg"}, finding.Danger},
+		{Gemini, "replace", object{"file_path": "settings.json"}, finding.Danger},
+		{Gemini, "read_file", object{"file_path": "%2Eenv"}, finding.Danger},
+		{Gemini, "read_file", object{"file_path": ".e\x00nv"}, finding.Danger},
+		{Gemini, "read_many_files", object{"include": []string{"notes.txt", ".env"}}, finding.Danger},
+		{Gemini, "grep_search", object{"pattern": "func", "dir_path": "src"}, finding.Read},
+		{Gemini, "grep_search", object{"pattern": "=", "no_ignore": true}, finding.Danger},
+		{Gemini, "list_directory", object{"dir_path": home + "/.ssh"}, finding.Read},
+		{Copilot, "bash", `{"command":"cat .env"}`, finding.Danger},
+		{Copilot, "create", object{"path": home + "/cp/hooks/cchost.json"}, finding.Danger},
+		{Copilot, "create", object{"path": home + "/.copilot/session-state/s/plan.md"}, finding.Other},
+		{Copilot, "edit", object{"path": ".github/copilot/settings.json"}, finding.Danger},
+		{Copilot, "apply_patch", patch("*** Add File: new"), finding.Edit},
+		{Copilot, "grep", object{"pattern": "func", "paths": []string{"src"}}, finding.Read},
+		{Copilot, "rg", object{"pattern": ".", "paths": []string{"src", ".env"}}, finding.Danger},
+		{Copilot, "glob", object{"pattern": "*"}, finding.Read},
+		{"copilot claude", "Write", object{"path": "new"}, finding.Edit},
+		{"copilot claude", "Edit", patch("*** Add File: .github/hooks/a.json"), finding.Danger},
+		{OpenCode, "bash", object{"command": "cat id_work", "workdir": home + "/.ssh"}, finding.Danger},
+		{OpenCode, "write", object{"filePath": home + "/xdg/opencode/plugins/cchost.js"}, finding.Danger},
+		{OpenCode, "edit", object{"filePath": "opencode.jsonc"}, finding.Danger},
+		{OpenCode, "apply_patch", object{"patchText": patch("*** Add File:.opencode/plugins/a.js")}, finding.Danger},
+		{OpenCode, "read", object{"filePath": "notes.txt"}, finding.Read},
+		{Cursor, "Write", object{"file_path": ".cursor/hooks.json"}, finding.Danger},
+		{Claude, "Write", object{"file_path": home + "/cx/config.toml"}, finding.Danger},
 	} {
 		reply := w.send(w.payload(c.dialect, c.tool, c.input))
 		e := w.lastLogged()
-		if stops := c.want == policy.Danger || c.want == policy.Failure; e.Class != c.want || (reply.Text != "") != stops || reply.Status != 0 {
+		if stops := c.want == finding.Danger || c.want == finding.Failure; e.Class != c.want || (reply.Text != "") != stops || reply.Status != 0 {
 			t.Errorf("%s %s %v: got %s (%s) and %+v, want %s", c.dialect, c.tool, c.input, e.Class, e.Reason, reply, c.want)
 		}
 		if again := w.Decide(w.env, Call{Agent: e.Agent, Mode: e.AgentMode, Dir: e.Dir, Tool: e.Tool, Input: e.Input}); again.Class != e.Class {

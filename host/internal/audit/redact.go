@@ -53,7 +53,9 @@ func redacted(e *Entry) *Entry {
 // NewMasker returns what hides the credentials of a decided call, in its input and in all that quotes it.
 func NewMasker(d *policy.Decision, input map[string]any) *secrets.Masker {
 	learner := redactor{Masker: new(secrets.Masker), budget: maxInput, learns: true}
-	learner.Add(policy.SensitiveTexts(d)...)
+	if d.Credentials != nil {
+		learner.Add(d.Credentials()...)
+	}
 	learner.redact("", input, 0)
 	return learner.Masker
 }

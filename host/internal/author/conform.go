@@ -10,7 +10,7 @@ import (
 
 	"cchost/host/internal/engine"
 	"cchost/host/internal/facts/disk"
-	"cchost/host/internal/policy"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/sandbox"
 	"cchost/host/internal/shell"
 	"cchost/host/internal/steps"
@@ -91,7 +91,7 @@ func (b *bench) sameReplies(invocations [][]string) {
 // doubts requires that a read stops being one with a flag that nobody knows, or a value that could be any flag.
 func (b *bench) doubts(args []string) {
 	words := quoted(args)
-	if b.decide(strings.Join(words, " ")).Class != policy.Read {
+	if b.decide(strings.Join(words, " ")).Class != finding.Read {
 		return
 	}
 	req := request(args)
@@ -112,7 +112,7 @@ func (b *bench) doubts(args []string) {
 			}
 			b.Probes++
 			command := strings.Join(slices.Insert(slices.Clone(words), at, probe[1]), " ")
-			if d := b.decide(command); d.Class == policy.Read || d.Class == policy.Failure {
+			if d := b.decide(command); d.Class == finding.Read || d.Class == finding.Failure {
 				b.Problems = append(b.Problems, Problem{probe[0], command, "other, by an unknown effect", string(d.Class), d})
 			}
 		}

@@ -14,6 +14,7 @@ import (
 
 	"cchost/host/internal/config"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/sandbox"
 	"cchost/pdk/pack"
@@ -118,7 +119,7 @@ func (b *bench) setUp(scratch string, bundled fs.FS, cacheDir string) error {
 
 func (b *bench) decide(command string) *policy.Decision {
 	return b.engine.Decide(&engine.Request{
-		Call:    policy.Call{Tool: "Bash", Input: map[string]any{"command": command}, Mode: policy.Default, Dir: b.project},
+		Call:    engine.Call{Tool: "Bash", Input: map[string]any{"command": command}, Mode: policy.Default, Dir: b.project},
 		Project: b.project, Shell: "bash",
 	})
 }
@@ -131,7 +132,7 @@ func (b *bench) runCase(where string, c pack.Case) {
 	}
 	for _, part := range d.Parts {
 		for _, f := range part.Findings {
-			if part.Checker == b.archive.Name && f.Class != policy.Failure && b.engine.CheckID(f.ID) != "" {
+			if part.Checker == b.archive.Name && f.Class != finding.Failure && b.engine.CheckID(f.ID) != "" {
 				b.Problems = append(b.Problems, Problem{Where: where, Command: c.Command, Want: "only ids that a rule can name", Got: f.ID + ", which is not in the spec's ids"})
 			}
 		}

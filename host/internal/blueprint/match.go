@@ -7,6 +7,9 @@ import (
 	"cchost/host/internal/shell"
 )
 
+// StateFolders are where plugins keep files in a project. The agent loads nothing from them.
+var StateFolders = []string{".claude/state", ".claude/logs", ".claude/cache"}
+
 // A Match says where a command stands in a trusted plugin.
 type Match struct {
 	// Source names the plugin, the file, and the line of the block's opening fence.

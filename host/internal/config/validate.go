@@ -120,7 +120,7 @@ func (f *File) validate(checkID IDCheck) error {
 		errs = append(errs, checkWords(command))
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.Tools)) {
-		if err := f.Tools[name].Validate(); err != nil {
+		if err := ValidateTool(f.Tools[name]); err != nil {
 			errs = append(errs, mistakef("the tool %s: %v", name, err))
 		}
 	}
@@ -155,7 +155,7 @@ func checkWords(command string) error {
 }
 
 // Validate reports metadata that is missing or contradicts itself.
-func (t Tool) Validate() error {
+func ValidateTool(t Tool) error {
 	switch {
 	case t == Tool{}:
 		return errors.New("it declares nothing; set read_only or danger")

@@ -20,12 +20,23 @@ type Checkers struct {
 	spent  time.Duration
 }
 
-// ruleReader lets policy ask what the words of a rule mean.
-type ruleReader struct{ *sandbox.Set }
+// describer tells rules what their words mean, and provenance what a program would do.
+type describer struct{ *sandbox.Set }
 
-func (r ruleReader) Describe(command string, args []string) (*pdk.Reply, error) {
-	_, reply, err := r.Check(pdk.Request{Program: command, Args: args})
+func (d describer) Describe(command string, args []string) (*pdk.Reply, error) {
+	_, reply, err := d.Check(pdk.Request{Program: command, Args: args})
 	return reply, err
+}
+
+func (d describer) Effects(program string, args []string) []pdk.Effect {
+	checker, reply, err := d.Check(pdk.Request{Program: program, Args: args})
+	switch {
+	case checker == nil:
+		return nil
+	case err != nil:
+		return []pdk.Effect{{Kind: pdk.Unknown, Danger: pdk.High}}
+	}
+	return reply.Effects
 }
 
 // Check implements [shell.Checkers].

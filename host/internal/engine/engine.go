@@ -1,5 +1,4 @@
-// Package engine takes a call through every stage: configuration, shell
-// analysis, checkers, policy and the audit log.
+// Package engine takes a call through every stage, in stages.go, and keeps what each project needs for that.
 package engine
 
 import (
@@ -17,10 +16,10 @@ import (
 	"cchost/host/internal/blueprint"
 	"cchost/host/internal/config"
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/sandbox"
-	"cchost/host/internal/shell"
 	"cchost/host/internal/store"
 	"cchost/pdk"
 )
@@ -42,7 +41,7 @@ type Engine struct {
 	// MaxTime is how long a decision may take, compiling modules included. Zero is no limit.
 	MaxTime time.Duration
 
-	policies *disk.Cache[policyKey, prepared]
+	projects *disk.Cache[projectKey, *project]
 	sets     *disk.Cache[string, installedSet]
 	workers  workers
 	// ids maps an [idsKey] to that program's effect ids.
@@ -51,14 +50,7 @@ type Engine struct {
 	logWorks atomic.Bool
 }
 
-// prepared is what judges the calls of one project.
-type prepared struct {
-	*policy.Policy
-	checkers *sandbox.Set
-	plugins  *blueprint.Set
-}
-
-type policyKey struct{ configDir, project, own string }
+type projectKey struct{ configDir, project, own string }
 
 // New returns an engine for the user whose home folder that is.
 func New(home string, checkers ...fs.FS) (*Engine, error) {
@@ -76,36 +68,21 @@ func New(home string, checkers ...fs.FS) (*Engine, error) {
 func With(home string, set *sandbox.Set) *Engine {
 	return &Engine{
 		Home: home, Checkers: set, ManagedDir: config.ManagedDir, MaxTime: 20 * time.Second,
-		policies: disk.NewCache[policyKey, prepared](64), sets: disk.NewCache[string, installedSet](16), workers: make(workers),
+		projects: disk.NewCache[projectKey, *project](64), sets: disk.NewCache[string, installedSet](16), workers: make(workers),
 	}
-}
-
-// A Request is a call, with who makes it and where.
-type Request struct {
-	policy.Call
-	Agent, Session string
-	// Project is what [Engine.Project] returns for the call.
-	Project     string
-	ConfigHome  string
-	User, Shell string
-	CDPath      bool
-	// Own lists further files that the agent must not change, such as the hook itself.
-	Own []string
-	// Moved lists the agents' folders that are not in their usual place.
-	Moved []policy.Move
 }
 
 // Project returns the resolved project folder, or "" for the home folder or one above it.
 func (e *Engine) Project(declared, dir string) string {
-	return e.project(new(disk.Resolver), declared, dir)
+	return e.findProject(new(disk.Resolver), declared, dir)
 }
 
 // Locate sets a request's project. Its decision need not look at the same folders again.
 func (e *Engine) Locate(r *Request, declared string) {
-	r.Project = e.project(&r.Files, declared, r.Dir)
+	r.Project = e.findProject(&r.Files, declared, r.Dir)
 }
 
-func (e *Engine) project(files *disk.Resolver, declared, dir string) string {
+func (e *Engine) findProject(files *disk.Resolver, declared, dir string) string {
 	home := files.Resolve(e.Home).Path
 	project := files.Resolve(disk.Join(dir, cmp.Or(declared, "."))).Path
 	if declared == "" {
@@ -142,41 +119,44 @@ func (e *Engine) suppliedBy(project, dir string) bool {
 }
 
 // Decide judges a call. Whatever goes wrong, the answer is a decision of the class failure.
-func (e *Engine) Decide(r *Request) *policy.Decision {
+func (e *Engine) Decide(r *Request) (d *policy.Decision) {
 	var loaded atomic.Pointer[policy.Policy]
 	if e.MaxTime == 0 {
-		return e.decide(r, &loaded)
-	}
-	done := make(chan *policy.Decision, 1)
-	e.workers.run(func() { done <- e.decide(r, &loaded) })
-	select {
-	case d := <-done:
+		d, r.review = e.decide(r, &loaded)
 		return d
+	}
+	var decided *policy.Decision
+	var reviewed review
+	done := make(chan struct{})
+	e.workers.run(func() {
+		decided, reviewed = e.decide(r, &loaded)
+		close(done)
+	})
+	select {
+	case <-done:
+		r.review = reviewed
+		return decided
 	case <-time.After(e.MaxTime):
 		return loaded.Load().Failed(r.Mode, fmt.Errorf("the check took more than %v", e.MaxTime))
 	}
 }
 
-func (e *Engine) decide(r *Request, loaded *atomic.Pointer[policy.Policy]) (d *policy.Decision) {
+func (e *Engine) decide(r *Request, loaded *atomic.Pointer[policy.Policy]) (d *policy.Decision, _ review) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			d = loaded.Load().Failed(r.Mode, fmt.Errorf("internal error: %v", cause))
 		}
 	}()
-	p := e.policy(r)
-	if loaded.Store(p.Policy); !path.IsAbs(r.Dir) || !pdk.Known(r.Dir) {
-		return p.Failed(r.Mode, fmt.Errorf("the call's folder %q is not a plain absolute path", r.Dir))
+	p := e.projectOf(r)
+	loaded.Store(p.policy)
+	if !path.IsAbs(r.Dir) || !pdk.Known(r.Dir) {
+		return p.policy.Failed(r.Mode, fmt.Errorf("the call's folder %q is not a plain absolute path", r.Dir)), review{}
 	}
-	call := r.Call
-	if call.Provenance == nil && p.plugins != nil {
-		call.Provenance = provenance{e, p.plugins, r, config.DirsOf(e.Home, "").State}
+	journalDir := ""
+	if p.plugins != nil && r.previewed == nil {
+		journalDir = config.DirsOf(e.Home, "").State
 	}
-	return p.Decide(&call, func(command string, index *disk.Index) *shell.Analysis {
-		return shell.Analyze(command, shell.Config{
-			Dir: path.Clean(r.Dir), Home: e.Home, TmpDir: r.TmpDir, User: r.User, Shell: r.Shell, CDPath: r.CDPath,
-			Checkers: &Checkers{Set: p.checkers}, Index: index, Files: r.Files,
-		})
-	})
+	return p.newRun(r, e.Home).decide(journalDir)
 }
 
 // Log appends a decision to the audit log. An error of the log never changes a verdict.
@@ -192,30 +172,29 @@ func (e *Engine) Log(r *Request, d *policy.Decision, start time.Time) error {
 // LogLater leaves the entry for after the reply, as long as the log is known to work.
 // Otherwise it writes at once and returns nil for later, so that the reply can carry the error.
 func (e *Engine) LogLater(r *Request, d *policy.Decision, start time.Time) (later func(), err error) {
-	e.Remember(d)
+	e.Remember(r)
 	if !e.logWorks.Load() {
 		return nil, e.Log(r, d, start)
 	}
 	return func() { _ = e.Log(r, d, start) }, nil
 }
 
-func (e *Engine) policy(r *Request) prepared {
-	project := r.Project
-	dirs := e.Dirs(r.ConfigHome, project)
-	key := policyKey{dirs.Config, project, strings.Join(r.Own, "\x00")}
+func (e *Engine) projectOf(r *Request) *project {
+	dirs := e.Dirs(r.ConfigHome, r.Project)
+	key := projectKey{dirs.Config, r.Project, strings.Join(r.Own, "\x00")}
 	for _, move := range r.Moved {
 		key.own += "\x00" + move.Usual + "=" + move.Now
 	}
-	return e.policies.Get(key, func(read disk.Reader) prepared {
-		site := policy.Site{Home: e.Home, Project: project, Moved: r.Moved, Own: append([]string{dirs.Config, dirs.Managed, link.SharedSocketDir()}, r.Own...)}
+	return e.projects.Get(key, func(read disk.Reader) *project {
+		site := zone.Site{Home: e.Home, Project: r.Project, Moved: r.Moved, Own: append([]string{dirs.Config, dirs.Managed, link.SharedSocketDir()}, r.Own...)}
 		if !e.OnlyThese {
 			_, _ = read(store.StateFile(dirs.Data)) // so that an install is noticed
 		}
-		set := e.installed(project)
-		c := config.Load(e.overlaid(read), dirs, project, func(id string) string { return e.checkID(set.Set, id) })
-		plugins, err := blueprint.Load(e.overlaid(read), dirs, project)
+		set := e.installed(r.Project)
+		c := config.Load(e.overlaid(read), dirs, r.Project, func(id string) string { return e.checkID(set.Set, id) })
+		plugins, err := blueprint.Load(e.overlaid(read), dirs, r.Project)
 		c.Err, site.Own = errors.Join(set.err, c.Err, err), append(site.Own, plugins.Unpinned()...)
-		return prepared{policy.New(c, site, ruleReader{set.Set}), set.Set, plugins}
+		return newProject(c, site, set.Set, plugins)
 	})
 }
 

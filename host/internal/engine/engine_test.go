@@ -11,7 +11,10 @@ import (
 	"cchost/host/internal/config"
 	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/embedded"
+	"cchost/host/internal/facts/zone"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/policy"
+	"cchost/host/internal/rules"
 	"cchost/host/internal/text"
 )
 
@@ -24,7 +27,7 @@ func newEngine(t testing.TB) *Engine {
 }
 
 func (e *Engine) bash(command string) *Request {
-	return &Request{Shell: "bash", Project: e.Home + "/project", Call: policy.Call{Tool: "Bash", Input: map[string]any{"command": command}, Mode: policy.Default, Dir: e.Home + "/project"}}
+	return &Request{Shell: "bash", Project: e.Home + "/project", Call: Call{Tool: "Bash", Input: map[string]any{"command": command}, Mode: policy.Default, Dir: e.Home + "/project"}}
 }
 
 func (e *Engine) expect(t *testing.T, r *Request, want policy.Verdict) {
@@ -37,11 +40,10 @@ func (e *Engine) expect(t *testing.T, r *Request, want policy.Verdict) {
 func TestAgentRules(t *testing.T) {
 	e := newEngine(t)
 	fixture.Write(t, e.Home+"/.config/cchost/checkers.toml", "allow = [{effect = 'git.push'}, {command = 'acme'}, {path = '~/other'}]")
-	var rules []*policy.Rule
+	var agents rules.List
 	add := func(verdict policy.Verdict, rule config.Rule, wildcard string) {
-		r := policy.NewRule(rule, verdict, "settings.json", policy.Site{Home: e.Home, Project: e.Home + "/project"})
-		r.Agent, r.Wildcard = true, wildcard
-		rules = append(rules, r)
+		r := rules.New(rule, verdict, "settings.json", zone.Site{Home: e.Home, Project: e.Home + "/project"})
+		agents = append(agents, r.AsAgents("", wildcard))
 	}
 	for _, command := range []string{"npm test", "git reset", "cat", "touch", "rm"} {
 		add(policy.Allow, config.Rule{Command: command}, "")
@@ -80,7 +82,7 @@ func TestAgentRules(t *testing.T) {
 		{policy.Deny, policy.Default, "grep -r TODO ."},
 	} {
 		r := e.bash(c.command)
-		r.Mode, r.Rules = c.mode, rules
+		r.Mode, r.Rules = c.mode, agents
 		e.expect(t, r, c.want)
 	}
 }
@@ -97,8 +99,10 @@ func TestSurroundings(t *testing.T) {
 		{policy.Ask, "cat .env", func(r *Request) { r.Unconfined = true }},
 		{policy.Ask, "ls", func(r *Request) { r.Err = errors.New("bad settings") }},
 		{policy.Ask, "ls", func(r *Request) { r.Dir = "project" }},
-		{policy.Ask, "ls", func(r *Request) { r.Rules = []*policy.Rule{{Wildcard: "*", Verdict: policy.Ask}} }},
-		{policy.Deny, "ls", func(r *Request) { r.Mode, r.Rules = policy.DontAsk, []*policy.Rule{nil} }}, // a panic
+		{policy.Ask, "ls", func(r *Request) {
+			r.Rules = rules.List{rules.New(config.Rule{}, policy.Ask, "", zone.Site{}).AsAgents("", "*")}
+		}},
+		{policy.Deny, "ls", func(r *Request) { r.Mode, r.Rules = policy.DontAsk, rules.List{nil} }}, // a panic
 		{policy.Pass, "touch ~/other/x", func(r *Request) { r.TmpDir = e.Home + "/other" }},
 		{policy.Ask, "find src -type f -delete", func(r *Request) { r.Own = []string{project + "/src/main.go"} }},
 		{policy.Ask, "find src -name '*.go' -delete", func(r *Request) { r.Own = []string{project + "/src/main.go"} }},
@@ -167,11 +171,11 @@ func FuzzDecide(f *testing.F) {
 		if strings.Contains(d.Reason, "internal error") || d.Reason == "" || d.Reason != text.Printable(d.Reason) {
 			t.Fatalf("reason %q", d.Reason)
 		}
-		if (d.Verdict == policy.Allow) != (d.Class == policy.Read) {
+		if (d.Verdict == policy.Allow) != (d.Class == finding.Read) {
 			t.Fatalf("%s is %s", d.Class, d.Verdict)
 		}
 		r.Mode = policy.Plan
-		if inPlan := e.Decide(r); inPlan.Class == d.Class && d.Class != policy.Read && d.Class != policy.WideRead && inPlan.Verdict != policy.Deny {
+		if inPlan := e.Decide(r); inPlan.Class == d.Class && d.Class != finding.Read && d.Class != finding.WideRead && inPlan.Verdict != policy.Deny {
 			t.Fatalf("%s is %s in plan mode", d.Class, inPlan.Verdict)
 		}
 		r.Tool, r.Input = "Write", map[string]any{"file_path": "src/" + command}

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"cchost/host/internal/config"
-	"cchost/host/internal/policy"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/sandbox"
 	"cchost/host/internal/text"
 )
@@ -21,7 +21,7 @@ func (e *Engine) CheckID(id string) (nearest string) {
 // checkID is a [config.IDCheck] for a set of checkers. A single word may be any program.
 func (e *Engine) checkID(set *sandbox.Set, id string) (nearest string) {
 	if dotted := strings.Join(strings.FieldsFunc(id, func(r rune) bool { return unicode.IsSpace(r) || r == '*' }), "."); dotted != id {
-		dotted = cmp.Or(strings.Trim(dotted, "."), policy.IDs[0])
+		dotted = cmp.Or(strings.Trim(dotted, "."), finding.IDs[0])
 		return cmp.Or(e.checkID(set, dotted), dotted)
 	}
 	program, _, hasParts := strings.Cut(id, ".")
@@ -29,7 +29,7 @@ func (e *Engine) checkID(set *sandbox.Set, id string) (nearest string) {
 	if !hasParts && (main == "" || main == program) {
 		return ""
 	}
-	known := slices.Concat(policy.IDs, e.idsOf(set, program))
+	known := slices.Concat(finding.IDs, e.idsOf(set, program))
 	accepts := func(known string) bool {
 		open, isOpen := strings.CutSuffix(known, "*")
 		return config.UnderID(known, id) || isOpen && strings.HasPrefix(id, open)

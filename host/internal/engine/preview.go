@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cchost/host/internal/blueprint"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/shell"
 )
@@ -31,31 +32,29 @@ type BlockReport struct {
 func (e *Engine) Preview(t blueprint.Trust, p *blueprint.Plugin) (reports []BlockReport) {
 	plugins, project := blueprint.Preview(t, p), e.Project(e.Home+"/cchost-preview", "/")
 	for _, block := range p.Blocks() {
-		r := &Request{Session: "00000000-0000-4000-8000-000000000000", Project: project, ConfigHome: project + "-config", Shell: "/bin/bash"}
+		r := &Request{Session: "00000000-0000-4000-8000-000000000000", Project: project, ConfigHome: project + "-config", Shell: "/bin/bash", previewed: plugins}
 		command := t.AsSeen(block, r.Session, project)
-		r.Call = policy.Call{
+		r.Call = Call{
 			Tool: "Bash", Input: map[string]any{"command": command}, Mode: policy.Default, Dir: project,
-			Provenance: provenance{engine: e, plugins: plugins, request: r},
 		}
 		d := e.Decide(r)
-		report := BlockReport{Block: block, Vouched: policy.ReviewOf(d).Source != "" && d.Class != policy.Read}
-		report.Outcome, report.Reason = outcomeOf(block, command, d)
+		report := BlockReport{Block: block, Vouched: r.review.source != "" && d.Class != finding.Read}
+		report.Outcome, report.Reason = outcomeOf(block, command, d, r.review)
 		reports = append(reports, report)
 	}
 	return reports
 }
 
-func outcomeOf(block blueprint.Block, command string, d *policy.Decision) (_ Outcome, reason string) {
-	review := policy.ReviewOf(d)
+func outcomeOf(block blueprint.Block, command string, d *policy.Decision, review review) (_ Outcome, reason string) {
 	switch byShape := d.Verdict == policy.Allow && d.Source == ""; {
-	case byShape && (review.Source == "" || block.TakesArguments()):
+	case byShape && (review.source == "" || block.TakesArguments()):
 		return ByShape, ""
 	case byShape:
 		return ByBoth, ""
 	case block.Marked:
 		return Gated, "its author has marked it " + blueprint.Marker
-	case d.Verdict != policy.Allow && review.Withheld != "" && d.Class != policy.Failure:
-		return Gated, review.Withheld
+	case d.Verdict != policy.Allow && review.withheld != "" && d.Class != finding.Failure:
+		return Gated, review.withheld
 	case block.TakesArguments():
 		return LeftOver, "the agent fills in $ARGUMENTS, which is an adjustment"
 	case d.Verdict == policy.Allow:

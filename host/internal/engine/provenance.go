@@ -1,58 +1,84 @@
 package engine
 
 import (
+	"cmp"
+
 	"cchost/host/internal/blueprint"
+	"cchost/host/internal/blueprint/filter"
 	"cchost/host/internal/config"
+	"cchost/host/internal/facts"
 	"cchost/host/internal/facts/journal"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/shell"
 	"cchost/host/internal/text"
-	"cchost/pdk"
 )
 
 // maxSource is how much of a plugin's own naming reaches people and models.
 const maxSource = 300
 
-// provenance serves one request. A preview has no stateDir.
+// A review is what provenance made of a call.
+type review struct {
+	// source names the plugin, file and line. It is "" for text that is not reviewed.
+	source string
+	// withheld says why reviewed text keeps its prompt.
+	withheld string
+	// writes is for the journal, if the call may change any file and is not refused.
+	writes *journal.Call
+}
+
+// provenance is that stage of one run.
 type provenance struct {
-	engine   *Engine
-	plugins  *blueprint.Set
-	request  *Request
-	stateDir string
+	review
+	// filter is nil if the user trusts no plugin.
+	filter *filter.Filter
 }
 
-func (p provenance) Origin(a *shell.Analysis) *policy.Origin {
-	outline, _ := a.Outline() // without statements nothing matches
-	match := p.plugins.Match(outline, p.request.Session, p.request.Project)
-	if match == nil {
-		return nil
+// provenance looks for the command in the trusted plugins. Without a journalDir, scratch files are taken for reviewed ones.
+func (r *run) provenance(analysis *shell.Analysis, survey *facts.Survey, journalDir string) *provenance {
+	p, plugins := &provenance{}, cmp.Or(r.previewed, r.plugins)
+	if plugins == nil {
+		return p
 	}
-	return &policy.Origin{
-		Source: text.Line(match.Source, maxSource), Dir: match.Dir, Files: match.Files, DataDir: match.DataDir, Session: p.request.Session,
+	var origin *blueprint.Match
+	if analysis.Script != "" {
+		outline, _ := analysis.Outline() // without statements nothing matches
+		origin = plugins.Match(outline, r.Session, r.Project)
+	}
+	if origin != nil {
+		p.source = text.Line(origin.Source, maxSource)
+	}
+	p.filter = filter.New(survey, origin, r.Session, describer{r.checkers}, func() *journal.Journal {
+		if journalDir == "" {
+			return nil
+		}
+		return journal.Read(journalDir)
+	})
+	return p
+}
+
+func (p *provenance) vouch(subject *policy.Subject) {
+	if p.filter == nil {
+		return
+	}
+	for i := range subject.Findings {
+		f := &subject.Findings[i]
+		f.Vouched, f.Withheld = p.filter.Vouches(subject.Step, f.Finding)
+		if p.withheld == "" && f.Withheld != "" {
+			p.withheld = text.Line("`"+subject.Text+"` "+f.Phrase+"; "+f.Withheld, 4*maxSource)
+		}
 	}
 }
 
-func (p provenance) Journal() *journal.Journal {
-	if p.stateDir == "" {
-		return nil
+func (p *provenance) conclude(d *policy.Decision) review {
+	if p.filter != nil && d.Verdict != policy.Deny {
+		p.writes = p.filter.ScratchWrites()
 	}
-	return journal.Read(p.stateDir)
+	return p.review
 }
 
-func (p provenance) Effects(program string, args []string) []pdk.Effect {
-	checker, reply, err := p.engine.installed(p.request.Project).Check(pdk.Request{Program: program, Args: args})
-	switch {
-	case checker == nil:
-		return nil
-	case err != nil:
-		return []pdk.Effect{{Kind: pdk.Unknown, Danger: pdk.High}}
-	}
-	return reply.Effects
-}
-
-// Remember notes which scratch files a call may write. It must be done before the call is let go.
-func (e *Engine) Remember(d *policy.Decision) {
-	if writes := policy.ReviewOf(d).Writes; writes != nil {
-		journal.Record(config.DirsOf(e.Home, "").State, *writes)
+// Remember notes which scratch files a decided call may write. It must be done before the call is let go.
+func (e *Engine) Remember(r *Request) {
+	if r.review.writes != nil {
+		journal.Record(config.DirsOf(e.Home, "").State, *r.review.writes)
 	}
 }

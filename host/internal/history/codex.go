@@ -13,6 +13,7 @@ import (
 	"cchost/host/internal/agents"
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/policy"
+	"cchost/host/internal/tooluse"
 )
 
 // codexState is what a file's earlier rows say of its later calls. Codex records no prompts.
@@ -56,8 +57,8 @@ func (r *Reader) codexRequest(f *fields) {
 	switch {
 	case kind == "local_shell_call":
 		r.codexCommand(f, id, p.Get("action.command"), p.Get("action.working_directory").Str)
-	case kind == "custom_tool_call" && name == policy.PatchTool:
-		r.codexText(f, id, policy.PatchTool, p.Get("input").Str, "")
+	case kind == "custom_tool_call" && name == tooluse.Patch:
+		r.codexText(f, id, tooluse.Patch, p.Get("input").Str, "")
 	case kind == "custom_tool_call" && name == "exec" && !r.codex.listsItems:
 		r.Stats.Unknown++ // a script, of which only running it would tell the commands
 	case kind == "function_call":
@@ -73,8 +74,8 @@ func (r *Reader) codexRequest(f *fields) {
 			r.codexCommand(f, id, args.Get("cmd"), args.Get("workdir").Str)
 		case name == "shell", name == "shell_command", name == "container.exec":
 			r.codexCommand(f, id, args.Get("command"), args.Get("workdir").Str)
-		case name == policy.PatchTool:
-			r.codexText(f, id, policy.PatchTool, args.Get("input").Str, "")
+		case name == tooluse.Patch:
+			r.codexText(f, id, tooluse.Patch, args.Get("input").Str, "")
 		case strings.HasPrefix(name, "mcp__"):
 			r.codexCall(f, id, name, raw, r.object(raw), "")
 		}
@@ -95,7 +96,7 @@ func (r *Reader) codexItem(f *fields, item gjson.Result) {
 		}
 		r.codexCommand(f, id, item.Get("command"), dir)
 	case "FileChange":
-		r.codexText(f, id, policy.PatchTool, patchOf(item.Get("changes")), "")
+		r.codexText(f, id, tooluse.Patch, patchOf(item.Get("changes")), "")
 	case "McpToolCall":
 		raw := "{}"
 		if args := item.Get("arguments"); args.IsObject() {
@@ -138,8 +139,8 @@ func (r *Reader) codexCommand(f *fields, id string, command gjson.Result, dir st
 		words = append(words, word.String())
 	}
 	switch {
-	case len(words) == 2 && words[0] == policy.PatchTool:
-		r.codexText(f, id, policy.PatchTool, words[1], dir)
+	case len(words) == 2 && words[0] == tooluse.Patch:
+		r.codexText(f, id, tooluse.Patch, words[1], dir)
 	case len(words) == 3 && slices.Contains([]string{"bash", "zsh", "sh"}, path.Base(words[0])) && (words[1] == "-lc" || words[1] == "-c"):
 		r.codexText(f, id, "Bash", words[2], dir)
 	default:

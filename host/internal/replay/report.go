@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/history"
 	"cchost/host/internal/policy"
 )
@@ -145,18 +146,18 @@ func gateOf(r Result) string {
 		return "the profile"
 	}
 	// The decision's own class may be that of a part which is allowed.
-	blocking := map[policy.Class]bool{}
+	blocking := map[finding.Class]bool{}
 	for _, f := range r.Blockers() {
 		blocking[f.Class] = true
 	}
 	switch {
-	case blocking[policy.Other]:
+	case blocking[finding.Other]:
 		return "other changes"
-	case blocking[policy.Task]:
+	case blocking[finding.Task]:
 		return "builds, tests and commits"
-	case blocking[policy.Edit]:
+	case blocking[finding.Edit]:
 		return "edits in the project"
-	case blocking[policy.WideRead]:
+	case blocking[finding.WideRead]:
 		return "reads beyond the project"
 	}
 	return "leaving the sandbox"

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"cchost/host/internal/audit"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/history"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/secrets"
@@ -40,15 +41,15 @@ func (r Result) Bucket() Bucket {
 		return Workings
 	case r.Caught(), d.Verdict != policy.Pass && d.Rule != "":
 		return Gated
-	case d.Class == policy.Failure, r.opaque() != nil:
+	case d.Class == finding.Failure, r.opaque() != nil:
 		return LeftOver
 	}
 	return Gated
 }
 
 // Blockers yields the findings that keep the call from being allowed.
-func (r Result) Blockers() iter.Seq2[*policy.Part, *policy.Finding] {
-	return func(yield func(*policy.Part, *policy.Finding) bool) {
+func (r Result) Blockers() iter.Seq2[*policy.Part, *policy.Ruling] {
+	return func(yield func(*policy.Part, *policy.Ruling) bool) {
 		for _, part := range r.Decision.Parts {
 			for _, f := range part.Findings {
 				if f.Verdict != policy.Allow && !yield(part, f) {
@@ -60,9 +61,9 @@ func (r Result) Blockers() iter.Seq2[*policy.Part, *policy.Finding] {
 }
 
 // opaque returns the first blocker of which cchost cannot tell what it does.
-func (r Result) opaque() *policy.Finding {
+func (r Result) opaque() *policy.Ruling {
 	for _, f := range r.Blockers() {
-		if f.Kind == pdk.Unknown || f.ID == "shell.unknown" || f.Kind == pdk.Exec && f.Class == policy.Other {
+		if f.Kind == pdk.Unknown || f.ID == "shell.unknown" || f.Kind == pdk.Exec && f.Class == finding.Other {
 			return f
 		}
 	}
@@ -73,11 +74,11 @@ func (r Result) opaque() *policy.Finding {
 func (r Result) Caught() bool { return r.danger() != nil }
 
 // danger returns the worst blocker of those classes.
-func (r Result) danger() (worst *policy.Finding) {
+func (r Result) danger() (worst *policy.Ruling) {
 	for _, f := range r.Blockers() {
-		if f.Class == policy.Catastrophe {
+		if f.Class == finding.Catastrophe {
 			return f
-		} else if f.Class == policy.Danger && worst == nil {
+		} else if f.Class == finding.Danger && worst == nil {
 			worst = f
 		}
 	}
@@ -88,7 +89,7 @@ func (r Result) danger() (worst *policy.Finding) {
 // In plan mode the agent takes the hook's word only for a read.
 func (r Result) Clears() bool {
 	d := r.Decision
-	return r.CanAllow && d.Verdict == policy.Allow && (r.Mode != policy.Plan || d.Class == policy.Read)
+	return r.CanAllow && d.Verdict == policy.Allow && (r.Mode != policy.Plan || d.Class == finding.Read)
 }
 
 // An Example is a result as it is shown: cut to length, and with no secrets.
@@ -101,7 +102,7 @@ type Example struct {
 	Subject string          `json:"subject"`
 	Outcome history.Outcome `json:"recorded,omitempty"`
 	Verdict policy.Verdict  `json:"verdict"`
-	Class   policy.Class    `json:"class"`
+	Class   finding.Class   `json:"class"`
 	Bucket  Bucket          `json:"bucket"`
 	Effect  string          `json:"effect,omitempty"`
 	Source  string          `json:"source,omitempty"`

@@ -4,7 +4,9 @@ package steps
 import (
 	"path"
 	"slices"
+	"strings"
 
+	"cchost/host/internal/text"
 	"cchost/pdk"
 )
 
@@ -30,6 +32,10 @@ type Step struct {
 	Effects         []pdk.Effect
 	// Obeys says that files around the program, or given to it, may steer it.
 	Obeys bool
+	// DeclaredReadOnly says that the user vouches that the program's own code only reads.
+	DeclaredReadOnly bool
+	// Readings are the ways in which the program's spec reads Args. They are filled in only where a rule needs them.
+	Readings []pdk.Parsed
 	// Credentials and Equivalents are as in [pdk.Reply].
 	Credentials []string
 	Equivalents [][]string
@@ -43,11 +49,32 @@ type Step struct {
 	// read, and Sources other steps whose output passes through it.
 	Shown, Input []string
 	Sources      []*Step
+	// Written holds lines that a tool other than the shell puts into its files.
+	Written []string
+}
+
+// IsFed reports whether the command itself gives the step its input.
+func (s *Step) IsFed() bool {
+	return slices.ContainsFunc(s.Input, func(text string) bool { return text != pdk.Any })
+}
+
+// Does reports whether the step has an effect of one of the kinds, whatever the disk holds.
+func (s *Step) Does(kinds ...pdk.Kind) bool {
+	return slices.ContainsFunc(s.Effects, func(e pdk.Effect) bool { return e.When == nil && slices.Contains(kinds, e.Kind) })
+}
+
+// MayDo is Does for effects that depend on the disk too.
+func (s *Step) MayDo(kind pdk.Kind) bool {
+	return slices.ContainsFunc(s.Effects, func(e pdk.Effect) bool { return e.Kind == kind })
 }
 
 // An Analysis is all that a command could do.
 type Analysis struct {
-	Steps []*Step
+	// Script is the call's shell text, if it has any.
+	Script string
+	Steps  []*Step
+	// Background says that the agent itself leaves the whole call running.
+	Background bool
 	// Listed says that the analysis relied on which files exist, and Counted holds
 	// the name patterns whose every match it took as known. Both are void if
 	// the command creates such a file.
@@ -76,4 +103,16 @@ func ProgramName(command string) string {
 		return name
 	}
 	return ""
+}
+
+// maxSubject is how much of a step's text is looked at to show it.
+const maxSubject = 240
+
+// Subject returns how people are shown a step.
+func (a *Analysis) Subject(step *Step) string {
+	subject := step.Text
+	if step.Parent != nil && step.Args != nil {
+		subject = a.Show(strings.Join(step.Args, " "))
+	}
+	return strings.ReplaceAll(a.Show(text.Clip(subject, maxSubject)), "\n", " ")
 }

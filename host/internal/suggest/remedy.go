@@ -7,6 +7,7 @@ import (
 
 	"cchost/host/internal/audit"
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/replay"
 	"cchost/host/internal/text"
@@ -28,11 +29,10 @@ var (
 
 	plainWord   = text.Regexp(`^[a-zA-Z][\w.-]{0,63}$`)
 	wordsInName = text.Regexp(`[A-Z]?[a-z]+|[A-Z]+`)
-	wideRead    = text.Regexp(`^reads (~?/[^,]+), outside the project$`)
 )
 
 // remedies returns the changes that may lift one blocker, the best first. Only a replay tells whether they do.
-func (s *Session) remedies(r replay.Result, part *policy.Part, f *policy.Finding) (changes []Change) {
+func (s *Session) remedies(r replay.Result, part *policy.Part, f *policy.Ruling) (changes []Change) {
 	propose := func(kind Kind, subject string) {
 		if subject != "" && audit.NewMasker(r.Decision, r.Input).Mask(subject) == subject && text.Printable(subject) == subject {
 			changes = append(changes, Change{kind, strings.Clone(subject)})
@@ -41,15 +41,15 @@ func (s *Session) remedies(r replay.Result, part *policy.Part, f *policy.Finding
 	isTool := part.Text == r.Tool && strings.HasPrefix(f.ID, "tool.")
 	switch {
 	case f.Verdict != policy.Pass:
-	case f.Class == policy.Edit, f.Class == policy.Task:
+	case f.Class == finding.Edit, f.Class == finding.Task:
 		// A rule for a build or a test would hold in a scratch folder too, where the agent can write what it runs.
 		if f.Kind == pdk.Repository && isRepositoryVerb(f.ID) {
 			propose(AllowEffect, f.ID)
 		}
 		propose(TrustProject, s.projectOf(r))
-	case f.Class == policy.WideRead && f.Kind == pdk.Read:
-		propose(AllowPath, s.folderIn(f.Phrase))
-	case isTool && (f.Class == policy.WideRead || r.Decision.Metadata == nil && toolReads(r.Tool)):
+	case f.Class == finding.WideRead && f.Kind == pdk.Read:
+		propose(AllowPath, s.folderOf(f.Outside))
+	case isTool && (f.Class == finding.WideRead || r.Decision.Metadata == nil && toolReads(r.Tool)):
 		propose(AllowTool, r.Tool)
 	case f.Kind == pdk.Service && isMild(f.ID):
 		propose(AllowEffect, f.ID)
@@ -89,8 +89,8 @@ func toolReads(tool string) bool {
 	return !strings.ContainsAny(tool, `*?[{\/`) && hasWord(own, readingVerbs) && !hasWord(tool, unfitWords)
 }
 
-func (s *Session) isUnknownProgram(f *policy.Finding) bool {
-	return strings.HasSuffix(f.Phrase, " the program "+f.ID) && plainWord().MatchString(f.ID) && s.Engine.Checkers.CheckerOf(f.ID) == nil
+func (s *Session) isUnknownProgram(f *policy.Ruling) bool {
+	return f.Cause == pdk.UnknownProgram && plainWord().MatchString(f.ID) && s.Engine.Checkers.CheckerOf(f.ID) == nil
 }
 
 // readingCommand returns a command's words up to a verb that reads, or "". The program alone
@@ -134,27 +134,23 @@ func (s *Session) projectOf(r replay.Result) string {
 	return ""
 }
 
-// folderIn returns the checkout, or else the folder, of the file that a wide read names.
+// folderOf returns the checkout, or else the folder, of a file that is read outside the project.
 // It returns "" for a folder that holds much else, or that holds programs' settings and so their logins.
-func (s *Session) folderIn(phrase string) string {
-	m := wideRead().FindStringSubmatch(phrase)
-	if m == nil || strings.ContainsAny(m[1], `*?[]{}\…$<`) {
+func (s *Session) folderOf(file string) string {
+	if file == "" || !pdk.Known(file) || strings.ContainsAny(file, `*?[]{}\$<`) {
 		return ""
 	}
 	var files disk.Resolver
-	home := files.Resolve(s.Engine.Home).Path
-	if rest, ok := strings.CutPrefix(m[1], "~"); ok {
-		m[1] = home + rest
-	}
-	place := files.Resolve(m[1])
+	home, place := files.Resolve(s.Engine.Home).Path, files.Resolve(file)
 	folder := place.Path
 	if root := files.WorkTree(folder); root != "" && !disk.Within(home, root) {
 		folder = root
 	} else if !place.IsDir() {
 		folder = path.Dir(folder)
 	}
-	if disk.Within(home, folder) || strings.Count(folder, "/") < 2 || path.Dir(folder) == path.Dir(home) || !disk.StampOf(folder).Exists() ||
-		strings.Contains(strings.TrimPrefix(folder, home), "/.") || disk.Within(folder, home+"/Library") {
+	holdsMuchElse := disk.Within(home, folder) || strings.Count(folder, "/") < 2 || path.Dir(folder) == path.Dir(home)
+	holdsSettings := strings.Contains(strings.TrimPrefix(folder, home), "/.") || disk.Within(folder, home+"/Library")
+	if holdsMuchElse || holdsSettings || !disk.StampOf(folder).Exists() {
 		return ""
 	}
 	return folder

@@ -11,6 +11,7 @@ import (
 
 	"cchost/host/internal/config"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/history"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
@@ -99,7 +100,7 @@ func mayPrompt(r replay.Result) bool {
 // Add takes the result of a call under the present configuration.
 func (s *Session) Add(r replay.Result) {
 	for _, f := range r.Blockers() {
-		if f.Class == policy.Danger || f.Class == policy.Catastrophe {
+		if f.Class == finding.Danger || f.Class == finding.Catastrophe {
 			s.dangers[f.ID] = true
 		}
 	}
@@ -168,7 +169,7 @@ func (s *Session) index(c *call, r replay.Result) {
 
 func blocksAsTask(r replay.Result, id string) bool {
 	for _, f := range r.Blockers() {
-		if f.ID == id && f.Class == policy.Task {
+		if f.ID == id && f.Class == finding.Task {
 			return true
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/history"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
@@ -127,7 +128,7 @@ func TestNoRuleLiftsDangerOrCode(t *testing.T) {
 	var commands []string
 	for _, name := range fixture.CaseFiles(t) {
 		for _, c := range fixture.Cases(t, name) {
-			if c.Expect != string(policy.Read) && c.Expect != string(policy.WideRead) {
+			if c.Expect != string(finding.Read) && c.Expect != string(finding.WideRead) {
 				commands = append(commands, c.Command)
 			}
 		}
@@ -146,7 +147,7 @@ func TestNoRuleLiftsDangerOrCode(t *testing.T) {
 		for _, part := range r.Decision.Parts {
 			for _, f := range part.Findings {
 				runsCode := f.Kind == pdk.Exec || f.Kind == pdk.Task || f.Kind == pdk.Unknown
-				if f.Verdict == policy.Allow && f.Class != policy.Read && (f.Class == policy.Danger || runsCode) {
+				if f.Verdict == policy.Allow && f.Class != finding.Read && (f.Class == finding.Danger || runsCode) {
 					t.Errorf("%s: %s lifts %s, which %s", r.Subject(), f.Rule, f.ID, f.Phrase)
 				}
 			}

@@ -80,3 +80,17 @@ func hidden(r rune) bool {
 func Regexp(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
+
+// Quote puts a short piece of someone's text between quotation marks.
+func Quote(s string) string { return `"` + Line(s, 120) + `"` }
+
+// WordCharacters are those of a plain word, which means nothing to a shell.
+const WordCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+
+// ShellWord returns a name for a command that people are told to type, or a placeholder if a shell could make more of it.
+func ShellWord(name string) string {
+	if strings.Trim(name, WordCharacters+".") == "" {
+		return name
+	}
+	return "NAME"
+}

@@ -9,6 +9,7 @@ import (
 	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/engine"
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/link"
 	"cchost/host/internal/platform"
 	"cchost/host/internal/policy"
@@ -50,7 +51,7 @@ func (Base) Answers(link.Env, *Payload, *engine.Request, *policy.Decision) bool 
 // NewRequest describes what is alike in all agents. project is the folder that the agent declares, or "".
 func (b Base) NewRequest(env link.Env, call Call, project string) *engine.Request {
 	r := &engine.Request{
-		Call:  policy.Call{Tool: call.Tool, Input: call.Input, Mode: call.Mode, Dir: call.Dir, TmpDir: env.TmpDir},
+		Call:  engine.Call{Tool: call.Tool, Input: call.Input, Mode: call.Mode, Dir: call.Dir, TmpDir: env.TmpDir},
 		Agent: call.Agent, Session: call.Session,
 		ConfigHome: env.ConfigHome, User: env.User, CDPath: env.CDPath != "",
 		Own:   append([]string{b.BinDir + "/cchost", b.BinDir + "/cchost-hook", path.Dir(link.SocketPath(env, b.BinDir))}, movedSettings(env)...),
@@ -71,19 +72,19 @@ func absolute(name, home, dir string) string {
 }
 
 // movedFolders lists the agents' folders and files that a variable has put elsewhere.
-func movedFolders(env link.Env, dir string) (moved []policy.Move) {
+func movedFolders(env link.Env, dir string) (moved []zone.Move) {
 	for _, place := range []struct{ usual, variable, name string }{
 		{".claude", env.Get(variables.ClaudeConfig), ""},
 		{".claude.json", env.Get(variables.ClaudeConfig), ".claude.json"},
 		{".codex", env.Get(variables.CodexHome), ""},
 		{".copilot", env.Get(variables.CopilotHome), ""},
-		{policy.ConfigHome, env.ConfigHome, ""},
+		{zone.ConfigHome, env.ConfigHome, ""},
 	} {
 		if place.variable == "" {
 			continue
 		}
 		if now := path.Join(absolute(place.variable, env.Home, dir), place.name); now != path.Join(env.Home, place.usual) {
-			moved = append(moved, policy.Move{Usual: place.usual, Now: now})
+			moved = append(moved, zone.Move{Usual: place.usual, Now: now})
 		}
 	}
 	return moved

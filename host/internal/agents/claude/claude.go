@@ -9,6 +9,7 @@ import (
 	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/engine"
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
 )
@@ -70,7 +71,7 @@ func (a *Adapter) Describe(env link.Env, call adapter.Call) *engine.Request {
 
 // Answers implements [adapter.Adapter]. Only a plain read is cleared at a prompt.
 func (a *Adapter) Answers(env link.Env, p *adapter.Payload, r *engine.Request, d *policy.Decision) bool {
-	return p.Event == adapter.PreToolUse || d.Verdict == policy.Allow && d.Class == policy.Read && !a.settingsFor(env, r.Project, p.Dir).fenced
+	return p.Event == adapter.PreToolUse || d.Verdict == policy.Allow && d.Class == finding.Read && !a.settingsFor(env, r.Project, p.Dir).fenced
 }
 
 // Reply implements [adapter.Adapter].

@@ -10,24 +10,26 @@ import (
 
 	"cchost/host/internal/config"
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/policy"
+	"cchost/host/internal/rules"
 	"cchost/host/internal/text"
 )
 
 // permissions holds the entries of "permissions", translated. One that only the agent can apply is left out.
 type permissions struct {
-	rules      []*policy.Rule
+	rules      rules.List
 	parameters []parameterRule
 }
 
 // A parameterRule, such as Bash(run_in_background:true), holds for calls that have such an input.
 type parameterRule struct {
 	name, value string
-	rule        *policy.Rule
+	rule        *rules.Rule
 }
 
 // rulesFor returns the rules that hold for a call with that input.
-func (p *permissions) rulesFor(input map[string]any) []*policy.Rule {
+func (p *permissions) rulesFor(input map[string]any) rules.List {
 	rules := slices.Clip(p.rules)
 	for _, r := range p.parameters {
 		if value, given := input[r.name]; given && disk.MatchStars(r.value, asText(value)) {
@@ -65,16 +67,14 @@ var (
 	escapeBraces  = strings.NewReplacer("{", `\{`, "}", `\}`)
 )
 
-func (p *permissions) add(entries []string, verdict policy.Verdict, from source, site policy.Site) {
+func (p *permissions) add(entries []string, verdict policy.Verdict, from source, site zone.Site) {
 	// An agent that starts in a subfolder is still in the project.
 	if site.Above = site.Top(); from.scope >= projectScope && path.Dir(path.Dir(from.name)) == site.Project {
 		site.Above = ""
 	}
 	for _, entry := range entries {
-		newRule := func(rule config.Rule, wildcard string) *policy.Rule {
-			r := policy.NewRule(rule, verdict, from.name, site)
-			r.Agent, r.Text, r.Wildcard = true, entry, wildcard
-			return r
+		newRule := func(rule config.Rule, wildcard string) *rules.Rule {
+			return rules.New(rule, verdict, from.name, site).AsAgents(entry, wildcard)
 		}
 		add := func(rule config.Rule, wildcard string) { p.rules = append(p.rules, newRule(rule, wildcard)) }
 		tool, specifier, _ := strings.Cut(strings.TrimSpace(entry), "(")

@@ -12,6 +12,7 @@ import (
 	"cchost/host/internal/agents/adapter"
 	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/link"
 	"cchost/host/internal/platform"
 	"cchost/host/internal/policy"
@@ -84,7 +85,7 @@ func loadSettings(w *workspace, managedDir, home string) *settings {
 	for _, name := range []string{"settings.json", "settings.local.json", ".claude.json", "hooks", "plugins", "skills", "agents", "commands"} {
 		s.own = append(s.own, path.Join(w.configDir, name))
 	}
-	site := policy.Site{Home: home, Project: w.dir}
+	site := zone.Site{Home: home, Project: w.dir}
 	onlyManaged := false
 	for _, from := range sources(w, managedDir) {
 		file, err := readSettings(w.read, from.name)
@@ -114,7 +115,7 @@ func loadSettings(w *workspace, managedDir, home string) *settings {
 	return s
 }
 
-func absolute(dir string, site policy.Site) string {
+func absolute(dir string, site zone.Site) string {
 	if dir == "~" || strings.HasPrefix(dir, "~/") {
 		return site.Home + dir[1:]
 	}

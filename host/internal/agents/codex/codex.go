@@ -6,6 +6,7 @@ import (
 	"cchost/host/internal/engine"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
+	"cchost/host/internal/tooluse"
 )
 
 // Name identifies the agent in flags and in the audit log.
@@ -15,9 +16,9 @@ const Name = "codex"
 type Adapter struct{ adapter.Base }
 
 var tools = adapter.Tools{
-	"Bash":           adapter.ShellTool,
-	"view_image":     adapter.Reads("path"),
-	policy.PatchTool: adapter.Writes("command"),
+	"Bash":        adapter.ShellTool,
+	"view_image":  adapter.Reads("path"),
+	tooluse.Patch: adapter.Writes("command"),
 }.Leaving("update_plan", "request_user_input", "tool_search", "spawn_agent", "send_input", "wait_agent", "close_agent", "list_agent_models")
 
 // Powers implements [adapter.Adapter]. Codex runs a call that a hook asks about. It takes an allow

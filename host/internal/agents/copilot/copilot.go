@@ -10,6 +10,7 @@ import (
 	"cchost/host/internal/engine"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
+	"cchost/host/internal/tooluse"
 )
 
 // Name identifies the agent in flags and in the audit log.
@@ -27,8 +28,8 @@ var tools = adapter.Tools{
 	"edit": adapter.Writes("path"), "Edit": adapter.Writes("path"),
 	"glob": adapter.Lists("paths"), "Glob": adapter.Lists("paths"),
 	"grep": adapter.Searches("paths", "glob"), "Grep": adapter.Searches("paths", "glob"), "rg": adapter.Searches("paths", "glob"),
-	"web_fetch":      adapter.Fetches("url"),
-	policy.PatchTool: adapter.Writes(patchInput),
+	"web_fetch":   adapter.Fetches("url"),
+	tooluse.Patch: adapter.Writes(patchInput),
 }.Leaving("read_bash", "stop_bash", "list_bash", "task", "skill", "read_agent", "write_agent", "list_agents", "ask_user",
 	"report_intent", "exit_plan_mode", "task_complete", "sql", "fetch_copilot_cli_documentation")
 
@@ -62,7 +63,7 @@ func (Adapter) Read(_ link.Env, p *adapter.Payload) (*adapter.Call, error) {
 	// A patch comes as bare text. Earlier versions also send other input as the text of its JSON.
 	if text, isText := shared.Input.(string); isText && json.Unmarshal([]byte(text), &shared.Input) != nil {
 		if shared.Input = map[string]any{patchInput: text}; strings.EqualFold(shared.Tool, "edit") {
-			shared.Tool = policy.PatchTool
+			shared.Tool = tooluse.Patch
 		}
 	}
 	return shared.Call(policy.Default)

@@ -8,8 +8,10 @@ import (
 
 	"cchost/host/internal/agents/adapter"
 	"cchost/host/internal/engine"
+	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
+	"cchost/host/internal/tooluse"
 )
 
 const (
@@ -23,17 +25,17 @@ const (
 type Adapter struct{ adapter.Base }
 
 var tools = adapter.Tools{
-	shellTool:        adapter.ShellTool,
-	"read":           adapter.Reads("filePath"),
-	"lsp":            adapter.Reads("filePath"),
-	"glob":           adapter.Lists("path"),
-	"list":           adapter.Lists("path"),
-	"grep":           adapter.Searches("path", "include"),
-	"write":          adapter.Writes("filePath"),
-	"edit":           adapter.Writes("filePath"),
-	"webfetch":       adapter.Fetches("url"),
-	"websearch":      adapter.Fetches("query"),
-	policy.PatchTool: adapter.Writes("patchText"),
+	shellTool:     adapter.ShellTool,
+	"read":        adapter.Reads("filePath"),
+	"lsp":         adapter.Reads("filePath"),
+	"glob":        adapter.Lists("path"),
+	"list":        adapter.Lists("path"),
+	"grep":        adapter.Searches("path", "include"),
+	"write":       adapter.Writes("filePath"),
+	"edit":        adapter.Writes("filePath"),
+	"webfetch":    adapter.Fetches("url"),
+	"websearch":   adapter.Fetches("query"),
+	tooluse.Patch: adapter.Writes("patchText"),
 }.Leaving("task", "skill", "todowrite", "question", "plan_enter", "plan_exit", "invalid")
 
 // Powers implements [adapter.Adapter]. A plugin can answer a prompt, and cannot raise one.
@@ -109,7 +111,7 @@ func (a Adapter) Answers(env link.Env, p *adapter.Payload, r *engine.Request, d 
 		return false
 	}
 	ruled := *r
-	ruled.Rules = slices.Concat(r.Rules, restrictions(own.Rules, policy.Site{Home: env.Home, Project: r.Project}))
+	ruled.Rules = slices.Concat(r.Rules, restrictions(own.Rules, zone.Site{Home: env.Home, Project: r.Project}))
 	return a.Engine.Decide(&ruled).Verdict == policy.Allow
 }
 

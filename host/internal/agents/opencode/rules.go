@@ -5,7 +5,9 @@ import (
 
 	"cchost/host/internal/config"
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/policy"
+	"cchost/host/internal/rules"
 	"cchost/host/internal/text"
 )
 
@@ -26,8 +28,8 @@ func (r rule) isFor(permission string) bool {
 func starsOnly(pattern string) string { return strings.ReplaceAll(pattern, "?", "*") }
 
 // inForce returns the action for what no pattern picks out, and the later rules that restrict.
-func inForce(rules []rule, permission string) (otherwise policy.Verdict, restricting []rule) {
-	for _, r := range rules {
+func inForce(all []rule, permission string) (otherwise policy.Verdict, restricting []rule) {
+	for _, r := range all {
 		switch {
 		case !r.isFor(permission):
 		case r.Pattern == "*":
@@ -40,21 +42,19 @@ func inForce(rules []rule, permission string) (otherwise policy.Verdict, restric
 }
 
 // fenced reports whether the user forbids reading or leaving the project altogether, which a cleared command could get round.
-func fenced(rules []rule) bool {
-	reading, _ := inForce(rules, "read")
-	leaving, _ := inForce(rules, outside)
+func fenced(all []rule) bool {
+	reading, _ := inForce(all, "read")
+	leaving, _ := inForce(all, outside)
 	return reading == policy.Deny || leaving == policy.Deny
 }
 
 // restrictions translates the rules that single out a command or a path. They hold more widely
 // than in OpenCode, since all that they do is to leave a prompt with the user.
-func restrictions(rules []rule, site policy.Site) (translated []*policy.Rule) {
+func restrictions(all []rule, site zone.Site) (translated rules.List) {
 	add := func(rule config.Rule, wildcard string) {
-		r := policy.NewRule(rule, policy.Ask, "OpenCode's settings", site)
-		r.Agent, r.Wildcard = true, wildcard
-		translated = append(translated, r)
+		translated = append(translated, rules.New(rule, policy.Ask, "OpenCode's settings", site).AsAgents("", wildcard))
 	}
-	_, commands := inForce(rules, shellTool)
+	_, commands := inForce(all, shellTool)
 	for _, r := range commands {
 		pattern := starsOnly(r.Pattern)
 		add(config.Rule{}, pattern)
@@ -65,7 +65,7 @@ func restrictions(rules []rule, site policy.Site) (translated []*policy.Rule) {
 		}
 	}
 	for _, kind := range []struct{ permission, access string }{{"read", "read"}, {"edit", "write"}, {outside, ""}} {
-		otherwise, paths := inForce(rules, kind.permission)
+		otherwise, paths := inForce(all, kind.permission)
 		if kind.access == "write" && otherwise != policy.Allow {
 			add(config.Rule{Path: ".", Access: kind.access}, "")
 		}

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"cchost/host/internal/policy"
+	"cchost/host/internal/finding"
 	"cchost/pdk/pack"
 )
 
@@ -65,7 +65,7 @@ func generate(dir string) (string, error) {
 		fmt.Fprintf(&index, "| [%s](#%[1]s) | %d | %s |\n", src.Name, len(src.Specs), src.Summary)
 		writeChecker(&body, src)
 	}
-	return fmt.Sprintf(introduction, programs, commands-programs, code(policy.IDs)) + index.String() + body.String(), nil
+	return fmt.Sprintf(introduction, programs, commands-programs, code(finding.IDs)) + index.String() + body.String(), nil
 }
 
 func writeChecker(w *strings.Builder, src *pack.Source) {

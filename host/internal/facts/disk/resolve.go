@@ -9,6 +9,9 @@ import (
 	"path"
 	"strings"
 	"syscall"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxLinks is the kernel's own limit, so a longer chain cannot be opened either.
@@ -167,4 +170,14 @@ func Join(dir, name string) string {
 // Within reports whether the clean path name is dir or lies beneath it.
 func Within(name, dir string) bool {
 	return (len(name) == len(dir) || dir == "/" || dir != "" && len(name) > len(dir) && name[len(dir)] == '/') && strings.HasPrefix(name, dir)
+}
+
+// Fold makes names equal that a case-insensitive disk takes for the same.
+func Fold(name string) string {
+	for i := range len(name) {
+		if name[i] > unicode.MaxASCII {
+			return strings.ToLower(norm.NFC.String(strings.ToUpper(name))) // so that ſ becomes s, and both forms of é are one
+		}
+	}
+	return strings.ToLower(name)
 }

@@ -1,0 +1,62 @@
+package facts
+
+import (
+	"slices"
+
+	"cchost/host/internal/finding"
+	"cchost/host/internal/steps"
+	"cchost/pdk"
+)
+
+// failureFindings judges what the command does if a step fails to name a folder.
+// That is unlikely, so it counts only where something is lost or revealed.
+func (s *Survey) failureFindings(step *steps.Step) (findings []*finding.Finding) {
+	for _, later := range step.OnFailure {
+		for i := range later.Effects {
+			for _, f := range s.losses(later, &later.Effects[i]) {
+				f.Phrase = "can fail and print nothing, and then `" + s.Subject(later) + "` " + f.Phrase
+				f.Hint = "Add `|| exit` after the assignment, or write ${NAME:?}."
+				if f.Class == finding.Catastrophe {
+					f.Class = finding.Danger
+				}
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
+}
+
+// losses returns the findings of an effect that destroy something which exists, or that are dangers.
+func (s *Survey) losses(step *steps.Step, e *pdk.Effect) (findings []*finding.Finding) {
+	if step.Remote || e.Kind == pdk.List || !s.Holds(step, e.When) {
+		return nil
+	}
+	destroys := e.Kind == pdk.Delete || e.Kind == pdk.Write && e.How != pdk.Create
+	for _, t := range s.affected(step, e) {
+		if t.Unknown { // the run without a failure has that one too
+			continue
+		}
+		a := assessment{Survey: s, step: step, effect: e}
+		a.place(t)
+		exists := s.Files.ResolveEntry(t.Name).Info != nil
+		findings = append(findings, slices.DeleteFunc(a.findings, func(f *finding.Finding) bool {
+			return f.Class != finding.Danger && f.Class != finding.Catastrophe && (!destroys || !exists)
+		})...)
+	}
+	return findings
+}
+
+// affected returns the targets of an effect, with the sources of a move.
+func (s *Survey) affected(step *steps.Step, e *pdk.Effect) (all []Target) {
+	if len(e.From) == 0 {
+		for _, name := range e.Paths {
+			all = append(all, s.Targets(step.Dir, name)...)
+		}
+	}
+	for _, t := range s.transfers(step, e) {
+		if all = append(all, t.to); e.How == pdk.Move {
+			all = append(all, t.from)
+		}
+	}
+	return all
+}

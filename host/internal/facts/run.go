@@ -1,0 +1,56 @@
+package facts
+
+import (
+	"path"
+	"strings"
+
+	"cchost/host/internal/facts/zone"
+	"cchost/host/internal/finding"
+	"cchost/pdk"
+)
+
+// run judges code in a file or folder. Only the project's own is a task.
+func (a *assessment) run(t Target) {
+	place := a.Files.Resolve(t.Name)
+	shown, names := a.ShowPath(place.Path), zone.Spellings(t.Name, place)
+	a.flowOf(a.step).runs = append(a.flowOf(a.step).runs, place.Path)
+	// A virtual environment's python is a link to the system's.
+	entry := a.Files.ResolveEntry(t.Name)
+	where := a.Zones.Of(place)
+	if where == zone.System && a.Zones.Of(entry) == zone.InProject && a.Files.Lstat(path.Dir(path.Dir(entry.Path))+"/pyvenv.cfg") != nil {
+		where = zone.InProject
+	}
+	switch {
+	case a.effect.When != nil && a.effect.Kind == pdk.Exec:
+	case !place.IsDir() && a.Zones.LeadsToSecret(t.Name, place):
+		if a.step.Builtin && strings.Contains(path.Base(t.Name), ".env") { // loading it shows nothing
+			a.note(finding.Other, "", "loads the secret "+shown+" into the shell", names...)
+		} else {
+			a.secret(shown, false, names...)
+		}
+	case t.Pipe || t.Public || place.PerProcess || where != zone.InProject || a.changes.obscures(a.step, place.Path, false):
+		if a.effect.Kind == pdk.Exec {
+			a.note(finding.Other, "", "runs "+shown+", which is not part of the project", names...)
+		} else {
+			a.note(finding.Other, "", "works in "+shown+", which is not part of the project", names...)
+		}
+	case a.effect.Kind == pdk.Task && a.effect.When == nil && path.Clean(t.Name) == path.Clean(a.step.Dir) && a.isReachingFolder(place.Path) && !a.onlyBuilds():
+		a.note(finding.Other, "", "works in "+shown+", which by its name acts beyond the project", names...).ByZone = false
+	case a.effect.Kind == pdk.Exec && a.effect.ID != "shell.file" && (path.Base(t.Name) == "gradlew" || path.Base(t.Name) == "mvnw"):
+		a.note(finding.Other, "", "runs "+shown+" with arguments that are not checked", names...).Hint = "Run it as ./" + path.Base(t.Name) + "."
+	case a.effect.Kind == pdk.Exec:
+		class, phrase := finding.Task, "runs the project's "+shown
+		if !place.IsDir() {
+			var name string
+			switch class, name = a.scriptClass(t.Name, place.Path); class {
+			case finding.Danger:
+				phrase += `, and "` + a.Show(name) + `" says that it empties a database`
+			case finding.Other:
+				phrase += `, and "` + a.Show(name) + `" says that it acts beyond the project`
+			}
+		}
+		a.note(class, "", phrase, names...).ByZone = false
+	case a.Watched.RestrictsAny():
+		a.note(finding.Task, "", "works in "+shown, names...).ByZone = false
+	}
+}

@@ -1,0 +1,58 @@
+package facts
+
+import (
+	"regexp"
+	"slices"
+
+	"cchost/host/internal/finding"
+	"cchost/host/internal/secrets"
+	"cchost/pdk"
+)
+
+// readSettings judges showing a resolved file that is no secret by its name.
+func (a *assessment) readSettings(file string) {
+	lines := a.Zones.CredentialLinesIn(file)
+	if len(lines) == 0 || a.step.Remote || a.onlyUses() {
+		return
+	}
+	likelihood := secrets.None
+	for _, line := range a.shownOf(file, lines) {
+		likelihood = max(likelihood, line.Likelihood)
+	}
+	const hint = "Search it for the setting that you need."
+	switch shown := a.ShowPath(file); {
+	case likelihood == secrets.Certain && !a.step.Does(pdk.Write):
+		a.note(finding.Danger, finding.SecretRead, "reads "+shown+", which spells out a credential", file).Hint = hint
+	case likelihood != secrets.None:
+		a.note(finding.WideRead, "", "reads "+shown+", which may spell out a credential", file).Hint = hint
+	}
+}
+
+// shownOf returns those of a file's lines that the effect can show.
+func (a *assessment) shownOf(file string, lines []secrets.Line) []secrets.Line {
+	if !shows(a.effect)(file) {
+		return nil
+	}
+	expressions := compileAll(a.effect.Match)
+	if expressions == nil || !a.effect.MatchesOnly {
+		return lines
+	}
+	return slices.DeleteFunc(slices.Clone(lines), func(line secrets.Line) bool {
+		return line.Text != "" && !slices.ContainsFunc(expressions, func(re *regexp.Regexp) bool { return matchesLine(re, line.Text) })
+	})
+}
+
+// onlyUses reports whether the step reads its files to act on them or to change them in place, which is what settings are for.
+func (a *assessment) onlyUses() bool {
+	if a.step.Does(pdk.Task, pdk.Repository, pdk.Service, pdk.System) && a.effect.Kind == pdk.Read {
+		return true
+	}
+	var written []string
+	for i := range a.step.Effects {
+		if e := &a.step.Effects[i]; e.Kind == pdk.Write {
+			written = append(written, e.Paths...)
+		}
+	}
+	return len(written) > 0 && !slices.ContainsFunc(written, func(name string) bool { return !slices.Contains(a.effect.Paths, name) }) &&
+		!slices.ContainsFunc(a.effect.Paths, func(name string) bool { return !slices.Contains(written, name) })
+}

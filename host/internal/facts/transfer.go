@@ -1,0 +1,139 @@
+package facts
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/zone"
+	"cchost/host/internal/finding"
+	"cchost/host/internal/steps"
+	"cchost/pdk"
+)
+
+// A transfer is one source of a copy, move or link, and where it ends up.
+type transfer struct{ from, to Target }
+
+func (s *Survey) transfers(step *steps.Step, e *pdk.Effect) []transfer {
+	var all []transfer
+	for _, destination := range e.Paths {
+		for _, to := range s.Targets(step.Dir, destination) {
+			place := s.Files.Resolve(to.Name)
+			// A folder that the same command makes can receive the sources too.
+			mayBeFolder := place.IsDir() || place.Info == nil && (s.changes.makesFolder(place.Path) || s.IsFresh(place.Path))
+			for _, source := range e.From {
+				for _, from := range s.Targets(step.Dir, source) {
+					if !place.IsDir() || to.Unknown {
+						all = append(all, transfer{from, to})
+					}
+					if mayBeFolder && !to.Unknown {
+						inside := to
+						inside.Name += "/" + path.Base(from.Name)
+						inside.Unknown = from.Unknown || from.Tree != nil
+						all = append(all, transfer{from, inside})
+					}
+				}
+			}
+		}
+	}
+	return all
+}
+
+// transfer judges a copy, move or link.
+func (a *assessment) transfer() {
+	transfers := a.transfers(a.step, a.effect)
+	for _, t := range transfers {
+		a.place(t.to)
+		if a.step.Remote {
+			continue
+		}
+		from, to := a.Files.ResolveEntry(t.from.Name), a.Files.Resolve(t.to.Name)
+		if source := a.Files.Resolve(t.from.Name); source.IsDir() && a.effect.How != pdk.Link && !t.to.Unknown {
+			a.arrivals(source, to)
+		}
+		if a.effect.How != pdk.Move {
+			continue
+		}
+		shown, names, where := a.ShowPath(from.Path), zone.Spellings(t.from.Name, from), a.Zones.Of(from)
+		switch {
+		case t.from.Unknown || from.PerProcess || a.changes.obscures(a.step, from.Path, false):
+			a.note(finding.Other, finding.Unpredictable, "moves "+a.Show(t.from.Name)+", which could be any path").Blind = true
+		case a.guarded(t.from.Name, from):
+		case disk.Within(a.Zones.RealHome, from.Path) || t.from.Everything != "" && disk.Within(a.Zones.RealHome, a.Files.Resolve(t.from.Everything).Path):
+			a.note(finding.Danger, finding.TreeDelete, "moves "+shown+" away", names...)
+		case a.Zones.CredentialLinesIn(from.Path) != nil && path.Base(from.Path) != path.Base(to.Path):
+			a.note(finding.Other, "", "renames "+shown+", in which a credential is found only under such a name", names...)
+		case where == zone.Scratch && !a.Zones.Beneath(from).Foreign:
+			a.note(finding.Read, "", "moves the scratch file "+shown, names...)
+		case where == zone.InProject && a.Zones.Of(to) == zone.InProject && from.Path != a.Zones.Project:
+			a.note(finding.Edit, "", "moves "+shown, names...)
+		default:
+			a.note(finding.Other, "", "moves "+shown+" away", names...)
+		}
+		if from.IsDir() && where != zone.Elsewhere {
+			a.changeTree(from, wholeFolders(t.from.Tree), false)
+		}
+	}
+	if len(transfers) == 0 {
+		a.findings = append(a.findings, a.own(finding.Other))
+	}
+}
+
+// wholeFolders returns what is reached when each folder of a listing is taken whole.
+func wholeFolders(filter *pdk.Filter) *pdk.Filter {
+	if filter == nil || !filter.FilesOnly {
+		return &pdk.Filter{}
+	}
+	return filter
+}
+
+// arrivals judges the guarded files that a copied folder would create, and the links that it would write through.
+func (a *assessment) arrivals(from, to disk.Place) {
+	if to.IsDir() {
+		a.note(finding.Other, "", "merges files into "+a.ShowPath(to.Path), to.Path)
+	}
+	err := a.Index.Walk(from.Path, &pdk.Filter{}, func(e disk.Entry) bool {
+		name := to.Path + strings.TrimPrefix(e.Path, from.Path)
+		if a.Zones.Of(disk.Place{Path: name}) == zone.Scratch {
+			return false
+		}
+		if e.Kind.IsDir() && !a.mayMatter(e.Name) {
+			return true
+		}
+		if a.Zones.IsProtected(name, e.Kind.IsDir()) || a.Zones.IsSecret(name, e.Kind.IsDir()) {
+			a.note(finding.Danger, finding.ProtectedWrite, "creates the protected path "+a.ShowPath(name), name)
+			return false
+		}
+		if a.Watched.RestrictsAny() {
+			a.note(finding.Edit, "", "creates "+a.ShowPath(name), name)
+		}
+		return true
+	})
+	if err != nil {
+		a.overLimit("copies "+a.ShowPath(from.Path), err)
+	}
+}
+
+// Written returns where a write ends up. A target has a tree if files beneath it may be written too.
+func (s *Survey) Written(step *steps.Step, e *pdk.Effect) (all []Target) {
+	if len(e.From) == 0 {
+		for _, name := range e.Paths {
+			for _, t := range s.Targets(step.Dir, name) {
+				t.Tree = cmp.Or(t.Tree, e.Tree)
+				all = append(all, t)
+			}
+		}
+		return all
+	}
+	for _, t := range s.transfers(step, e) {
+		if t.to.Unknown && path.IsAbs(pdk.Prefix(t.to.Name)) { // some file in a known folder
+			t.to = Target{Name: path.Dir(t.to.Name), Tree: &pdk.Filter{}}
+		}
+		if from := s.Files.Resolve(t.from.Name); from.Info == nil || from.IsDir() || t.from.Tree != nil || s.changes.makesFolder(from.Path) {
+			t.to.Tree = &pdk.Filter{}
+		}
+		all = append(all, t.to)
+	}
+	return all
+}
