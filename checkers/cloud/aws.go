@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
@@ -23,7 +24,7 @@ func aws(c *pdk.Call) {
 	case "configure get":
 		awsSetting(c)
 	case "configure set":
-		if len(c.Operands) > 0 && hasSuffix(c.Operands[0], "credential_process", "endpoint_url", "cli_pager") && c.Operands[len(c.Operands)-1] != "" {
+		if len(c.Operands) > 0 && has.Suffix(c.Operands[0], "credential_process", "endpoint_url", "cli_pager") && c.Operands[len(c.Operands)-1] != "" {
 			c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("redirect"), Danger: pdk.High, Phrase: "picks a program or a server for every later command"})
 		}
 	case "rds-data execute-statement", "redshift-data execute-statement", "athena start-query-execution":
@@ -87,7 +88,7 @@ func awsValues(c *pdk.Call) {
 func awsValue(c *pdk.Call, value string) {
 	scheme, _, hasScheme := strings.Cut(value, "://")
 	switch {
-	case hasPrefix(value, "file://", "fileb://"):
+	case has.Prefix(value, "file://", "fileb://"):
 		addLoadedFile(c, value[len(scheme+"://"):])
 	case isWebAddress(value):
 		c.Add(pdk.Effect{Kind: pdk.Fetch, Data: []string{value}})
@@ -97,7 +98,7 @@ func awsValue(c *pdk.Call, value string) {
 			path, _, _ := strings.Cut(rest, ",")
 			addLoadedFile(c, strings.TrimRight(path, "}]"))
 		}
-	case hasPrefix(c.Verb, "s3 ") && hasPrefix(value, "s3://"), hasPrefix(c.Verb, "logs ") && hasPrefix(value, "/"):
+	case has.Prefix(c.Verb, "s3 ") && has.Prefix(value, "s3://"), has.Prefix(c.Verb, "logs ") && has.Prefix(value, "/"):
 		// An object or a log group, whatever the rest holds.
 	case !pdk.Within(value, pdk.PlainWord), hasScheme && !pdk.Known(scheme):
 		c.NotUnderstood(value + ", which could name a file to load")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
@@ -55,7 +56,7 @@ func azArgument(c *pdk.Call, arg string) {
 
 func azRest(c *pdk.Call) {
 	address, method := c.Value("--url"), strings.ToLower(c.Value("--method"))
-	isAzure := hasPrefix(address, "/subscriptions", "/providers", "https://management.azure.com/", "https://graph.microsoft.com/")
+	isAzure := has.Prefix(address, "/subscriptions", "/providers", "https://management.azure.com/", "https://graph.microsoft.com/")
 	path, _, _ := strings.Cut(strings.ToLower(address), "?")
 	switch {
 	case !isAzure && c.Has("--resource"):
@@ -69,7 +70,7 @@ func azRest(c *pdk.Call) {
 	if method == "delete" {
 		c.Add(pdk.Effect{Kind: pdk.Service, ID: c.ID("delete"), Danger: pdk.High, Phrase: "destroys resources or their data"})
 	}
-	if hasSuffix(path, "keys", "secrets", "credential", "credentials", "connectionstrings", "password") || strings.Contains(path, ".vault.azure.net/secrets/") {
+	if has.Suffix(path, "keys", "secrets", "credential", "credentials", "connectionstrings", "password") || strings.Contains(path, ".vault.azure.net/secrets/") {
 		addSecret(c, "by its address prints a credential")
 	}
 }

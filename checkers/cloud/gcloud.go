@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/stock/databases"
 	"cchost/pdk"
 )
@@ -19,11 +20,11 @@ func gcloud(c *pdk.Call) {
 	checkFormat(c)
 	switch c.Verb {
 	case "config get", "config list":
-		if slices.ContainsFunc(c.Operands, func(name string) bool { return !pdk.Known(name) || hasSuffix(name, "password", "token") }) {
+		if slices.ContainsFunc(c.Operands, func(name string) bool { return !pdk.Known(name) || has.Suffix(name, "password", "token") }) {
 			addSecret(c, "prints a stored credential")
 		}
 	case "config set":
-		if len(c.Operands) > 1 && hasPrefix(c.Operands[0], "api_endpoint_overrides/", "auth/token_host") {
+		if len(c.Operands) > 1 && has.Prefix(c.Operands[0], "api_endpoint_overrides/", "auth/token_host") {
 			addEndpoint(c, c.Operands[1], pdk.High)
 		}
 	case "spanner databases execute-sql", "spanner databases ddl update":
@@ -64,7 +65,7 @@ func googleStorage(c *pdk.Call, verb string) {
 // host name of a regional service.
 func checkResourceNames(c *pdk.Call) {
 	for _, f := range c.Flags {
-		if name := f.Names[len(f.Names)-1]; hasSuffix(strings.TrimSuffix(name, "s"), "region", "location", "zone") {
+		if name := f.Names[len(f.Names)-1]; has.Suffix(strings.TrimSuffix(name, "s"), "region", "location", "zone") {
 			checkHostLabels(c, name)
 		}
 	}
@@ -88,7 +89,9 @@ var plainFields = []string{
 // checkFormat minds that a list shows a few columns, unless an option asks for more.
 func checkFormat(c *pdk.Call) {
 	isList := strings.HasSuffix(c.Verb, " list")
-	if isList && !c.Has("--format", "--flatten") || (isList || strings.HasSuffix(c.Verb, " describe")) && showsPlainFields(c.Value("--format")) {
+	isWholeTable := isList && !c.Has("--format", "--flatten")
+	showsObjects := isList || strings.HasSuffix(c.Verb, " describe")
+	if isWholeTable || showsObjects && showsPlainFields(c.Value("--format")) {
 		onlyQueries(c, pdk.Inspect)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/settings"
 	"cchost/pdk"
 )
@@ -61,7 +62,7 @@ func flyctl(c *pdk.Call) { runRemotely(c, c.Values("--command")...) }
 func firebase(c *pdk.Call) { checkTwoPasses(c, "--project") }
 
 func argocd(c *pdk.Call) {
-	if hasPrefix(c.Verb, "app ", "appset ", "repo ", "cluster ") {
+	if has.Prefix(c.Verb, "app ", "appset ", "repo ", "cluster ") {
 		checkWholeObjects(c)
 	}
 }

@@ -35,7 +35,8 @@ func selectsPlainFields(query string) bool {
 
 // isFieldPath accepts names and indexes, but no filter or function, which could tell of other fields.
 func isFieldPath(path string) bool {
-	return path == "" || pdk.Known(path) && is.MadeOf(path, ".[]*") && !strings.Contains(path, ".[")
+	isDotted := is.MadeOf(path, ".[]*") && !strings.Contains(path, ".[")
+	return path == "" || pdk.Known(path) && isDotted
 }
 
 // checkWholeObjects is for a client whose tables are plain, while JSON and YAML have all of an object's settings.

@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
-func isBucketURL(path string) bool { return hasPrefix(path, "s3://", "gs://") }
+func isBucketURL(path string) bool { return has.Prefix(path, "s3://", "gs://") }
 
 // transfer adds the local side of a cp, mv or sync between buckets and files.
 func transfer(c *pdk.Call) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/is"
 	"cchost/checkers/stock/databases"
 	"cchost/pdk"
@@ -15,7 +16,8 @@ import (
 func checkValues(c *pdk.Call) {
 	for _, f := range c.Flags {
 		value := f.Value()
-		if len(value) > 1 && value[0] == '-' && !startsWithDigit(value[1:]) && slices.Contains(c.Request.Args, value) {
+		isOptionLike := len(value) > 1 && value[0] == '-' && !startsWithDigit(value[1:])
+		if isOptionLike && slices.Contains(c.Request.Args, value) {
 			c.NotUnderstood("whether " + value + " is an option or the value of " + f.Names[0])
 		}
 	}
@@ -71,15 +73,7 @@ func checkHostLabels(c *pdk.Call, flags ...string) {
 	}
 }
 
-func hasPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
-}
-
-func hasSuffix(s string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
-}
-
-func isWebAddress(s string) bool { return hasPrefix(strings.ToLower(s), "http://", "https://") }
+func isWebAddress(s string) bool { return has.Prefix(strings.ToLower(s), "http://", "https://") }
 
 // isSecretName is for names such as db-password and proxy/password.
 func isSecretName(name string) bool {

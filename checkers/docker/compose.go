@@ -71,6 +71,7 @@ func listsNames(c *pdk.Call) bool {
 // variables, in or beneath the current folder.
 func isProjectEnvFile(file string) bool {
 	name := path.Base(file)
-	return pdk.Known(file) && !path.IsAbs(file) && !strings.Contains(file, "..") &&
+	isBeneath := pdk.Known(file) && !path.IsAbs(file) && !strings.Contains(file, "..")
+	return isBeneath &&
 		(strings.HasPrefix(name, ".env.") || strings.HasSuffix(name, ".env"))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
@@ -22,5 +23,5 @@ func checkCopy(c *pdk.Call) {
 
 // isLocal tells a path from CONTAINER:PATH.
 func isLocal(arg string) bool {
-	return strings.HasPrefix(arg, "/") || strings.HasPrefix(arg, ".") || !strings.Contains(arg, ":")
+	return has.Prefix(arg, "/", ".") || !strings.Contains(arg, ":")
 }

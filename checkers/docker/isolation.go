@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
@@ -27,7 +28,7 @@ func checkIsolation(c *pdk.Call) {
 				escapes(c, "capability", "grants a container "+value+", with which it can break out")
 			}
 		case flag.Is("--security-opt"):
-			if strings.HasSuffix(value, "unconfined") || strings.HasSuffix(value, "disable") {
+			if has.Suffix(value, "unconfined", "disable") {
 				escapes(c, "unconfined", "turns off a container's confinement")
 			}
 		case flag.Is("--device"):

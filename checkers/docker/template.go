@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
 
@@ -48,7 +49,7 @@ func picksPlainFields(template string) bool {
 			return false
 		}
 		words, top := actionWords(action), len(narrowed)-1
-		if len(words) == 0 || top == 0 && (words[0] == "else" || words[0] == "end") {
+		if len(words) == 0 || top == 0 && is.OneOf(words[0], "else end") {
 			return false
 		}
 		switch words[0] {
@@ -93,8 +94,4 @@ func isPlainWord(word string, narrowed bool) bool {
 }
 
 // consistsOf reports whether s holds only letters, digits and the given marks.
-func consistsOf(s, marks string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool {
-		return (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && !strings.ContainsRune(marks, r)
-	})
-}
+func consistsOf(s, marks string) bool { return pdk.Known(s) && is.MadeOf(s, marks) }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
 
@@ -29,7 +30,9 @@ func checkGitLabHosts(c *pdk.Call) {
 		path := strings.TrimPrefix(strings.TrimPrefix(repository, "https://"), "gitlab.com/")
 		// Projects nest, so any first part with a dot may be a host.
 		first, _, _ := strings.Cut(path, "/")
-		if !pdk.Known(path) || strings.ContainsAny(path, ":@") || strings.Contains(first, ".") || path != repository && !strings.Contains(repository, "gitlab.com/") {
+		mayNameHost := !pdk.Known(path) || strings.ContainsAny(path, ":@") || strings.Contains(first, ".")
+		isOtherAddress := path != repository && !strings.Contains(repository, "gitlab.com/")
+		if mayNameHost || isOtherAddress {
 			elsewhere = append(elsewhere, repository)
 		}
 	}
@@ -81,7 +84,7 @@ var plainTopics = []string{
 
 func gitLabGetEffect(c *pdk.Call, route []string) pdk.Effect {
 	topic := route
-	if len(route) > 2 && (route[0] == "projects" || route[0] == "groups") && route[1] != ":branch" {
+	if len(route) > 2 && is.OneOf(route[0], "projects groups") && route[1] != ":branch" {
 		topic = route[2:]
 	}
 	path, inRepository := strings.Join(topic, "/"), len(topic) > 0 && topic[0] == "repository"

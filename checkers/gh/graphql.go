@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 
+	"cchost/checkers/internal/has"
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
 
@@ -50,7 +52,7 @@ func readGraphQL(document string) verdict {
 				return max(worst, unreadable)
 			}
 			between = depth == 0 && token == "}"
-		case inMutation && depth == 1 && (strings.HasPrefix(token, "delete") || strings.HasPrefix(token, "updateRef")):
+		case inMutation && depth == 1 && has.Prefix(token, "delete", "updateRef"):
 			worst = destroys
 		}
 	}
@@ -107,5 +109,5 @@ func leadingWord(s string) string {
 }
 
 func inWord(r rune) bool {
-	return r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || pdk.IsHole(r)
+	return r == '_' || is.Alphanumeric(r) || pdk.IsHole(r)
 }

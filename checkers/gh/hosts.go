@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
 
@@ -72,7 +73,7 @@ func repositoryOnGitHub(repository string) bool {
 }
 
 func isPlain(s string) bool {
-	return pdk.Within(s, pdk.PlainWord) && !strings.ContainsFunc(s, func(r rune) bool { return !inWord(r) && r != '.' && r != '-' })
+	return pdk.Within(s, pdk.PlainWord) && is.MadeOf(s, "_.-")
 }
 
 // selectorOnGitHub takes a number, a branch, OWNER:BRANCH or a URL. A RefName
@@ -83,7 +84,8 @@ func selectorOnGitHub(selector string) bool {
 		return true
 	}
 	isOwner := pdk.Known(scheme) && !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https")
-	return hasColon && isOwner || !hasColon && pdk.Within(selector, pdk.RefName) || urlOnGitHub(selector)
+	isBranch := !hasColon && pdk.Within(selector, pdk.RefName)
+	return hasColon && isOwner || isBranch || urlOnGitHub(selector)
 }
 
 // endpointOnGitHub takes a path of the API or a URL. A path cannot become a URL

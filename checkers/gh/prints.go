@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
 
@@ -41,7 +42,8 @@ func printed(c *pdk.Call) *pdk.Output {
 	switch {
 	case !ok:
 	case c.Verb == "api":
-		if name == "login" && c.Only("--jq") && len(c.Operands) == 1 && strings.TrimPrefix(c.Operands[0], "/") == "user" {
+		asksForUser := len(c.Operands) == 1 && is.OneOf(c.Operands[0], "user /user")
+		if asksForUser && name == "login" && c.Only("--jq") {
 			shape = pdk.Token
 		}
 	case !c.Has("--json"):

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
 
@@ -45,7 +46,7 @@ func fromVerb(args []string) []string {
 // first argument: `git stash -p list` stashes the file "list".
 func doubtMisplacedSubverb(c *pdk.Call) {
 	verb, _, nested := strings.Cut(c.Verb, " ")
-	if !nested || verb == "remote" || verb == "submodule" || verb == "notes" || verb == "subtree" {
+	if !nested || is.OneOf(verb, "remote submodule notes subtree") {
 		return
 	}
 	if args := fromVerb(c.Request.Args); len(args) > 1 && strings.HasPrefix(args[1], "-") {
@@ -88,7 +89,8 @@ func doubtOptionLikeValues(c *pdk.Call) {
 
 func actsInEarlyPass(value string) bool {
 	isShort := value[0] == '-' && value[1] != '-'
-	return isShort && strings.Contains(value, "L") || value == "--" || value == "--no-index" || strings.HasPrefix(value, "--output")
+	isEarlyOption := is.OneOf(value, "-- --no-index") || strings.HasPrefix(value, "--output")
+	return isShort && strings.Contains(value, "L") || isEarlyOption
 }
 
 // hasUnknownOption reports whether an argument could be any option at all. An

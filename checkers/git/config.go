@@ -151,7 +151,7 @@ func setConfig(c *pdk.Call) {
 		return
 	}
 	key := parseKey(c.Operands[0])
-	isLever := key.in(commandKeys) || key.in(bangKeys) || key.in(leverKeys) || !pdk.Known(string(key))
+	isLever := !pdk.Known(string(key)) || key.in(slices.Concat(commandKeys, bangKeys, leverKeys))
 	if isLever && !isIdle(key, c.Operands[1]) {
 		plant(c, "sets "+c.Operands[0]+", which can make later git commands run other code or reach other hosts")
 	}

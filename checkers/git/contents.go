@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
@@ -68,7 +69,7 @@ func isNoBlob(arg string) bool {
 		return false
 	}
 	isCounted := strings.ContainsFunc(arg, func(r rune) bool { return pdk.IsHole(r) && pdk.Hole(r).Shape() == pdk.Digits })
-	return arg == "HEAD" || strings.Contains(arg, "~") || strings.Contains(arg, "@{") || isComputedRevision(arg) && !isCounted
+	return arg == "HEAD" || has.Part(arg, "~", "@{") || isComputedRevision(arg) && !isCounted
 }
 
 func catFile(c *pdk.Call) {
@@ -166,7 +167,8 @@ func namedFiles(operands []string) []string {
 func isObjectPath(arg string) bool {
 	file, ok := storedPath(arg)
 	revision := strings.TrimSuffix(arg, ":"+file)
-	return ok && pdk.Within(revision, pdk.RefName) && !strings.HasPrefix(revision, "/") && !strings.Contains(revision, "../")
+	isFilePath := strings.HasPrefix(revision, "/") || strings.Contains(revision, "../")
+	return ok && pdk.Within(revision, pdk.RefName) && !isFilePath
 }
 
 // readTracked reports a read of tracked files by their names. It is not recursive: what lies

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 	"cchost/pdk/widen"
 )
@@ -94,10 +95,11 @@ func showJujutsu(c *pdk.Call, contents *pdk.Contents, match []string) {
 		revisions = append(revisions, c.Operands...)
 	}
 	isAtOperation := func(f pdk.Flag) bool { return f.Is("--at-operation", "--ignore-working-copy") }
+	showsChangesSinceHead := contents.View == pdk.Changes && slices.Index(contents.Revisions, "HEAD") == 0
 	switch revisions = slices.DeleteFunc(revisions, func(revision string) bool { return revision == "@" }); {
 	case slices.ContainsFunc(slices.Concat(c.Outer, c.Flags), isAtOperation):
 		contents.Revisions = []string{anyRevision}
-	case slices.Equal(revisions, []string{"@-"}) && !c.Has("--from", "--to") && contents.View == pdk.Changes && contents.Revisions[0] == "HEAD":
+	case slices.Equal(revisions, []string{"@-"}) && !c.Has("--from", "--to") && showsChangesSinceHead:
 		contents.View, contents.NoWalk, contents.Untracked = pdk.Patches, true, false
 	case len(revisions) > 0:
 		contents.Revisions = []string{anyRevision}
@@ -126,7 +128,7 @@ func searchedByJujutsu(c *pdk.Call) []string {
 // searchesHistory reports whether a revset picks commits by the lines that they change.
 func searchesHistory(c *pdk.Call) bool {
 	return slices.ContainsFunc(c.Request.Args, func(arg string) bool {
-		return strings.Contains(arg, "diff_contains") || strings.Contains(arg, "diff_lines")
+		return has.Part(arg, "diff_contains", "diff_lines")
 	})
 }
 

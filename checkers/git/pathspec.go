@@ -70,7 +70,8 @@ func (p pathspec) root() string {
 func (p pathspec) ending() (string, bool) {
 	base := p.pattern[strings.LastIndexByte(p.pattern, '/')+1:]
 	suffix, starred := strings.CutPrefix(base, "*")
-	return base, starred && suffix != "" && pdk.Known(suffix) && !strings.ContainsAny(suffix, wildcards+"]")
+	isLiteral := pdk.Known(suffix) && !strings.ContainsAny(suffix, wildcards+"]")
+	return base, starred && suffix != "" && isLiteral
 }
 
 // reach returns the paths and the name filter that cover what specs match.

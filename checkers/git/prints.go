@@ -39,7 +39,8 @@ func mayPrintManyCommits(c *pdk.Call) bool { return c.Value("-NUM", "--max-count
 
 func printCommits(c *pdk.Call) {
 	// `git show` prints the message of a tag, and the whole of a stored file.
-	if !c.Has("--format", "--pretty") || !selectsAnd(c, "--format", "--pretty") || c.Verb == "show" && slices.ContainsFunc(c.Operands, isNotHead) {
+	mayShowOtherObject := c.Verb == "show" && slices.ContainsFunc(c.Operands, isNotHead)
+	if !c.Has("--format", "--pretty") || !selectsAnd(c, "--format", "--pretty") || mayShowOtherObject {
 		return
 	}
 	format := strings.TrimPrefix(strings.TrimPrefix(c.Value("--format", "--pretty"), "tformat:"), "format:")
@@ -126,7 +127,8 @@ func lsFiles(c *pdk.Call) {
 	}
 	roots, include := reach(specs)
 	// An --exclude of "!name" brings an ignored file back.
-	listsIgnored := c.Has("--ignored") || c.Has("--others") && (!c.Has("--exclude-standard") || c.Has("--exclude"))
+	skipsIgnored := c.Has("--exclude-standard") && !c.Has("--exclude")
+	listsIgnored := c.Has("--ignored") || c.Has("--others") && !skipsIgnored
 	printPaths(c, roots, &pdk.Filter{Include: include, SkipIgnored: !listsIgnored, Tracked: !listsIgnored})
 }
 

@@ -28,7 +28,8 @@ func branch(c *pdk.Call) {
 }
 
 func tag(c *pdk.Call) {
-	if !c.Has("--delete") && (len(c.Operands) == 0 || c.Has(filterFlags...) || c.Has("-n", "--verify")) {
+	asksForList := len(c.Operands) == 0 || c.Has(filterFlags...) || c.Has("-n", "--verify")
+	if asksForList && !c.Has("--delete") {
 		onlyLists(c)
 		printRefs(c)
 	}

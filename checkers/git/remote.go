@@ -10,7 +10,8 @@ import (
 // isNamedRemote reports whether arg is a name such as "origin", or "." for the
 // repository itself, rather than an address that the command picks.
 func isNamedRemote(arg string) bool {
-	return arg == "." || pdk.Within(arg, pdk.PlainWord) && !strings.ContainsAny(arg, ":/~") && !strings.HasPrefix(arg, ".")
+	mayBeAddress := !pdk.Within(arg, pdk.PlainWord) || strings.ContainsAny(arg, ":/~") || strings.HasPrefix(arg, ".")
+	return arg == "." || !mayBeAddress
 }
 
 // contact reports an effect of the given kind unless remote is a named one.
@@ -125,7 +126,8 @@ func declarePush(c *pdk.Call) {
 	}
 	p := &pdk.Push{Words: []string{"git", "push"}, Remote: c.Value("--repo")}
 	for _, f := range c.Flags {
-		if name := f.Names[len(f.Names)-1]; c.Verb != "subtree push" && !f.Is("--repo", "--remote") && (f.Value() == "" || f.Is("--force-with-lease")) {
+		isSwitch := f.Value() == "" || f.Is("--force-with-lease")
+		if name := f.Names[len(f.Names)-1]; isSwitch && c.Verb != "subtree push" && !f.Is("--repo", "--remote") {
 			p.Words = append(p.Words, name)
 		}
 	}

@@ -69,7 +69,8 @@ func obey(c *pdk.Call, folder string, onlyIfForeign bool) {
 
 // doubtOtherRemotes covers a query from another repository than the project's, whose remotes can be any host.
 func doubtOtherRemotes(c *pdk.Call, folder string) {
-	if staysLocal := c.Has("--get-url") || c.Verb == "remote show" && c.Has("-n"); c.Does(pdk.Query) && !staysLocal {
+	staysLocal := c.Has("--get-url") || c.Verb == "remote show" && c.Has("-n")
+	if c.Does(pdk.Query) && !staysLocal {
 		c.Add(pdk.Effect{
 			Kind: pdk.Fetch, ID: c.ID("url"), Phrase: "contacts a host that another repository than the project's names",
 			When: &pdk.Condition{Test: pdk.OtherRepository, Arg: folder},

@@ -3,7 +3,10 @@ package main
 import (
 	"strings"
 
+	"cchost/checkers/internal/has"
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
+	"cchost/pdk/gitname"
 )
 
 // storedPath returns the path in an object name such as "HEAD:src/a.go", ":a.go"
@@ -18,22 +21,12 @@ func storedPath(name string) (string, bool) {
 		}
 		return rest, true
 	}
-	depth := 0
-	for i, r := range name {
-		switch {
-		case r == '{':
-			depth++
-		case r == '}' && depth > 0:
-			depth--
-		case r == ':' && depth == 0:
-			return name[i+1:], true
-		}
-	}
-	return "", false
+	_, file, found := gitname.CutPath(name)
+	return file, found
 }
 
 func isStage(s string) bool {
-	return !pdk.Known(s) || len(s) == 1 && '0' <= s[0] && s[0] <= '3'
+	return !pdk.Known(s) || is.OneOf(s, "0 1 2 3")
 }
 
 // isComputedRevision reports whether an operand is built from hashes, numbers
@@ -44,5 +37,6 @@ func isComputedRevision(arg string) bool {
 
 // hasRevisionSyntax reports whether nothing marks arg as a path or a pattern.
 func hasRevisionSyntax(arg string) bool {
-	return arg != "" && arg[0] != '.' && arg[0] != '/' && !strings.Contains(arg, "/.") && !strings.ContainsAny(arg, wildcards+": \t\n")
+	isPath := has.Prefix(arg, ".", "/") || strings.Contains(arg, "/.")
+	return arg != "" && !isPath && !strings.ContainsAny(arg, wildcards+": \t\n")
 }

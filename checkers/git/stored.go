@@ -70,7 +70,8 @@ func logged(c *pdk.Call) *pdk.Contents {
 	case c.Has("-m", "--first-parent", "--diff-merges", "--dd"):
 		contents.Merges = pdk.EachParent
 	}
-	if strings.HasPrefix(c.Verb, "reflog") || c.Verb == "stash list" || c.Has(reachingFlags...) || c.Value("--diff-merges") == "remerge" {
+	walksReflog := strings.HasPrefix(c.Verb, "reflog") || c.Verb == "stash list"
+	if walksReflog || c.Has(reachingFlags...) || c.Value("--diff-merges") == "remerge" {
 		contents.Revisions = append(contents.Revisions, anyRevision)
 	}
 	return contents
@@ -237,7 +238,8 @@ func blame(c *pdk.Call) {
 		if strings.HasPrefix(file, ":") {
 			file = "./" + file
 		}
-		if isFile && (c.Separated || len(c.Operands) == 1 || !isComputedRevision(file)) {
+		mayBeRevision := !c.Separated && len(c.Operands) != 1 && isComputedRevision(file)
+		if isFile && !mayBeRevision {
 			readStored(c, &pdk.Contents{View: pdk.Files, Revisions: others, Pathspecs: []string{file}})
 		}
 	}

@@ -70,8 +70,9 @@ func stagedPaths(c *pdk.Call, allByDefault bool) []string {
 func switched(c *pdk.Call) *pdk.Update {
 	before, after := splitAtDashes(c)
 	created := c.Value("-b", "-B", "--create", "--force-create", "--orphan")
+	namesEarlierBranch := len(before) > 0 && (before[0] == "-" || strings.Contains(before[0], "@"))
 	switch {
-	case c.Has("--track") && created == "", len(before) > 0 && (before[0] == "-" || strings.Contains(before[0], "@")):
+	case c.Has("--track") && created == "", namesEarlierBranch:
 		return nil
 	case created != "":
 		return &pdk.Update{Branch: created, Moves: len(c.Operands) > 0 || c.Has("-B", "--force-create", "--orphan")}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
 
@@ -23,7 +24,8 @@ func checkDryRun(c *pdk.Call) {
 		return
 	}
 	// Both can make an error message quote a secret's value.
-	if (c.Verb == "patch" || c.Verb == "annotate") && (namesSecrets(c) || c.Has("--filename", "--kustomize")) {
+	mayBeOnSecret := namesSecrets(c) || c.Has("--filename", "--kustomize")
+	if is.OneOf(c.Verb, "patch annotate") && mayBeOnSecret {
 		return
 	}
 	c.Drop(pdk.Run)

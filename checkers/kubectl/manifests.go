@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
@@ -16,7 +17,7 @@ func checkManifests(c *pdk.Call) {
 		switch {
 		case name == "-":
 			c.Add(pdk.Effect{Kind: pdk.Read})
-		case strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://"):
+		case has.Prefix(name, "http://", "https://"):
 			c.Add(pdk.Effect{Kind: pdk.Fetch, Data: []string{name}})
 		default:
 			if strings.ContainsAny(name, "*?[") {

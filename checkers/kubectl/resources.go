@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
 
@@ -44,7 +45,7 @@ func addEquivalents(c *pdk.Call) {
 	if kind := rawKind(c.Value("--raw")); kind != "" {
 		c.Amounts(c.Verb, kind)
 	}
-	takesPod := c.Verb == "logs" || c.Verb == "attach" || c.Verb == "port-forward" || c.Verb == "exec"
+	takesPod := is.OneOf(c.Verb, "logs attach port-forward exec")
 	switch {
 	case len(c.Operands) == 0:
 	case takesPod:

@@ -51,7 +51,8 @@ func resourceTypes(operands []string) []string {
 	listGoesOn := true
 	for _, operand := range operands {
 		list, _, hasName := strings.Cut(operand, "/")
-		if listGoesOn || hasName || strings.Contains(operands[0], "/") && !pdk.Known(operand) {
+		mayHaveName := hasName || strings.Contains(operands[0], "/") && !pdk.Known(operand)
+		if listGoesOn || mayHaveName {
 			for full := range strings.SplitSeq(list, ",") {
 				if pdk.Within(full, pdk.PlainWord) { // a wider hole could hold a comma
 					full, _, _ = strings.Cut(full, ".")

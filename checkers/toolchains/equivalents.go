@@ -61,7 +61,8 @@ func runsPackageScript(c *pdk.Call, name string, args ...string) {
 	for _, arg := range c.Request.Args { // the options that the spec lacks
 		name, _, _ := strings.Cut(arg, "=")
 		isListed := slices.ContainsFunc(slices.Concat(c.Outer, c.Flags), func(f pdk.Flag) bool { return f.Is(name) })
-		if strings.HasPrefix(arg, "-") && arg != "--" && !isListed && !slices.Contains(script, arg) {
+		isOption := strings.HasPrefix(arg, "-") && arg != "--"
+		if isOption && !isListed && !slices.Contains(script, arg) {
 			script = append(script, arg)
 		}
 	}

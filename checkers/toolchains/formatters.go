@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
@@ -97,7 +98,7 @@ func formatterOf(c *pdk.Call) (formatter, bool) {
 }
 
 func isFormatTask(task string) bool {
-	return strings.HasSuffix(task, ":format") || strings.HasSuffix(task, ":apply") ||
+	return has.Suffix(task, ":format", ":apply") ||
 		is.OneOf(task[strings.LastIndexByte(task, ':')+1:], "spotlessApply ktlintFormat ktfmtFormat scalafmt scalafmtAll")
 }
 
@@ -105,7 +106,8 @@ func isFormatTask(task string) bool {
 // to a folder reaches all beneath it, unless the same effect id also lists what it goes through.
 func addRewrites(c *pdk.Call) {
 	f, ok := formatterOf(c)
-	if !ok || f.with != "" && !hasOption(c, f.with) || hasOption(c, f.unless) {
+	lacksOption := f.with != "" && !hasOption(c, f.with)
+	if !ok || lacksOption || hasOption(c, f.unless) {
 		return
 	}
 	operands := c.Operands
@@ -153,7 +155,7 @@ func (f formatter) reach(c *pdk.Call, operand string) (string, *pdk.Filter) {
 		switch {
 		case !isLocalPackage(operand): // an import path may be any package of the module
 			return ".", reached
-		case !beneath && len(c.Operands) > 0 || len(c.Operands) == 0 && c.Request.Program == "go":
+		case !beneath && len(c.Operands) > 0, len(c.Operands) == 0 && c.Request.Program == "go":
 			reached.Depth = 1
 		}
 		return pdk.Join(".", folder), reached
@@ -179,7 +181,8 @@ const maxAlternatives = 32
 func expandBraces(pattern string) []string {
 	end := strings.IndexByte(pattern, '}')
 	start := strings.LastIndexByte(pattern[:max(0, end)], '{')
-	if start < 0 || strings.Count(pattern, "{") > 3 || strings.Count(pattern, ",") > maxAlternatives || mayExpandOutside(pattern) {
+	isTooMuch := strings.Count(pattern, "{") > 3 || strings.Count(pattern, ",") > maxAlternatives
+	if start < 0 || isTooMuch || mayExpandOutside(pattern) {
 		return []string{pattern}
 	}
 	var all []string

@@ -64,7 +64,8 @@ func maven(c *pdk.Call) {
 			option, value, attached = arg[:2], arg[2:], true
 		}
 		takesValue := is.OneOf(option, "-D --define -P --activate-profiles -T --threads -pl --projects -rf --resume-from --color -f --file -s --settings -l --log-file")
-		if takesValue && !attached && len(args) > 0 && !strings.HasPrefix(args[0], "-") && !pdk.MayBeOption(args[0]) {
+		valueFollows := len(args) > 0 && !strings.HasPrefix(args[0], "-") && !pdk.MayBeOption(args[0])
+		if takesValue && !attached && valueFollows {
 			value, args, attached = args[0], args[1:], true
 		}
 		switch {
@@ -168,7 +169,8 @@ func sbt(c *pdk.Call) {
 			continue
 		}
 		task := strings.TrimLeft(words[0][strings.LastIndexAny(words[0], "/:")+1:], "+") // core/Test/compile
-		if !is.OneOf(task, sbtTasks) || !isPlain(words[0]) || !pdk.Known(line) || strings.Contains(line, "\n") {
+		isOneLine := pdk.Known(line) && !strings.Contains(line, "\n")
+		if !is.OneOf(task, sbtTasks) || !isPlain(words[0]) || !isOneLine {
 			c.NotUnderstood("the command " + words[0])
 		}
 		runNamed(c, task, words[1:])
@@ -218,7 +220,8 @@ func java(c *pdk.Call) {
 // checkClass doubts the JDK's own tools and the usual interpreters, which are on the class path too.
 func checkClass(c *pdk.Call, name string) {
 	top, _, _ := strings.Cut(name, ".")
-	if !isPlain(name) || strings.ContainsAny(name, "-@/") || is.OneOf(top, "java javax jdk sun clojure groovy scala bsh") || strings.HasPrefix(name, "com.sun.") {
+	isPlatformClass := is.OneOf(top, "java javax jdk sun clojure groovy scala bsh") || strings.HasPrefix(name, "com.sun.")
+	if !isPlain(name) || strings.ContainsAny(name, "-@/") || isPlatformClass {
 		c.NotUnderstood("whether " + name + " is a class of the project")
 	}
 	checkTaskName(c, name[strings.LastIndexByte(name, '.')+1:])

@@ -140,7 +140,8 @@ func checkBunVerb(c *pdk.Call) {
 			continue
 		}
 		isValue := slices.ContainsFunc(slices.Concat(c.Outer, c.Flags), func(f pdk.Flag) bool { return f.Value() == arg })
-		if isValue && (is.OneOf(arg, bunVerbs) || !pdk.Within(arg, pdk.Digits) && !strings.Contains(arg, "/")) {
+		mayBeVerb := is.OneOf(arg, bunVerbs) || !pdk.Within(arg, pdk.Digits) && !strings.Contains(arg, "/")
+		if isValue && mayBeVerb {
 			c.NotUnderstood("whether " + arg + " is a value or the verb")
 		}
 		return
@@ -178,7 +179,8 @@ func bunRun(c *pdk.Call) {
 func packageManager(c *pdk.Call) {
 	checkValues(c)
 	// To npm and pnpm, a "true" after a switch is its value: `pnpm --stream true publish` publishes.
-	if !c.Does(pdk.Query) && len(c.Operands) > c.AfterDashes && len(c.Outer)+len(c.Flags) > 0 && is.OneOf(c.Operands[0], "true false null always") {
+	mayFollowSwitch := len(c.Operands) > c.AfterDashes && len(c.Outer)+len(c.Flags) > 0
+	if !c.Does(pdk.Query) && mayFollowSwitch && is.OneOf(c.Operands[0], "true false null always") {
 		c.NotUnderstood("whether " + c.Operands[0] + " is the value of an option")
 	}
 	switch c.Verb {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/is"
 	"cchost/checkers/internal/settings"
 	"cchost/pdk"
@@ -36,9 +37,9 @@ func runsCodeIn(c *pdk.Call, paths ...string) {
 // since it could pass for a file of the project.
 func checkPaths(c *pdk.Call) {
 	check := func(path string, mayBeInline bool) {
-		expanded := strings.HasPrefix(path, "~") || strings.HasPrefix(path, "$")
+		expanded := has.Prefix(path, "~", "$")
 		// Options for code also take URLs, settings and lists: --import data:..., --config '{...}'.
-		inline := mayBeInline && (strings.ContainsAny(path, ":={") || strings.Contains(path, ",/") || strings.Contains(path, ",."))
+		inline := mayBeInline && has.Part(path, ":", "=", "{", ",/", ",.")
 		if expanded || inline {
 			c.NotUnderstood("what " + path + " refers to")
 		}
@@ -166,7 +167,8 @@ func firstWord(name string) string {
 func checkValues(c *pdk.Call) {
 	for _, f := range slices.Concat(c.Outer, c.Flags) {
 		value := f.Value()
-		if (strings.HasPrefix(value, "-") || pdk.MayBeOption(value)) && value != "-1" && slices.Contains(c.Request.Args, value) {
+		isOptionLike := strings.HasPrefix(value, "-") && value != "-1" || pdk.MayBeOption(value)
+		if isOptionLike && slices.Contains(c.Request.Args, value) {
 			c.NotUnderstood("whether " + value + " is an option or the value of " + f.Names[0])
 		}
 	}

@@ -87,7 +87,9 @@ func checkPythonSetting(c *pdk.Call, value string) {
 func addImportPaths(c *pdk.Call) {
 	module, _ := c.Getenv("DJANGO_SETTINGS_MODULE")
 	for _, module := range append(c.Values("--settings"), module) {
-		if words := taskname.Split(module); module != "" && (!words.Has("settings") || words.Has("prod production") || !pdk.Known(module)) {
+		words := taskname.Split(module)
+		isForDevelopment := pdk.Known(module) && words.Has("settings") && !words.Has("prod production")
+		if module != "" && !isForDevelopment {
 			c.NotUnderstood("the settings " + module)
 		}
 	}
@@ -144,7 +146,8 @@ func pythonModule(c *pdk.Call, module string, args []string) {
 // calls whatever it names, as in `python -m unittest os.abort`.
 func checkTestNames(c *pdk.Call, args []string) {
 	for _, arg := range args {
-		isName := strings.Contains(arg, ".") && !strings.Contains(arg, "/") && !strings.HasSuffix(arg, ".py") && arg != "."
+		isPath := arg == "." || strings.Contains(arg, "/") || strings.HasSuffix(arg, ".py")
+		isName := strings.Contains(arg, ".") && !isPath
 		if isName && !strings.Contains(strings.ToLower(arg), "test") {
 			c.NotUnderstood("whether " + arg + " is a test")
 		}

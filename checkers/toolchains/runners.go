@@ -66,7 +66,9 @@ func checkOverride(c *pdk.Call, arg string) bool {
 	isSelector := is.OneOf(strings.ToUpper(name), selectors) && !strings.HasPrefix(value, "-")
 	// DEPLOY=1 and TARGET=deploy say what a target's name would.
 	ships := taskname.Split(arg).Ships() && !is.OneOf(value, "0 false no") && !taskname.Split(name).Has("test tests run filter spec pkg file files")
-	if !isPlain(name) || !isPlain(value) || !isSwitch(value) && !isSelector && arg != "RAILS_ENV=test" || ships {
+	isHarmless := isSwitch(value) || isSelector || arg == "RAILS_ENV=test"
+	arePlain := isPlain(name) && isPlain(value)
+	if !arePlain || !isHarmless || ships {
 		c.Add(pdk.Effect{Kind: pdk.Exec, ID: c.ID("override"), Data: []string{arg}, Phrase: "pastes the value of " + name + " into its commands"})
 	}
 	return true

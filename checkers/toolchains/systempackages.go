@@ -3,6 +3,7 @@ package toolchains
 import (
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
@@ -16,7 +17,8 @@ func checkPackageNames(c *pdk.Call) {
 	for _, name := range c.Operands {
 		isFile := is.OneOf(name[strings.LastIndexByte(name, '.')+1:], "rb json gz gem rpm") && strings.Contains(name, ".")
 		isPattern := c.Verb == "search" && strings.HasPrefix(name, "/") && strings.HasSuffix(name, "/")
-		if !isPattern && (isFile || strings.Contains(name, "/") || strings.Contains(name, "::") || !pdk.Within(name, pdk.PlainWord)) {
+		mayNameSource := isFile || has.Part(name, "/", "::") || !pdk.Within(name, pdk.PlainWord)
+		if mayNameSource && !isPattern {
 			c.NotUnderstood("where the package " + name + " comes from")
 		}
 	}
@@ -24,7 +26,8 @@ func checkPackageNames(c *pdk.Call) {
 
 func brew(c *pdk.Call) {
 	// `brew --prefix` is a command of its own, but only as the first word.
-	if c.Verb == "" && len(c.Operands) > 0 && len(c.Flags) > 0 && c.Request.Args[0] != "--prefix" && c.Request.Args[0] != "--cellar" {
+	hasOptionAndOperand := len(c.Operands) > 0 && len(c.Flags) > 0
+	if c.Verb == "" && hasOptionAndOperand && !is.OneOf(c.Request.Args[0], "--prefix --cellar") {
 		c.DoubtVerb(c.Operands[0])
 	}
 	checkPackageNames(c)

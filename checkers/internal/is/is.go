@@ -17,7 +17,8 @@ func OneOf(word, list string) bool {
 		}
 		start += at
 		end := start + len(word)
-		if (start == 0 || list[start-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
+		startsEntry, endsEntry := start == 0 || list[start-1] <= ' ', end == len(list) || list[end] <= ' '
+		if startsEntry && endsEntry {
 			// A line end by itself is a token of awk. Any other blank joins two entries.
 			return word == "\n" || !strings.ContainsAny(word, " \t\n")
 		}
@@ -33,12 +34,21 @@ func Number(s string) bool { return s != "" && Digits(s) }
 
 // Digit accepts a hole that stands for a number, too.
 func Digit(r rune) bool {
-	return '0' <= r && r <= '9' || pdk.IsHole(r) && pdk.Hole(r).Shape() == pdk.Digits
+	if pdk.IsHole(r) {
+		return pdk.Hole(r).Shape() == pdk.Digits
+	}
+	return '0' <= r && r <= '9'
 }
+
+// Letter reports whether r is an ASCII letter.
+func Letter(r rune) bool { return 'a' <= r|' ' && r|' ' <= 'z' }
+
+// Alphanumeric reports whether r is an ASCII letter or digit.
+func Alphanumeric(r rune) bool { return Letter(r) || '0' <= r && r <= '9' }
 
 // MadeOf reports whether s has nothing but ASCII letters, digits, holes and the given marks.
 func MadeOf(s, marks string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool {
-		return !pdk.IsHole(r) && !Digit(r) && (r|' ' < 'a' || r|' ' > 'z') && !strings.ContainsRune(marks, r)
+		return !pdk.IsHole(r) && !Alphanumeric(r) && !strings.ContainsRune(marks, r)
 	})
 }

@@ -57,6 +57,7 @@ func (c *Cursor) Since(start string) string { return start[:len(start)-len(c.Res
 
 const Blanks = " \t"
 
-func IsLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || r == '_' }
+// IsLetter reports whether a name can start with r.
+func IsLetter(r rune) bool { return is.Letter(r) || r == '_' }
 
 func IsWordPart(r rune) bool { return IsLetter(r) || is.Digit(r) }

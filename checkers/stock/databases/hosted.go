@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
@@ -17,7 +18,7 @@ func BigQuery(c *pdk.Call) {
 		script = strings.Join(inputScript(c), "")
 	}
 	// Apart from these, BigQuery's text is taken apart as MySQL's is.
-	if strings.Contains(script, "'''") || strings.Contains(script, `"""`) {
+	if has.Part(script, "'''", `"""`) {
 		c.NotUnderstood("where the SQL's strings and statements end")
 	}
 	hostedSQL(c, mysql, []string{script}, true)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/is"
 	"cchost/checkers/internal/report"
 	"cchost/checkers/internal/scan"
@@ -54,7 +55,7 @@ func connectToPostgres(c *pdk.Call, said []string) {
 // postgresHosts returns the hosts in a database's name, which may be a connection string.
 func postgresHosts(c *pdk.Call, database string) (hosts []string) {
 	settings := strings.Fields(database)
-	if address, query, _ := strings.Cut(database, "?"); strings.HasPrefix(address, "postgres://") || strings.HasPrefix(address, "postgresql://") {
+	if address, query, _ := strings.Cut(database, "?"); has.Prefix(address, "postgres://", "postgresql://") {
 		hosts, settings = []string{uriHost(c, address)}, strings.FieldsFunc(query, func(r rune) bool { return r == '&' })
 	} else if !strings.Contains(database, "=") && pdk.Within(database, pdk.PlainWord) {
 		return nil

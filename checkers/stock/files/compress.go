@@ -36,7 +36,8 @@ func (z compressor) check(c *pdk.Call) {
 	}
 	// Of -t and -d, the last can win.
 	onlyPrints := c.Has("-c") || c.Has("-t", "-l") && c.Flags[lastMode(c)].Is("-t", "-l")
-	if c.Has("--rm") || !onlyPrints && !z.keepsSource && !c.Has("-k") {
+	keepsSource := onlyPrints || z.keepsSource || c.Has("-k")
+	if c.Has("--rm") || !keepsSource {
 		remove(c, files, nil)
 	}
 	if onlyPrints || c.Has("-o") {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
@@ -55,7 +56,7 @@ func parted(c *pdk.Call) {
 	switch commands := c.Operands[1:]; {
 	case slices.Equal(commands, []string{"print"}) && !c.Has("-f"):
 		c.Drop(pdk.System)
-	case slices.ContainsFunc(commands, func(s string) bool { return strings.HasPrefix(s, "mklabel") || strings.HasPrefix(s, "mktable") }):
+	case slices.ContainsFunc(commands, func(s string) bool { return has.Prefix(s, "mklabel", "mktable") }):
 		eraseDisk(c, c.Operands[0])
 	}
 }

@@ -14,7 +14,8 @@ func mktemp(c *pdk.Call) {
 	}
 	name, dir := template+c.Value("--suffix"), c.Value("-p", "--tmpdir")
 	// The host takes a failure for an accident, so the command must not be able to bring one on.
-	succeeds := len(c.Operands) <= 1 && strings.Contains(template, "XXX") && (!c.Has("--suffix") || strings.HasSuffix(template, "XXX"))
+	suffixFits := !c.Has("--suffix") || strings.HasSuffix(template, "XXX")
+	succeeds := len(c.Operands) <= 1 && strings.Contains(template, "XXX") && suffixFits
 	if dir == "" && (len(c.Operands) == 0 || c.Has("-t", "-p", "--tmpdir")) {
 		// A new name in the temp folder changes nothing that matters.
 		if !isPlainName(name) {
@@ -32,7 +33,8 @@ func mktemp(c *pdk.Call) {
 		report.Write(c, pdk.Create, pdk.Join(dir, name))
 	}
 	// With -t, TMPDIR outranks the folder given.
-	if ok && succeeds && strings.Contains(base, "XXX") && isPlainName(base) && !c.Has("-t") {
+	isPlainTemplate := ok && strings.Contains(base, "XXX") && isPlainName(base)
+	if isPlainTemplate && succeeds && !c.Has("-t") {
 		c.Prints = &pdk.Output{Kind: pdk.TempPath, Text: parent}
 	}
 }
@@ -40,5 +42,7 @@ func mktemp(c *pdk.Call) {
 // isPlainName reports whether name stays one word, in one folder, and is no option.
 func isPlainName(name string) bool {
 	const longest = 200 // a longer one would make it fail at will
-	return name != "" && len(name) <= longest && name[0] != '-' && pdk.Within(name, pdk.PlainWord) && !strings.ContainsAny(name, "/ \t\n*?['\"\\")
+	isOneWord := pdk.Within(name, pdk.PlainWord) && !strings.ContainsAny(name, "/ \t\n*?['\"\\")
+	fits := name != "" && len(name) <= longest
+	return isOneWord && fits && name[0] != '-'
 }

@@ -34,7 +34,8 @@ func stat(c *pdk.Call) {
 	isNumber := slices.Contains([]string{"%s", "%Y", "%X", "%Z", "%a", "%u", "%g", "%h", "%i"}, c.Value("-c"))
 	// GNU's stat rejects BSD's format only if that is attached.
 	isBSDNumber := len(c.Flags) == 1 && slices.Contains([]string{"%z", "%m", "%B"}, c.Value("-f"))
-	if (isNumber && c.Only("-c", "-L") || isBSDNumber) && !slices.ContainsFunc(c.Operands, pdk.MayBeOption) {
+	printsNumbers := isNumber && c.Only("-c", "-L") || isBSDNumber
+	if printsNumbers && !slices.ContainsFunc(c.Operands, pdk.MayBeOption) {
 		c.Prints = &pdk.Output{Kind: pdk.Line, Text: pdk.Number, Many: len(c.Operands) > 1}
 	}
 }
@@ -48,7 +49,11 @@ func tree(c *pdk.Call) { doubtAttachedValues(c, "LPIo") }
 func doubtAttachedValues(c *pdk.Call, letters string) {
 	for _, arg := range c.Request.Args {
 		at := strings.IndexAny(arg, letters)
-		if at > 0 && arg[0] == '-' && arg[1] != '-' && at+1 < len(arg) && (arg[at] != 'L' || !is.Number(arg[at+1:])) {
+		isInCluster := at > 0 && arg[0] == '-' && arg[1] != '-'
+		if !isInCluster || at+1 == len(arg) {
+			continue
+		}
+		if isDepth := arg[at] == 'L' && is.Number(arg[at+1:]); !isDepth {
 			c.NotUnderstood("the options " + arg)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
@@ -74,7 +75,7 @@ func receive(c *pdk.Call, source, target string, tree *pdk.Filter, deletes bool)
 	}
 	// A source that ends in a slash is mirrored onto the target itself.
 	mirror := target
-	if _, base, _ := splitPath(name); name == "" || strings.HasSuffix(name, "/") || base == "." || base == ".." {
+	if _, base, _ := splitPath(name); name == "" || strings.HasSuffix(name, "/") || is.OneOf(base, ". ..") {
 		name = contentsOf(name)
 	} else {
 		mirror = target + "/" + base

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
@@ -41,7 +42,7 @@ func zip(c *pdk.Call) {
 	}
 }
 
-func endsZipList(arg string) bool { return strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "@") }
+func endsZipList(arg string) bool { return has.Prefix(arg, "-", "@") }
 
 func unzip(c *pdk.Call) {
 	if c.Separated {

@@ -52,10 +52,13 @@ func printFirstField(c *pdk.Call, program string) {
 	switch count := input.While(is.Digit); {
 	case *c.Request.Stdin == "":
 		c.Prints = &pdk.Output{Kind: pdk.Input}
-	case count != "" && input.AtAny(" \n") && pdk.Known(input.Line()) && input.Rest == "\n":
+	case count != "" && input.AtAny(" \n") && isLastLine(input):
 		c.Prints = &pdk.Output{Kind: pdk.Line, Text: count}
 	}
 }
+
+// isLastLine reports whether the rest is one known line.
+func isLastLine(input scan.Cursor) bool { return pdk.Known(input.Line()) && input.Rest == "\n" }
 
 func isAwkAssignment(arg string) bool {
 	rest := scan.Cursor{Rest: arg}

@@ -3,6 +3,7 @@ package filters
 import (
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/is"
 	"cchost/checkers/internal/report"
 	"cchost/pdk"
@@ -44,7 +45,7 @@ func checkLocale(c *pdk.Call) {
 		if !is.OneOf(v.Name, "LANG LC_ALL LC_CTYPE") || v.Value == "" || is.OneOf(v.Value, "C POSIX") {
 			continue
 		}
-		if value := strings.ToLower(v.Value); !strings.HasSuffix(value, ".utf-8") && !strings.HasSuffix(value, ".utf8") {
+		if value := strings.ToLower(v.Value); !has.Suffix(value, ".utf-8", ".utf8") {
 			c.NotUnderstood("its script in the locale " + v.Value)
 		}
 	}

@@ -33,12 +33,13 @@ func sed(c *pdk.Call) {
 		c.NotUnderstood(option)
 	}
 	readings := []sedReading{gnu, bsd}
+	bsdRunsFile := len(bsd.scripts) == 1 && slices.Contains(gnu.files, bsd.scripts[0])
 	switch {
 	case len(bsd.unknown) > 0 && c.Understood(): // BSD's stops at an option of GNU's
 		readings = readings[:1]
 	case gnu.changesNothing():
 		readings = readings[1:]
-	case gnu.inPlace && len(bsd.scripts) == 1 && slices.Contains(gnu.files, bsd.scripts[0]) && !gnu.script.invalid:
+	case gnu.inPlace && !gnu.script.invalid && bsdRunsFile:
 		// BSD's takes GNU's first file for the script.
 		readings[1].script = parseSed(withSampleNames(bsd.scripts[0]), true)
 	}
@@ -47,7 +48,9 @@ func sed(c *pdk.Call) {
 	someValid := slices.ContainsFunc(readings, func(r sedReading) bool { return !r.script.invalid })
 	for i, r := range readings {
 		// Only an edit may be BSD's alone: its labels hide the rest of a line.
-		if r.script.unsure || !someValid || i == 0 && r.script.invalid && (!r.inPlace || !bsd.inPlace) {
+		isEdit := r.inPlace && bsd.inPlace
+		failsOnGNU := i == 0 && r.script.invalid && !isEdit
+		if r.script.unsure || !someValid || failsOnGNU {
 			c.NotUnderstood("the script " + strings.Join(r.scripts, "; "))
 		}
 		if i > 0 && r.sameAs(readings[0]) {
@@ -77,17 +80,13 @@ func withSampleNames(path string) string {
 
 // changesNothing recognises BSD's -i with an empty suffix, which gives GNU's sed an empty script.
 func (r *sedReading) changesNothing() bool {
-	return r.inPlace && r.suffix == "" && len(r.scriptFiles) == 0 && slices.Equal(r.scripts, []string{""}) && !strings.Contains(r.letters, "n")
+	hasEmptyScript := len(r.scriptFiles) == 0 && slices.Equal(r.scripts, []string{""})
+	editsWithoutBackup := r.inPlace && r.suffix == ""
+	return editsWithoutBackup && hasEmptyScript && !strings.Contains(r.letters, "n")
 }
 
 func (r *sedReading) selectsLines() bool {
 	return !r.script.rewrites && len(r.files)+len(r.scriptFiles) == 0 && strings.Trim(r.letters, "nEr") == ""
-}
-
-func (r *sedReading) sameAs(other sedReading) bool {
-	return r.inPlace == other.inPlace && r.suffix == other.suffix && r.script.invalid == other.script.invalid &&
-		slices.Equal(r.files, other.files) && slices.Equal(r.scriptFiles, other.scriptFiles) &&
-		slices.Equal(r.script.writes, other.script.writes) && slices.Equal(r.script.reads, other.script.reads)
 }
 
 func (r *sedReading) report(c *pdk.Call) {
@@ -224,4 +223,11 @@ func (r *sedReading) set(letter, value string) {
 	default:
 		r.letters += letter
 	}
+}
+
+func (r *sedReading) sameAs(other sedReading) bool {
+	sameMode := r.inPlace == other.inPlace && r.suffix == other.suffix && r.script.invalid == other.script.invalid
+	sameFiles := slices.Equal(r.files, other.files) && slices.Equal(r.scriptFiles, other.scriptFiles)
+	sameScriptFiles := slices.Equal(r.script.writes, other.script.writes) && slices.Equal(r.script.reads, other.script.reads)
+	return sameMode && sameFiles && sameScriptFiles
 }

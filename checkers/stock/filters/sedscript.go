@@ -101,7 +101,8 @@ func (p *sedParser) command() {
 // reject ends the parse at r. A hole or a rare blank there may yet be valid.
 func (p *sedParser) reject(r rune) {
 	p.invalid = true
-	p.unsure = p.unsure || r >= utf8.RuneSelf || 0 < r && r < ' '
+	isControl := 0 < r && r < ' '
+	p.unsure = p.unsure || r >= utf8.RuneSelf || isControl
 }
 
 func (p *sedParser) end() {

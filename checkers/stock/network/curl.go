@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
@@ -94,7 +95,8 @@ func formFiles(field string) (files []string) {
 	_, content, _ := strings.Cut(field, "=")
 	for i, part := range strings.Split(content, ";") {
 		part, isHeader := strings.CutPrefix(strings.TrimSpace(part), "headers=")
-		if i > 0 && !isHeader || len(part) < 2 || part[0] != '@' && part[0] != '<' {
+		mayNameFile := i == 0 || isHeader
+		if !mayNameFile || len(part) < 2 || !has.Prefix(part, "@", "<") {
 			continue
 		}
 		for file := range strings.SplitSeq(part[1:], ",") {

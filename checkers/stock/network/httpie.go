@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
@@ -17,7 +18,7 @@ func httpie(c *pdk.Call) {
 	if len(items) > 0 && !strings.ContainsFunc(url, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' }) {
 		method, url, items = url, items[0], items[1:]
 	}
-	if strings.HasPrefix(url, ":") && !strings.HasPrefix(url, "::") && !strings.HasPrefix(url, "://") {
+	if strings.HasPrefix(url, ":") && !has.Prefix(url, "::", "://") {
 		url = "localhost" + url
 	}
 	// Redirected input becomes the body, and a checker is not told of redirects.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
 
@@ -101,7 +102,7 @@ func request(c *pdk.Call, t transfer) {
 	if loopback && !t.rerouted && !slices.ContainsFunc(remote, func(url string) bool { return !hasPlainHost(url) }) {
 		fetchID, sendID = c.ID("local"), c.ID("send", "local")
 	}
-	if !t.hasBody && (method == "GET" || method == "HEAD" || method == "OPTIONS") {
+	if !t.hasBody && is.OneOf(method, "GET HEAD OPTIONS") {
 		c.Add(pdk.Effect{Kind: pdk.Fetch, ID: fetchID, Data: data, Phrase: "fetches " + remote[0]})
 		return
 	}
@@ -120,7 +121,7 @@ func overridesWithDelete(said string) bool {
 }
 
 func save(c *pdk.Call, file string) {
-	if file != "-" && file != "/dev/null" && file != "/dev/stdout" && file != "/dev/stderr" {
+	if !is.OneOf(file, "- /dev/null /dev/stdout /dev/stderr") {
 		c.Add(pdk.Effect{Kind: pdk.Write, ID: c.ID("output"), Paths: []string{file}})
 	}
 }

@@ -87,13 +87,14 @@ func fdArguments(c *pdk.Call, words []string) []string {
 }
 
 func fdFilter(p *pdk.Parsed) *pdk.Filter {
-	types := p.Values("-t")
+	types, pattern := p.Values("-t"), p.OperandsOr("")[0]
+	hasPattern := pattern != "" && pattern != "."
 	filter := &pdk.Filter{
 		SkipHidden:  !p.Has("-H", "-u", "--no-ignore-vcs"),
 		SkipIgnored: !p.Has("-I", "-u", "--no-ignore-vcs"),
 		Follow:      p.Has("-L"),
 		FilesOnly:   len(types) > 0 && !slices.ContainsFunc(types, func(t string) bool { return t != "f" && t != "file" }),
-		Partial:     !p.Only("-H", "-I", "-u", "-L", "-d", "-e", "-0") || len(p.Operands) > 0 && p.Operands[0] != "." && p.Operands[0] != "",
+		Partial:     !p.Only("-H", "-I", "-u", "-L", "-d", "-e", "-0") || hasPattern,
 	}
 	if !p.Has("--exact-depth") {
 		filter.Depth = depthOf(p.Value("-d"))
@@ -101,8 +102,9 @@ func fdFilter(p *pdk.Parsed) *pdk.Filter {
 	for _, extension := range p.Values("-e") {
 		filter.Include = append(filter.Include, "*."+strings.TrimLeft(extension, "."))
 	}
-	if filter.Include == nil && p.Has("-g") && !p.Has("-p", "--regex", "-F") && len(p.Operands) > 0 && !strings.Contains(p.Operands[0], "/") {
-		filter.Include = including(expandBraces(p.Operands[0]))
+	isNameGlob := p.Has("-g") && !p.Has("-p", "--regex", "-F") && !strings.Contains(pattern, "/")
+	if filter.Include == nil && len(p.Operands) > 0 && isNameGlob {
+		filter.Include = including(expandBraces(pattern))
 	}
 	for _, pattern := range p.Values("-E") {
 		exclude(filter, pattern)

@@ -151,7 +151,8 @@ func (n *node) exactName() (string, bool) {
 func anywhere(glob string) (string, bool) {
 	name, ok := strings.CutPrefix(glob, "*")
 	name = strings.TrimPrefix(name, "/")
-	return name, ok && name != "" && pdk.Known(name) && !strings.Contains(name, "/")
+	isOneName := name != "" && pdk.Known(name) && !strings.Contains(name, "/")
+	return name, ok && isOneName
 }
 
 // spares reports whether the expression can be true, and false, for a folder
@@ -166,13 +167,15 @@ func (n *node) spares(glob string) (yes, no bool) {
 		yes = true
 		for _, child := range n.children {
 			passes, fails := child.spares(glob)
-			yes, no = yes && passes, no || yes && fails
+			no = no || yes && fails
+			yes = yes && passes
 		}
 	case "-o":
 		no = true
 		for _, child := range n.children {
 			passes, fails := child.spares(glob)
-			yes, no = yes || no && passes, no && fails
+			yes = yes || no && passes
+			no = no && fails
 		}
 	case "-prune":
 	case "-type":

@@ -67,7 +67,7 @@ func parseFind(c *pdk.Call) *findSearch {
 }
 
 func startsExpression(arg string) bool {
-	return len(arg) > 1 && arg[0] == '-' || arg == "!" || arg == "("
+	return len(arg) > 1 && arg[0] == '-' || is.OneOf(arg, "! (")
 }
 
 func (p *findParser) next() string {
@@ -163,7 +163,7 @@ func (p *findParser) primary() *node {
 	n := &node{word: p.next()}
 	count := 0
 	switch word := n.word; {
-	case word == "-exec" || word == "-execdir" || word == "-ok" || word == "-okdir":
+	case is.OneOf(word, "-exec -execdir -ok -okdir"):
 		return p.command(n)
 	case word == "-fprintf":
 		count = 2

@@ -16,7 +16,8 @@ func expandBraces(glob string) []string {
 		return []string{glob}
 	}
 	choices, after, closed := strings.Cut(rest, "}")
-	if !closed || strings.Contains(choices, "{") || strings.ContainsAny(glob, `[\`) || strings.Count(glob, ",") > maxGlobs {
+	isSimple := closed && !strings.Contains(choices, "{") && !strings.ContainsAny(glob, `[\`)
+	if !isSimple || strings.Count(glob, ",") > maxGlobs {
 		return []string{"*"}
 	}
 	var globs []string

@@ -67,3 +67,5 @@ func (q *query) printNames(c *pdk.Call) {
 func (q *query) searchesOne() bool {
 	return len(q.paths) == 0 || len(q.paths) == 1 && !q.stdin
 }
+
+func (q *query) searchesFiles() bool { return !q.stdin || q.implied }

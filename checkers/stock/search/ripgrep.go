@@ -50,7 +50,7 @@ func ripgrep(c *pdk.Call) {
 	} else {
 		q.report(c)
 	}
-	if c.Has("--files", "-l", "--files-without-match") && c.Only(ripgrepSelecting...) && (!q.stdin || q.implied) {
+	if c.Has("--files", "-l", "--files-without-match") && c.Only(ripgrepSelecting...) && q.searchesFiles() {
 		q.printNames(c)
 	}
 }
@@ -59,7 +59,8 @@ func ripgrep(c *pdk.Call) {
 // ignore the pattern's case. A capital after a backslash does not count.
 func foldsWhenSmart(pattern string) bool {
 	for i := range len(pattern) {
-		if pattern[i] >= 'A' && pattern[i] <= 'Z' && (i == 0 || pattern[i-1] != '\\') {
+		isEscaped := i > 0 && pattern[i-1] == '\\'
+		if 'A' <= pattern[i] && pattern[i] <= 'Z' && !isEscaped {
 			return false
 		}
 	}
@@ -127,7 +128,7 @@ func silverSearcher(c *pdk.Call) {
 	q, _ := newQuery(c, &pdk.Filter{SkipHidden: !c.Has("--hidden", "-u"), Follow: c.Has("-f")})
 	q.quiet = c.Has("-l", "-L", "-c")
 	q.report(c)
-	if c.Has("-l") && c.Only("-l", "-0", "-i", "-s", "-S", "-w", "-Q", "-G", "--hidden", "--ignore", "--ignore-dir") && (!q.stdin || q.implied) {
+	if c.Has("-l") && c.Only("-l", "-0", "-i", "-s", "-S", "-w", "-Q", "-G", "--hidden", "--ignore", "--ignore-dir") && q.searchesFiles() {
 		q.printNames(c)
 		c.Prints.Bare = true
 	}

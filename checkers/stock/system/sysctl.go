@@ -3,6 +3,7 @@ package system
 import (
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
@@ -12,7 +13,7 @@ func sysctl(c *pdk.Call) {
 		switch {
 		case strings.Contains(name, "="):
 			c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("write"), Danger: pdk.Medium, Phrase: "changes a setting of the kernel"})
-		case !pdk.Known(name) || strings.Contains(name, "/") || strings.Contains(name, "..") || strings.Contains(name, "procargs"):
+		case !pdk.Known(name) || has.Part(name, "/", "..", "procargs"):
 			c.NotUnderstood("the setting " + name)
 		}
 	}

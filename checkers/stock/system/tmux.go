@@ -35,7 +35,8 @@ func isPlainFormat(arg string) bool {
 	for _, rest := range strings.Split(arg, "#")[1:] {
 		name, _, closed := strings.Cut(rest, "}")
 		name, braced := strings.CutPrefix(name, "{")
-		isVariable := braced && closed && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_") == "" && !pdk.SecretName(name)
+		isTmuxName := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_") == "" && !pdk.SecretName(name)
+		isVariable := braced && closed && isTmuxName
 		if isAlias := rest != "" && strings.Contains("DFHIPSTW", rest[:1]); !isVariable && !isAlias {
 			return false
 		}

@@ -29,7 +29,9 @@ func inputLine(c *pdk.Call) (line string, ok bool) {
 
 func cut(c *pdk.Call) {
 	delimiter, field := c.Value("-d"), c.Value("-f")
-	if len(c.Operands) > 0 || len(c.Flags) != 2 || len(delimiter) != 1 || !strings.Contains(" :,|=/.", delimiter) || len(field) != 1 || field < "1" || field > "9" {
+	isPlainDelimiter := len(delimiter) == 1 && strings.Contains(" :,|=/.", delimiter)
+	picksOneField := len(c.Flags) == 2 && is.OneOf(field, "1 2 3 4 5 6 7 8 9")
+	if len(c.Operands) > 0 || !isPlainDelimiter || !picksOneField {
 		return
 	}
 	// BSD pads a count with blanks, so the fields after one are in doubt.
@@ -42,14 +44,16 @@ func cut(c *pdk.Call) {
 }
 
 func headOrTail(c *pdk.Call) {
-	if c.Prints != nil && len(c.Flags) == 1 && len(c.Operands) == 0 && c.Flags[0].Is("-NUM", "-n") && c.Flags[0].Value() == "1" {
+	takesOneLine := len(c.Flags) == 1 && c.Flags[0].Is("-NUM", "-n") && c.Flags[0].Value() == "1"
+	if takesOneLine && c.Prints != nil && len(c.Operands) == 0 {
 		c.Prints.AtMostOne = true
 	}
 }
 
 // tr is followed where it strips the blanks around a count.
 func tr(c *pdk.Call) {
-	if len(c.Flags) == 1 && c.Has("-d") && len(c.Operands) == 1 && (c.Operands[0] == " " || c.Operands[0] == "[:blank:]") {
+	namesBlanks := len(c.Operands) == 1 && (c.Operands[0] == " " || c.Operands[0] == "[:blank:]")
+	if len(c.Flags) == 1 && c.Has("-d") && namesBlanks {
 		if line, ok := inputLine(c); ok && is.Number(line) {
 			report.Line(c, line)
 		}
@@ -73,7 +77,7 @@ func diff(c *pdk.Call) {
 // less runs an argument that starts with a plus as a command.
 func less(c *pdk.Call) {
 	for _, arg := range c.Operands {
-		if command, ok := strings.CutPrefix(arg, "+"); ok && command != "G" && command != "F" && !is.Number(command) {
+		if command, ok := strings.CutPrefix(arg, "+"); ok && !is.OneOf(command, "G F") && !is.Number(command) {
 			c.NotUnderstood("the command " + arg)
 		}
 	}

@@ -26,7 +26,11 @@ func seq(c *pdk.Call) {
 // expr prints a number if it only adds, multiplies and divides numbers.
 func expr(c *pdk.Call) {
 	for i, arg := range c.Operands {
-		if i%2 == 0 && !is.Number(arg) || i%2 == 1 && !slices.Contains([]string{"+", "*", "/", "%"}, arg) {
+		fits := is.Number(arg)
+		if i%2 == 1 {
+			fits = is.OneOf(arg, "+ * / %")
+		}
+		if !fits {
 			return
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
@@ -85,7 +86,7 @@ func readShellOptions(c *pdk.Call, dialect string) shellStart {
 		}
 		return arg
 	}
-	for len(rest) > 0 && (strings.HasPrefix(rest[0], "-") || strings.HasPrefix(rest[0], "+")) {
+	for len(rest) > 0 && has.Prefix(rest[0], "-", "+") {
 		option := next()
 		if option == "-" || option == "--" {
 			break

@@ -28,7 +28,8 @@ func xargs(c *pdk.Call) {
 		}
 	}
 	// In GNU's xargs, a later count of lines or arguments turns replacing off.
-	if !replaces || c.Has("-L", "-l") || c.Has("-n") && !allAre(c.Values("-n"), "1") {
+	hasCount := c.Has("-L", "-l") || c.Has("-n") && !allAre(c.Values("-n"), "1")
+	if !replaces || hasCount {
 		for _, items := range xargsItems(c, pdk.Blanks) {
 			report.Run(c, pdk.Command{Args: insertBatch(c, args), Items: items, Batch: true})
 		}
@@ -70,7 +71,8 @@ func allAre(values []string, spellings ...string) bool {
 func replaceMarker(c *pdk.Call, args []string, marker string) []string {
 	// An unknown number or word could itself hold a marker other than {}.
 	hidden := marker != "{}" && !pdk.Known(strings.Join(args, ""))
-	if hidden || !pdk.Known(marker) || strings.Contains(args[0], marker) || c.Has("-J") || slices.Contains(c.Values("-I"), "") {
+	isOddMarker := !pdk.Known(marker) || c.Has("-J") || slices.Contains(c.Values("-I"), "")
+	if hidden || isOddMarker || strings.Contains(args[0], marker) {
 		c.NotUnderstood("where its input goes in the command")
 	}
 	replaced := slices.Clone(args)

@@ -13,6 +13,7 @@ import (
 
 	"cchost/host/internal/text"
 	"cchost/pdk"
+	"cchost/pdk/gitname"
 )
 
 // An object is what a revision names, past any tags.
@@ -85,22 +86,6 @@ func (s *search) selectParents(name string, onlyItself bool) (sel selection, err
 	return sel, err
 }
 
-// cutPath splits "HEAD:src/a.go". A colon between braces, as in "main@{10:30}", is not the divider.
-func cutPath(name string) (revision, file string, found bool) {
-	depth := 0
-	for i, r := range name {
-		switch {
-		case r == '{':
-			depth++
-		case r == '}' && depth > 0:
-			depth--
-		case r == ':' && depth == 0:
-			return name[:i], name[i+1:], true
-		}
-	}
-	return name, "", false
-}
-
 // fromTop returns the path after a revision's colon as it is stored.
 func (s *search) fromTop(file string) string {
 	if strings.HasPrefix(file, "./") || strings.HasPrefix(file, "../") {
@@ -112,7 +97,7 @@ func (s *search) fromTop(file string) string {
 var revisionSuffix = text.Regexp(`^(.+?)(?:([~^])(\d*)|\^\{(\w*)\})$`)
 
 func (s *search) resolve(name string) (object, error) {
-	revision, file, hasPath := cutPath(name)
+	revision, file, hasPath := gitname.CutPath(name)
 	switch {
 	case !pdk.Known(name), s.replaces(), strings.HasPrefix(name, ":/") && name != ":/", strings.Contains(revision, "^{/"):
 		return object{}, errUnknown

@@ -9,6 +9,7 @@ import (
 
 	"cchost/host/internal/facts/disk"
 	"cchost/pdk"
+	"cchost/pdk/gitname"
 )
 
 // arguments are a query's revisions and operands, looked up.
@@ -90,7 +91,7 @@ func (s *search) readRevision(args *arguments, arg string) error {
 
 // singleFile returns the path in a revision of which nothing can be shown but that one file.
 func (s *search) singleFile(arg string) (string, bool) {
-	revision, file, hasPath := cutPath(arg)
+	revision, file, hasPath := gitname.CutPath(arg)
 	showsFolders := s.View == pdk.Files || s.View == pdk.Changes
 	isPlain := revision != "" && pdk.Within(revision, pdk.RefName) && !strings.Contains(revision, "..") && !strings.Contains(file, ":")
 	if !hasPath || showsFolders || !isPlain || s.isSurelyPath(arg) || s.mayBeTree(revision) {
