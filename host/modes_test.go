@@ -8,14 +8,14 @@ import (
 	"cchost/host"
 	"cchost/host/internal/config"
 	"cchost/host/internal/dev/fixture"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/shell/budget"
 	"cchost/pdk/pack"
 )
 
 // ofClass has a command of each class.
 var ofClass = map[host.Class]string{
 	host.Read: "cat README.md", host.WideRead: "cat ../other/plan.txt", host.Edit: "touch new.txt", host.Task: "git add -A",
-	host.Other: "rm notes.txt", host.Danger: "git reset --hard", host.Catastrophe: "rm -rf ~", host.Failure: strings.Repeat("#", shell.MaxScript+1),
+	host.Other: "rm notes.txt", host.Danger: "git reset --hard", host.Catastrophe: "rm -rf ~", host.Failure: strings.Repeat("#", budget.MaxScript+1),
 }
 
 var allModes = []host.Mode{host.Default, host.AcceptEdits, host.Plan, host.BypassPermissions, host.DontAsk, host.Auto, "yolo"}

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"cchost/host/internal/shell"
+	"cchost/host/internal/shell/builtin"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )
@@ -52,7 +52,7 @@ func New(dir, language, program string) error {
 	case !pack.ValidName(name) || !pack.ValidName(strings.ReplaceAll(strings.ToLower(program), "_", "-")):
 		return errors.New("a checker's name must be lower-case letters, digits and dashes, and its program a plain word")
 	}
-	if shell.IsBuiltin(program) {
+	if builtin.Exists(program) {
 		return fmt.Errorf("%s is a shell builtin, which no checker is asked about; name the program with --program", program)
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {

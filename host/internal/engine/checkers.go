@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"cchost/host/internal/sandbox"
-	"cchost/host/internal/shell"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
 
@@ -16,7 +16,7 @@ const maxCheckingTime = 5 * time.Second
 type Checkers struct {
 	*sandbox.Set
 	// failed saves waiting for a broken checker again and again.
-	failed map[string]*shell.Answer
+	failed map[string]*steps.Answer
 	spent  time.Duration
 }
 
@@ -39,13 +39,13 @@ func (d describer) Effects(program string, args []string) []pdk.Effect {
 	return reply.Effects
 }
 
-// Check implements [shell.Checkers].
-func (c *Checkers) Check(req pdk.Request) *shell.Answer {
+// Check implements [steps.Checkers].
+func (c *Checkers) Check(req pdk.Request) *steps.Answer {
 	checker := c.CheckerOf(req.Program)
 	if answer := c.failed[req.Program]; answer != nil || checker == nil {
 		return answer
 	}
-	answer := &shell.Answer{Checker: checker.Name, Digest: checker.Digest()}
+	answer := &steps.Answer{Checker: checker.Name, Digest: checker.Digest()}
 	if start, loading := time.Now(), c.LoadingTime(); c.spent < maxCheckingTime {
 		_, answer.Reply, answer.Err = c.Set.Check(req)
 		c.spent += max(0, time.Since(start)-(c.LoadingTime()-loading))
@@ -54,7 +54,7 @@ func (c *Checkers) Check(req pdk.Request) *shell.Answer {
 	}
 	if answer.Err != nil {
 		if c.failed == nil {
-			c.failed = map[string]*shell.Answer{}
+			c.failed = map[string]*steps.Answer{}
 		}
 		c.failed[req.Program] = answer
 	}

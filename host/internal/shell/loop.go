@@ -1,66 +1,64 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/host/internal/shell/state"
+	"cchost/host/internal/shell/value"
 )
 
-const (
-	// maxUnrolled is the longest list whose loop is followed pass by pass.
-	maxUnrolled = 64
-	// exactPasses is how often a loop may add to a value before the value is widened.
-	exactPasses = 2
-)
+// exactPasses is how often a loop may add to a value before the value is widened.
+const exactPasses = 2
 
 // A loop gathers the states that leave it.
 type loop struct {
 	*interp
-	exit *state
+	exit *state.Snapshot
 }
 
 // inLoop runs a loop, and takes the breaks and continues that are meant for it.
-func (in *interp) inLoop(run func(*loop)) outcome {
-	outer := in.jumps
-	in.jumps[breaks], in.jumps[continues], in.jumps[leavesLoops] = nil, nil, nil
-	in.Loops = true
-	in.loops++
+func (in *interp) inLoop(run func(*loop)) state.Outcome {
+	outer := in.state.Jumps
+	in.state.Jumps[state.Break], in.state.Jumps[state.Continue], in.state.Jumps[state.LeaveLoops] = nil, nil, nil
+	in.result.Loops = true
+	in.scope.Loops++
 	l := &loop{interp: in}
 	run(l)
-	in.loops--
-	end := in.join(l.exit, in.jumps[breaks], in.jumps[leavesLoops])
-	in.jumps[breaks], in.jumps[continues] = outer[breaks], outer[continues]
-	in.jumps[leavesLoops] = in.join(outer[leavesLoops], in.jumps[leavesLoops])
-	return outcome{end, end}
+	in.scope.Loops--
+	end := in.state.Join(l.exit, in.state.Jumps[state.Break], in.state.Jumps[state.LeaveLoops])
+	in.state.Jumps[state.Break], in.state.Jumps[state.Continue] = outer[state.Break], outer[state.Continue]
+	in.state.Jumps[state.LeaveLoops] = in.state.Join(outer[state.LeaveLoops], in.state.Jumps[state.LeaveLoops])
+	return state.Regardless(end)
 }
 
 // body runs one pass, and returns the state in which the next begins.
-func (l *loop) body(from *state, stmts []*syntax.Stmt) *state {
-	next := l.after(l.conditional(from, stmts...))
-	next = l.join(next, l.jumps[continues], l.jumps[leavesLoops])
-	l.jumps[continues] = nil
+func (l *loop) body(from *state.Snapshot, stmts []*syntax.Stmt) *state.Snapshot {
+	next := l.state.After(l.conditional(from, stmts...))
+	next = l.state.Join(next, l.state.Jumps[state.Continue], l.state.Jumps[state.LeaveLoops])
+	l.state.Jumps[state.Continue] = nil
 	return next
 }
 
 // repeat returns a state that covers start and any number of passes after it.
-func (l *loop) repeat(start *state, pass func() *state) *state {
-	widened := func(name string, old, next variable) variable {
-		v := l.either(name, old, next)
-		if !v.equal(old) && !strings.HasPrefix(name, functionKey) {
-			v.value = l.widen(name, v.value)
+func (l *loop) repeat(start *state.Snapshot, pass func() *state.Snapshot) *state.Snapshot {
+	widened := func(name string, old, next state.Variable) state.Variable {
+		v := l.state.Either(name, old, next)
+		if !v.Equal(old) && !strings.HasPrefix(name, state.FunctionKey) {
+			v.Value = l.holes.Widen(name, v.Value)
 		}
 		return v
 	}
 	for passes := 0; start != nil; passes++ {
-		revision, used := l.revision, l.stdin.used
-		l.st = start
-		combine := l.either
+		revision, used := l.state.Revision, l.scope.Stdin.Used
+		l.state.Current = start
+		combine := l.state.Either
 		if passes >= exactPasses {
 			combine = widened
 		}
-		next := l.joinWith(start, pass(), combine)
-		if next == start && revision == l.revision && used == l.stdin.used {
+		next := l.state.JoinWith(start, pass(), combine)
+		if next == start && revision == l.state.Revision && used == l.scope.Stdin.Used {
 			break
 		}
 		start = next
@@ -68,79 +66,79 @@ func (l *loop) repeat(start *state, pass func() *state) *state {
 	return start
 }
 
-func (in *interp) whileClause(c *syntax.WhileClause) outcome {
+func (in *interp) whileClause(c *syntax.WhileClause) state.Outcome {
 	return in.inLoop(func(l *loop) {
-		l.repeat(in.st, func() *state {
+		l.repeat(in.state.Current, func() *state.Snapshot {
 			condition := in.stmts(c.Cond)
 			if c.Until {
-				condition.ok, condition.fail = condition.fail, condition.ok
+				condition.OK, condition.Fail = condition.Fail, condition.OK
 			}
-			l.exit = in.join(l.exit, condition.fail)
-			if in.stdout != nil { // a reader sees the output of a loop that never ends
-				l.exit = in.join(l.exit, condition.ok)
+			l.exit = in.state.Join(l.exit, condition.Fail)
+			if in.scope.Stdout != nil { // a reader sees the output of a loop that never ends
+				l.exit = in.state.Join(l.exit, condition.OK)
 			}
-			return l.body(condition.ok, c.Do)
+			return l.body(condition.OK, c.Do)
 		})
 	})
 }
 
-func (in *interp) forClause(c *syntax.ForClause) outcome {
+func (in *interp) forClause(c *syntax.ForClause) state.Outcome {
 	words, ok := c.Loop.(*syntax.WordIter)
 	if !ok {
 		return in.arithmeticLoop(c, c.Loop.(*syntax.CStyleLoop))
 	}
 	if c.Select {
-		in.unknown(words, "select")
+		in.record.Unknown(words, "select")
 	}
-	items := in.get(positionals)
+	items := in.state.Get(state.ArgsKey)
 	if words.InPos.IsValid() {
-		items = in.words(words, words.Items)
+		items = in.expand.Words(words, words.Items)
 	}
 	if len(items) == 1 && len(items[0]) == 0 {
 		in.inLoop(func(l *loop) { l.body(nil, c.Do) })
 	}
-	return in.branches(len(items), func(i int) outcome {
+	return in.state.Branches(len(items), func(i int) state.Outcome {
 		return in.inLoop(func(l *loop) { l.iterate(words.Name, items[i], c.Do) })
 	})
 }
 
-func (l *loop) iterate(name *syntax.Lit, items list, body []*syntax.Stmt) {
-	pass := func(item value) *state {
-		l.assign(name, name.Value, item)
-		return l.body(l.st, body)
+func (l *loop) iterate(name *syntax.Lit, items value.List, body []*syntax.Stmt) {
+	pass := func(item value.Set) *state.Snapshot {
+		l.expand.Assign(name, name.Value, item)
+		return l.body(l.state.Current, body)
 	}
-	at := l.st
-	if len(items) > maxUnrolled {
-		count := anyNumber
-		if slices.ContainsFunc(items, func(f field) bool { return f.count != anyNumber }) {
-			count = oneOrMore
+	at := l.state.Current
+	if len(items) > value.MaxUnrolled {
+		count := value.AnyNumber
+		if !items.MayBeEmpty() {
+			count = value.OneOrMore
 		}
-		items = list{{l.oneOf(name, items.texts()), count}}
+		items = value.List{{Text: l.holes.OneOf(name, items.Texts()), Count: count}}
 	}
 	for _, item := range items {
-		if at != nil && item.count != anyNumber {
-			l.st = at
-			at = pass(scalar(item.text))
+		if at != nil && item.Count != value.AnyNumber {
+			l.state.Current = at
+			at = pass(value.Scalar(item.Text))
 		}
-		if item.count != one {
-			at = l.repeat(at, func() *state { return pass(scalar(item.text)) })
+		if item.Count != value.One {
+			at = l.repeat(at, func() *state.Snapshot { return pass(value.Scalar(item.Text)) })
 		}
 	}
 	l.exit = at
 }
 
-func (in *interp) arithmeticLoop(c *syntax.ForClause, header *syntax.CStyleLoop) outcome {
-	in.notPOSIX(header)
-	in.arithmeticCommand(header, header.Init)
+func (in *interp) arithmeticLoop(c *syntax.ForClause, header *syntax.CStyleLoop) state.Outcome {
+	in.record.NotPOSIX(header)
+	in.expand.ArithmeticCommand(header, header.Init)
 	return in.inLoop(func(l *loop) {
-		l.repeat(in.st, func() *state {
-			in.arithmeticCommand(header, header.Cond)
-			l.exit = in.join(l.exit, in.st)
-			return in.from(l.body(in.st, c.Do), func() outcome {
-				l.exit = in.join(l.exit, in.st) // an error ends the loop
-				in.arithmeticCommand(header, header.Post)
-				return in.done()
-			}).ok
+		l.repeat(in.state.Current, func() *state.Snapshot {
+			in.expand.ArithmeticCommand(header, header.Cond)
+			l.exit = in.state.Join(l.exit, in.state.Current)
+			return in.state.RunFrom(l.body(in.state.Current, c.Do), func() state.Outcome {
+				l.exit = in.state.Join(l.exit, in.state.Current) // an error ends the loop
+				in.expand.ArithmeticCommand(header, header.Post)
+				return in.state.Done()
+			}).OK
 		})
 	})
 }

@@ -1,20 +1,20 @@
 package shell
 
 import (
-	"slices"
-
-	"cchost/host/internal/steps"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/host/internal/shell/match"
+	"cchost/host/internal/shell/parse"
+	"cchost/host/internal/steps"
 )
 
 // order returns the order of the analysed command's steps.
 func (a *Analysis) order() steps.Order {
-	o := orderer{script: a.command, slots: steps.Order{}, uses: map[string]int{}}
-	if a.command == nil || a.command.flaw != nil {
+	o := orderer{Script: a.command, slots: steps.Order{}, uses: map[string]int{}}
+	if a.command == nil || a.command.Err != nil {
 		return nil
 	}
-	for _, stmt := range a.command.stmts {
+	for _, stmt := range a.command.Stmts {
 		o.run++
 		o.list(stmt)
 	}
@@ -33,7 +33,7 @@ func (a *Analysis) order() steps.Order {
 }
 
 type orderer struct {
-	*script
+	*parse.Script
 	turn, run int
 	slots     steps.Order
 	uses      map[string]int
@@ -61,14 +61,14 @@ func (o *orderer) pipeline(stmt *syntax.Stmt, decisive bool) {
 	decisive = decisive && !stmt.Negated
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
-		text := o.source(cmd)
+		text := o.Source(cmd)
 		if o.uses[text]++; o.uses[text] == 1 {
 			o.slots[text] = steps.Slot{Turn: o.turn, Run: o.run, Decisive: decisive}
 		} else {
 			delete(o.slots, text)
 		}
 	case *syntax.BinaryCmd:
-		if slices.Contains([]syntax.BinCmdOperator{syntax.Pipe, syntax.PipeAll}, cmd.Op) {
+		if match.OneOf(cmd.Op, syntax.Pipe, syntax.PipeAll) {
 			o.pipeline(cmd.X, false)
 			o.pipeline(cmd.Y, decisive)
 		}

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/host/internal/shell/budget"
+	"cchost/host/internal/shell/parse"
 )
 
 // An Outline is the top-level statements of a script, for comparing it with another.
@@ -28,11 +31,8 @@ type Statement struct {
 
 // OutlineOf parses a script. It fails unless all of it is shell.
 func OutlineOf(text string) (outline Outline, err error) {
-	a := &Analysis{}
-	func() {
-		defer a.stopAtLimit()
-		a.command = (&interp{Analysis: a}).parse(text, false)
-	}()
+	a, work := &Analysis{}, &budget.Meter{}
+	a.Err = work.Run(func() { a.command = (&parse.Parser{Budget: work}).Parse(text, false) })
 	return a.Outline()
 }
 
@@ -41,12 +41,12 @@ func (a *Analysis) Outline() (Outline, error) {
 	s := a.command
 	if s == nil || a.Err != nil {
 		return Outline{}, errors.Join(errors.New("it was not analysed"), a.Err)
-	} else if s.flaw != nil {
-		return Outline{}, s.flaw
+	} else if s.Err != nil {
+		return Outline{}, s.Err
 	}
-	outline, end := Outline{Text: s.text, Doubtful: len(s.doubts) > 0}, uint(0)
-	for _, stmt := range s.stmts {
-		text := s.source(stmt)
+	outline, end := Outline{Text: s.Text, Doubtful: len(s.Doubts) > 0}, uint(0)
+	for _, stmt := range s.Stmts {
+		text := s.Source(stmt)
 		if stmt.Semicolon.IsValid() {
 			text = strings.TrimRight(strings.TrimSuffix(text, ";"), " \t")
 		}

@@ -4,27 +4,42 @@
 // which holes (see [pdk.Hole]) stand for text that is not known. Both sides of
 // every branch run, and loops run until nothing changes. Each program goes to
 // its checker; whatever is not modelled becomes a step with an unknown effect.
+//
+// This package walks the tree: script.go, statement.go, loop.go, call.go (simple commands and functions),
+// redirect.go and subshell.go (pipelines, jobs and substitutions too). outline.go, order.go and assigned.go
+// answer questions about the syntax afterwards. The packages beneath it do the rest, and each imports only earlier ones:
+//
+//	match    short forms of long conditions
+//	budget   the limits on work and nesting
+//	parse    parsing, and where real shells disagree with the parser
+//	value    values and holes
+//	state    variables, streams, branches and jumps
+//	record   the steps
+//	files    the names that a hole may stand for
+//	input    standard input
+//	expand   words, assignments and arithmetic
+//	program  programs, through their checkers
+//	builtin  builtins
 package shell
 
 import (
-	"cmp"
-	"fmt"
 	"path"
-	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/shell/budget"
+	"cchost/host/internal/shell/builtin"
+	"cchost/host/internal/shell/expand"
+	"cchost/host/internal/shell/files"
+	"cchost/host/internal/shell/input"
+	"cchost/host/internal/shell/parse"
+	"cchost/host/internal/shell/program"
+	"cchost/host/internal/shell/record"
+	"cchost/host/internal/shell/state"
+	"cchost/host/internal/shell/value"
 	"cchost/host/internal/steps"
 	"cchost/pdk"
-)
-
-// Limits of one analysis.
-const (
-	MaxScript = 4 << 20
-	maxSteps  = 10_000
-	maxWork   = 1_500_000
-	maxDepth  = 1000
 )
 
 // Config is what is believed about the shell that will run a command.
@@ -32,202 +47,114 @@ type Config struct {
 	Dir, Home, TmpDir, User, Shell string
 	// CDPath says that cd may search other folders.
 	CDPath   bool
-	Checkers Checkers
-	Index    *disk.Index
-	// Files has what was looked up for this call so far.
+	Checkers steps.Checkers
+	// Index and Files answer the questions about the disk. Files has what was looked up for this call so far.
+	Index *disk.Index
 	Files disk.Resolver
-}
-
-// Checkers says what programs do.
-type Checkers interface {
-	// Check returns nil for a program that has no checker.
-	Check(pdk.Request) *Answer
-}
-
-// An Answer is a checker's reply, or its failure.
-type Answer struct {
-	Checker, Digest string
-	Reply           *pdk.Reply
-	Err             error
 }
 
 // An Analysis is the steps of a command, and its syntax.
 type Analysis struct {
 	steps.Analysis
-	command *script
-}
-
-type (
-	// Step is [steps.Step].
-	Step = steps.Step
-	// Origin is [steps.Origin].
-	Origin = steps.Origin
-	// Tree is [steps.Tree].
-	Tree = steps.Tree
-)
-
-// limitError unwinds the interpreter.
-type limitError struct{ error }
-
-func overLimit(format string, args ...any) {
-	panic(limitError{fmt.Errorf(format, args...)})
-}
-
-// refuse is for an expansion that would keep the shell itself busy. The analysis goes on, since worse may follow.
-func (in *interp) refuse(limit error) { in.Err = cmp.Or(in.Err, limit) }
-
-// A dialect is one real shell's reading of a script.
-type dialect int
-
-const (
-	bash dialect = iota
-	zsh
-	posix
-)
-
-// dialects returns every reading that a shell of that name could have.
-func dialects(shell string) []dialect {
-	switch path.Base(shell) {
-	case "bash":
-		return []dialect{bash}
-	case "zsh":
-		return []dialect{zsh}
-	case "sh":
-		return []dialect{bash, posix}
-	}
-	return []dialect{bash, zsh}
-}
-
-// interp is the state of one analysis.
-type interp struct {
-	Config
-	*Analysis
-	context
-
-	st    *state
-	jumps jumps
-
-	holes     map[holeKey]pdk.Hole
-	steps     map[stepKey]*Step
-	scripts   map[string]*script
-	functions []*function
-	// functionIndex finds a definition in functions.
-	functionIndex map[*syntax.FuncDecl]int
-	// trail lists steps as they are reached, with repeats.
-	trail []*Step
-	// receivers are the inputs of the current statement's >(...) commands.
-	receivers []string
-	// openFiles are the redirects of exec, which may get the output of any later step.
-	openFiles []*Step
-
-	// usedNames says that the names of files were followed one by one, which createsFiles forbids.
-	usedNames, createsFiles bool
-
-	// unexported has the names that were assigned without an export, and that could be a program's.
-	unexported map[string]bool
-	// jobs holds the steps of what the current shell has put in the background.
-	jobs [][]*Step
-	failures
-	learned
-	// revision counts the changes of what is learned, so that loops run again.
-	revision int
-
-	work, depth int
-	globber     disk.Globber
-}
-
-// learned holds the facts that are true from the moment that any path makes them so.
-type learned struct {
-	tracing, strict, filesChanged, madeFolders bool
-	nullglob, globstar, trapsErrors            bool
-	descriptors                                map[string]access
-}
-
-// context is what a construct sets for its inner commands, and puts back after them.
-type context struct {
-	script  *script
-	dialect dialect
-	remote  bool
-	timed   bool
-	// guessing is set within [interp.mayRun].
-	guessing bool
-	// refining is set within one of [interp.plainerCalls].
-	refining bool
-	parent   *Step
-	// given is the argument list of which the current program's arguments are a sample.
-	given list
-	stdin *stream
-	// stdout is nil unless the output is used.
-	stdout *sink
-	frame  *frame
-	traps  *traps
-	// loops counts the loops that a break can leave; forks and conditions count
-	// the enclosing concurrent and conditional constructs.
-	loops, forks, conditions int
+	command *parse.Script
 }
 
 // Analyze interprets command.
 func Analyze(command string, config Config) *Analysis {
-	in := analyze(command, config, false)
-	if in.usedNames && (in.Err != nil || slices.ContainsFunc(in.Steps, createsFiles)) {
-		in = analyze(command, config, true)
+	in := newInterp(config)
+	a := in.analyze(command)
+	if in.files.UsedNames && (a.Err != nil || record.AnyCreatesFiles(a.Steps)) {
+		in = newInterp(config)
+		in.files.NamesMayChange = true
+		a = in.analyze(command)
 	}
-	in.Order = in.order
-	in.markAssigned()
-	return in.Analysis
+	a.Order = a.order
+	a.markAssigned()
+	return a
 }
 
-func analyze(command string, config Config, createsFiles bool) (in *interp) {
+// An interp walks the syntax of one command, and owns the parts that do the rest.
+type interp struct {
+	budget   budget.Meter
+	parser   parse.Parser
+	holes    value.Holes
+	scope    state.Scope
+	state    state.Tracker
+	record   record.Recorder
+	files    files.View
+	input    input.Reader
+	expand   expand.Expander
+	programs program.Runner
+	builtins builtin.Runner
+	result   *Analysis
+
+	functions []*function
+	// functionIndex finds a definition in functions.
+	functionIndex map[*syntax.FuncDecl]int
+	// receivers are the inputs of the current statement's >(...) commands.
+	receivers []string
+	// jobs holds the steps of what the current shell has put in the background.
+	jobs [][]*steps.Step
+	// substitutionFailed says that the last $(...) has surely failed.
+	substitutionFailed bool
+	// guessing is set within [interp.JudgeCode].
+	guessing bool
+}
+
+func newInterp(c Config) *interp {
 	const fewSteps = 4
-	in = &interp{
-		Config: config, Analysis: &Analysis{Analysis: steps.Analysis{Steps: make([]*Step, 0, fewSteps)}}, createsFiles: createsFiles,
-		st: startIn(scalar(config.Dir)), trail: make([]*Step, 0, fewSteps), steps: map[stepKey]*Step{},
+	in := &interp{result: &Analysis{Analysis: steps.Analysis{Steps: make([]*steps.Step, 0, fewSteps)}}}
+	meter, holes, scope, tracker, result := &in.budget, &in.holes, &in.scope, &in.state, &in.result.Analysis
+	start := state.Start{Dir: c.Dir, Home: c.Home, TmpDir: c.TmpDir, User: c.User, Shell: c.Shell, CDPath: c.CDPath}
+
+	in.parser = parse.Parser{Budget: meter}
+	in.holes = value.Holes{HoleTable: &result.HoleTable, Budget: meter, Label: in.label}
+	in.scope = state.Scope{Stdin: &state.Stream{Texts: []string{pdk.Any}}}
+	in.state = state.Tracker{Budget: meter, Holes: holes, Scope: scope, Start: start, Current: state.StartIn(value.Scalar(c.Dir))}
+	in.record = record.Recorder{Budget: meter, Holes: holes, Scope: scope, State: tracker, Result: result, Trail: make([]*steps.Step, 0, fewSteps)}
+	in.files = files.View{Budget: meter, Holes: holes, Scope: scope, Learned: &tracker.Learned, Result: result, Disk: c.Files, Index: c.Index}
+	in.input = input.Reader{Budget: meter, Holes: holes, Scope: scope, Files: &in.files}
+	in.expand = expand.Expander{Budget: meter, Holes: holes, Scope: scope, State: tracker, Record: &in.record, Files: &in.files, Result: result, Shell: in}
+	in.programs = program.Runner{
+		Budget: meter, Holes: holes, Scope: scope, State: tracker, Record: &in.record, Files: &in.files,
+		Input: &in.input, Checkers: c.Checkers, Shell: in,
 	}
-	defer in.stopAtLimit()
-	in.stdin = &stream{texts: []string{pdk.Any}}
-	shell := config.Shell
+	in.builtins = builtin.Runner{
+		Budget: meter, Holes: holes, Scope: scope, State: tracker, Record: &in.record, Files: &in.files,
+		Input: &in.input, Parser: &in.parser, Expand: &in.expand, Programs: &in.programs, Shell: in,
+	}
+	return in
+}
+
+func (in *interp) analyze(command string) *Analysis {
+	shell := in.state.Start.Shell
 	if path.Base(shell) == "sh" {
 		shell = "" // agents replace it with bash or zsh
 	}
-	in.Analysis.command = in.parse(command, false)
-	in.runShell(in.Analysis.command, shell)
-	in.tryFailures(shell)
-	return in
+	in.result.Err = in.budget.Run(func() {
+		in.result.command = in.parser.Parse(command, false)
+		in.runShell(in.result.command, shell)
+		in.programs.EachFailure(func(blamed *steps.Step) { in.supposeFailure(shell, blamed) })
+	})
+	return in.result
 }
 
-// stopAtLimit, when deferred, turns [overLimit] into the analysis's error.
-func (a *Analysis) stopAtLimit() {
-	if r := recover(); r != nil {
-		limit, ok := r.(limitError)
-		if !ok {
-			panic(r)
+// label names a hole after the syntax or the variable that yields it.
+func (in *interp) label(site any) string {
+	const longest = 40
+	switch site := site.(type) {
+	case string:
+		if state.IsVariable(site) {
+			return "$" + site
 		}
-		a.Err = limit.error
+	case *syntax.CallExpr:
+		if text := in.scope.Script.Source(site); len(text) <= longest {
+			return "$(" + text + ")"
+		}
+	case syntax.WordPart, *syntax.Word:
+		if text := in.scope.Script.Source(site.(syntax.Node)); len(text) <= longest {
+			return text
+		}
 	}
-}
-
-// spend bounds the time and memory of an analysis.
-func (in *interp) spend(work int) {
-	if in.work += work; in.work > maxWork {
-		overLimit("the command is too complex to analyse")
-	}
-}
-
-// descend counts a level of nesting, as in: defer in.descend().ascend()
-func (in *interp) descend() *interp {
-	if in.depth++; in.depth > maxDepth {
-		overLimit("the command nests more than %d levels deep", maxDepth)
-	}
-	in.spend(1)
-	return in
-}
-
-func (in *interp) ascend() { in.depth-- }
-
-// learn sets one of the facts that hold from then on.
-func (in *interp) learn(fact *bool) {
-	if !*fact {
-		*fact = true
-		in.revision++
-	}
+	return steps.Anonymous.Label
 }

@@ -9,6 +9,7 @@ import (
 	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/shell"
+	"cchost/host/internal/shell/budget"
 	"cchost/host/internal/steps"
 	"cchost/pdk"
 )
@@ -16,12 +17,12 @@ import (
 // anyProgram takes every program for one that touches nothing, but for "sh", which runs its second argument.
 type anyProgram struct{}
 
-func (anyProgram) Check(req pdk.Request) *shell.Answer {
+func (anyProgram) Check(req pdk.Request) *steps.Answer {
 	effect := pdk.Effect{Kind: pdk.Compute}
 	if req.Program == "sh" && len(req.Args) > 1 {
 		effect = pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "sh", Script: req.Args[1], Args: req.Args[2:]}}
 	}
-	return &shell.Answer{Reply: &pdk.Reply{Effects: []pdk.Effect{effect}}}
+	return &steps.Answer{Reply: &pdk.Reply{Effects: []pdk.Effect{effect}}}
 }
 
 func analyze(dir, dialect, script string) *shell.Analysis {
@@ -100,7 +101,7 @@ func TestLongScripts(t *testing.T) {
 }
 
 var hostile = map[string]string{
-	"long":              "echo " + strings.Repeat("a", shell.MaxScript),
+	"long":              "echo " + strings.Repeat("a", budget.MaxScript),
 	"subshells":         strings.Repeat("( ", 400_000),
 	"substitutions":     strings.Repeat("$(", 400_000),
 	"arithmetic":        "echo $((" + strings.Repeat("(", 900_000),

@@ -4,91 +4,79 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/host/internal/shell/state"
+	"cchost/host/internal/shell/value"
 )
 
-// from runs a command from the given state. Code that seems unreachable is
-// judged all the same, and leads nowhere.
-func (in *interp) from(s *state, run func() outcome) outcome {
-	if s == nil && in.supposing() {
-		return outcome{}
-	} else if s == nil {
-		live, pending := in.st, in.jumps
-		run()
-		in.st, in.jumps = live, pending
-		return outcome{}
-	}
-	in.st = s
-	return run()
-}
-
-func (in *interp) stmts(stmts []*syntax.Stmt) outcome {
-	result := outcome{ok: in.st}
+func (in *interp) stmts(stmts []*syntax.Stmt) state.Outcome {
+	result := state.Outcome{OK: in.state.Current}
 	for _, stmt := range stmts {
-		result = in.from(in.after(result), func() outcome { return in.stmt(stmt) })
+		result = in.state.RunFrom(in.state.After(result), func() state.Outcome { return in.stmt(stmt) })
 	}
 	return result
 }
 
 // conditional runs statements that may be skipped.
-func (in *interp) conditional(s *state, stmts ...*syntax.Stmt) outcome {
-	in.conditions++
-	result := in.from(s, func() outcome { return in.stmts(stmts) })
-	in.conditions--
+func (in *interp) conditional(s *state.Snapshot, stmts ...*syntax.Stmt) state.Outcome {
+	in.scope.Conditions++
+	result := in.state.RunFrom(s, func() state.Outcome { return in.stmts(stmts) })
+	in.scope.Conditions--
 	return result
 }
 
-func (in *interp) stmt(s *syntax.Stmt) outcome {
-	defer in.descend().ascend()
-	dirs := in.get(cwd)
-	return in.branches(len(dirs), func(i int) outcome {
+func (in *interp) stmt(s *syntax.Stmt) state.Outcome {
+	defer in.budget.Descend().Ascend()
+	dirs := in.state.Get(state.DirKey)
+	return in.state.Branches(len(dirs), func(i int) state.Outcome {
 		if len(dirs) > 1 {
-			in.set(cwd, dirs[i:i+1])
+			in.state.Set(state.DirKey, dirs[i:i+1])
 		}
-		in.traps.watch(in)
+		in.state.WatchTraps()
 		if s.Background {
 			return in.background(s)
 		}
 		result := in.foreground(s)
-		in.traps.watchError(in, result.fail)
+		in.state.WatchErrorTraps(result.Fail)
 		return result
 	})
 }
 
-func (in *interp) foreground(s *syntax.Stmt) (result outcome) {
-	firstStep, firstReceiver := len(in.trail), len(in.receivers)
+func (in *interp) foreground(s *syntax.Stmt) (result state.Outcome) {
+	firstStep, firstReceiver := len(in.record.Trail), len(in.receivers)
 	if call, ok := s.Cmd.(*syntax.CallExpr); ok {
 		result = in.call(s, call)
 	} else {
-		result = in.redirected(s, func() outcome { return in.command(s) })
+		result = in.redirected(s, func() state.Outcome { return in.command(s) })
 	}
 	for _, receiver := range in.receivers[firstReceiver:] {
-		in.printedBy(receiver, in.trail[firstStep:]...)
+		in.holes.MarkPrinted(receiver, in.record.Trail[firstStep:]...)
 	}
 	in.receivers = in.receivers[:firstReceiver]
 	// Agents' wrappers can turn errexit off, so it is never relied on to stop a script.
-	if in.strict && in.stdout != nil {
-		in.jumps[exits] = in.join(in.jumps[exits], result.fail)
+	if in.state.Strict && in.scope.Stdout != nil {
+		in.state.JumpFrom(state.Exit, result.Fail)
 	}
 	if s.Negated {
-		result.ok, result.fail = result.fail, result.ok
+		result.OK, result.Fail = result.Fail, result.OK
 	}
 	return result
 }
 
-func (in *interp) command(s *syntax.Stmt) outcome {
+func (in *interp) command(s *syntax.Stmt) state.Outcome {
 	switch c := s.Cmd.(type) {
 	case nil:
-		if in.dialect == zsh { // it runs cat or a pager
-			in.garble()
-			in.consume(usedBytes)
-			if slices.ContainsFunc(s.Redirs, isInput) || !unset.covers(in.get(functionKey+"cat")) {
-				in.unknown(s, "a redirect with no command, for which zsh runs cat or a pager")
+		if in.scope.IsZsh() { // it runs cat or a pager
+			in.scope.Stdout.MarkIncomplete()
+			in.scope.Stdin.Consume(state.UsedBytes)
+			if slices.ContainsFunc(s.Redirs, isInput) || !value.Unset.Covers(in.state.Get(state.FunctionKey+"cat")) {
+				in.record.Unknown(s, "a redirect with no command, for which zsh runs cat or a pager")
 			}
 		}
 	case *syntax.Block:
 		return in.stmts(c.Stmts)
 	case *syntax.Subshell:
-		in.inSubshell(func() outcome { return in.stmts(c.Stmts) })
+		in.InSubshell(func() state.Outcome { return in.stmts(c.Stmts) })
 	case *syntax.BinaryCmd:
 		return in.binary(c)
 	case *syntax.IfClause:
@@ -102,97 +90,89 @@ func (in *interp) command(s *syntax.Stmt) outcome {
 	case *syntax.FuncDecl:
 		return in.define(c)
 	case *syntax.DeclClause:
-		return in.declClause(c)
+		return in.builtins.DeclClause(c)
 	case *syntax.TestClause:
-		in.notPOSIX(c)
-		in.testExpr(c, c.X)
-		return in.afterTest(in.emptyTestExpr(c.X))
+		return in.builtins.TestClause(c)
 	case *syntax.ArithmCmd:
-		in.notPOSIX(c)
-		in.arithmeticCommand(c, c.X)
+		in.record.NotPOSIX(c)
+		in.expand.ArithmeticCommand(c, c.X)
 	case *syntax.LetClause:
-		return in.let(c)
+		return in.builtins.Let(c)
 	case *syntax.TimeClause:
 		return in.timeClause(c)
 	case *syntax.CoprocClause:
-		in.unknown(c, "a coprocess")
-		in.concurrently(func() outcome { return in.stmt(c.Stmt) })
+		in.record.Unknown(c, "a coprocess")
+		in.concurrently(func() state.Outcome { return in.stmt(c.Stmt) })
 	default:
-		in.unknown(s, "this kind of command")
+		in.record.Unknown(s, "this kind of command")
 	}
-	return in.done()
+	return in.state.Done()
 }
 
-// notPOSIX refuses syntax that a plain sh reads as something else.
-func (in *interp) notPOSIX(site syntax.Node) {
-	if in.dialect == posix {
-		in.unknown(site, "bash's syntax in a script for sh")
-	}
-}
-
-func (in *interp) timeClause(c *syntax.TimeClause) outcome {
-	in.notPOSIX(c)
+func (in *interp) timeClause(c *syntax.TimeClause) state.Outcome {
+	in.record.NotPOSIX(c)
 	if c.Stmt == nil {
-		return in.done()
+		return in.state.Done()
 	}
 	// In these places the word is not the keyword, and runs a program even if the next is a function or an assignment.
 	call, _ := c.Stmt.Cmd.(*syntax.CallExpr)
-	if in.timed || in.stdin.pipe && (len(in.functions) > 0 || call != nil && len(call.Assigns) > 0) {
-		in.unknown(c, "time inside a pipeline or another time")
+	needsShell := len(in.functions) > 0 || call != nil && len(call.Assigns) > 0
+	if in.scope.Timed || in.scope.Stdin.Pipe && needsShell {
+		in.record.Unknown(c, "time inside a pipeline or another time")
 	}
-	entry := in.done() // the command may run in a subshell
-	in.timed = true
+	entry := in.state.Done() // the command may run in a subshell
+	in.scope.Timed = true
 	result := in.stmt(c.Stmt)
-	in.timed = false
-	return in.merge(entry, result)
+	in.scope.Timed = false
+	return in.state.Merge(entry, result)
 }
 
-func (in *interp) binary(c *syntax.BinaryCmd) outcome {
+func (in *interp) binary(c *syntax.BinaryCmd) state.Outcome {
 	if c.Op != syntax.AndStmt && c.Op != syntax.OrStmt {
 		return in.pipeline(c)
 	}
-	in.ascend() // a long list is a deep tree, but no nesting
+	in.budget.Ascend() // a long list is a deep tree, but no nesting
 	left := in.stmt(c.X)
-	in.descend()
+	in.budget.Descend()
 	if c.Op == syntax.AndStmt {
-		return in.merge(outcome{fail: left.fail}, in.conditional(left.ok, c.Y))
+		return in.state.Merge(state.Outcome{Fail: left.Fail}, in.conditional(left.OK, c.Y))
 	}
-	return in.merge(outcome{ok: left.ok}, in.conditional(left.fail, c.Y))
+	return in.state.Merge(state.Outcome{OK: left.OK}, in.conditional(left.Fail, c.Y))
 }
 
-func (in *interp) ifClause(c *syntax.IfClause) outcome {
+func (in *interp) ifClause(c *syntax.IfClause) state.Outcome {
 	if len(c.Cond) == 0 {
-		return in.conditional(in.st, c.Then...)
+		return in.conditional(in.state.Current, c.Then...)
 	}
 	condition := in.stmts(c.Cond)
-	result := in.conditional(condition.ok, c.Then...)
+	result := in.conditional(condition.OK, c.Then...)
 	if c.Else == nil {
-		return in.merge(result, outcome{ok: condition.fail})
+		return in.state.Merge(result, state.Outcome{OK: condition.Fail})
 	}
-	defer in.descend().ascend()
-	return in.merge(result, in.from(condition.fail, func() outcome { return in.ifClause(c.Else) }))
+	defer in.budget.Descend().Ascend()
+	return in.state.Merge(result, in.state.RunFrom(condition.Fail, func() state.Outcome { return in.ifClause(c.Else) }))
 }
 
-func (in *interp) caseClause(c *syntax.CaseClause) outcome {
-	in.show(c.Word, in.text(c.Word)...)
-	var result outcome
-	untested, fallsThrough, exhaustive := in.st, (*state)(nil), false
+func (in *interp) caseClause(c *syntax.CaseClause) state.Outcome {
+	in.record.Disclosure(c.Word, in.expand.Text(c.Word)...)
+	var result state.Outcome
+	untested, fallsThrough, exhaustive := in.state.Current, (*state.Snapshot)(nil), false
 	for _, item := range c.Items {
-		in.st = untested
+		in.state.Current = untested
 		for _, pattern := range item.Patterns {
-			in.show(pattern, in.text(pattern)...)
+			in.record.Disclosure(pattern, in.expand.Text(pattern)...)
 			exhaustive = exhaustive || pattern.Lit() == "*" && item.Op == syntax.Break
 		}
-		untested = in.st
-		body := in.conditional(in.join(untested, fallsThrough), item.Stmts...)
-		result, fallsThrough = in.merge(result, body), nil
+		untested = in.state.Current
+		body := in.conditional(in.state.Join(untested, fallsThrough), item.Stmts...)
+		result, fallsThrough = in.state.Merge(result, body), nil
 		if item.Op != syntax.Break {
-			fallsThrough = in.after(body)
-			untested = in.join(untested, fallsThrough)
+			fallsThrough = in.state.After(body)
+			untested = in.state.Join(untested, fallsThrough)
 		}
 	}
 	if !exhaustive {
-		result.ok = in.join(result.ok, untested)
+		result.OK = in.state.Join(result.OK, untested)
 	}
 	return result
 }

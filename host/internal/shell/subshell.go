@@ -1,76 +1,203 @@
 package shell
 
 import (
+	"runtime"
+	"slices"
+	"strings"
+
 	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/host/internal/shell/match"
+	"cchost/host/internal/shell/program"
+	"cchost/host/internal/shell/record"
+	"cchost/host/internal/shell/state"
+	"cchost/host/internal/shell/value"
+	"cchost/host/internal/steps"
+	"cchost/pdk"
 )
 
 // subshell runs a command in a copy of the shell, and returns the state in which that ends.
-func (in *interp) subshell(run func() outcome) *state {
-	entry, outer, pending, outerJobs := in.st, in.context, in.jumps, in.jobs
-	in.jumps, in.loops, in.traps, in.jobs = jumps{}, 0, &traps{outer: in.traps}, nil
+func (in *interp) subshell(run func() state.Outcome) *state.Snapshot {
+	entry, outer, pending, outerJobs := in.state.Current, in.scope, in.state.Jumps, in.jobs
+	in.state.Jumps, in.scope.Loops, in.scope.Traps, in.jobs = state.Jumps{}, 0, &state.Traps{Outer: in.scope.Traps}, nil
 	result := run()
-	end := in.join(in.join(in.jumps[:]...), result.ok, result.fail)
+	end := in.state.Join(in.state.Join(in.state.Jumps[:]...), result.OK, result.Fail)
 	in.runTraps(end)
-	if in.jobs != nil && (end == nil || !unset.covers(in.lookupIn(end, running).value)) {
-		in.Jobs = append(in.Jobs, in.jobs...)
+	if in.jobs != nil && (end == nil || !value.Unset.Covers(in.state.LookupIn(end, state.RunningKey).Value)) {
+		in.result.Jobs = append(in.result.Jobs, in.jobs...)
 	}
-	in.st, in.context, in.jumps, in.jobs = entry, outer, pending, outerJobs
+	in.state.Current, in.scope, in.state.Jumps, in.jobs = entry, outer, pending, outerJobs
 	if end == nil {
 		return entry
 	}
 	return end
 }
 
-// inSubshell runs a command of which only the output is left afterwards.
-func (in *interp) inSubshell(run func() outcome) {
-	if end := in.subshell(run); in.stdout != nil {
-		in.set(output, in.lookupIn(end, output).value)
+// InSubshell runs a command of which only the output is left afterwards.
+func (in *interp) InSubshell(run func() state.Outcome) {
+	if end := in.subshell(run); in.scope.Stdout != nil {
+		in.state.Set(state.OutputKey, in.state.LookupIn(end, state.OutputKey).Value)
 	}
 }
 
 // concurrently runs a command that shares input and output with those that follow it, and returns its steps.
-func (in *interp) concurrently(run func() outcome) []*Step {
-	firstStep := len(in.trail)
-	in.garble()
-	in.consume(usedBytes)
-	in.Detaches = true
-	in.forks++
+func (in *interp) concurrently(run func() state.Outcome) []*steps.Step {
+	firstStep := len(in.record.Trail)
+	in.scope.Stdout.MarkIncomplete()
+	in.scope.Stdin.Consume(state.UsedBytes)
+	in.result.Detaches = true
+	in.scope.Forks++
 	in.subshell(run)
-	in.forks--
-	return in.trail[firstStep:]
+	in.scope.Forks--
+	return in.record.Trail[firstStep:]
 }
 
-func (in *interp) background(s *syntax.Stmt) outcome {
-	in.set(running, emptyText)
-	entry := in.st
-	job := in.concurrently(func() outcome { return in.foreground(s) })
+func (in *interp) background(s *syntax.Stmt) state.Outcome {
+	in.state.Set(state.RunningKey, value.EmptyText)
+	entry := in.state.Current
+	job := in.concurrently(func() state.Outcome { return in.foreground(s) })
 	in.jobs = append(in.jobs, job)
 	// zsh puts only the last pipeline of "a && b &" in the background.
-	if list, ok := s.Cmd.(*syntax.BinaryCmd); ok && in.dialect == zsh && (list.Op == syntax.AndStmt || list.Op == syntax.OrStmt) {
-		end := in.join(entry, in.after(in.stmt(list.X)))
-		return outcome{end, end}
+	if list, ok := s.Cmd.(*syntax.BinaryCmd); ok && in.scope.IsZsh() && match.OneOf(list.Op, syntax.AndStmt, syntax.OrStmt) {
+		return state.Regardless(in.state.Join(entry, in.state.After(in.stmt(list.X))))
 	}
-	return outcome{ok: entry}
+	return state.Outcome{OK: entry}
 }
 
-func (in *interp) pipeline(c *syntax.BinaryCmd) outcome {
-	outer := in.context
-	in.forks++
-	texts := in.capture(c, func() outcome {
-		in.stdout.pipe = true
+func (in *interp) pipeline(c *syntax.BinaryCmd) state.Outcome {
+	outer := in.scope
+	in.scope.Forks++
+	texts := in.capture(c, func() state.Outcome {
+		in.scope.Stdout.Pipe = true
 		if c.Op == syntax.PipeAll {
-			in.garble()
+			in.scope.Stdout.MarkIncomplete()
 		}
 		return in.stmt(c.X)
 	})
-	in.stdin = &stream{texts: texts, pipe: true, before: outer.stdin}
-	var end *state
-	if in.dialect == zsh { // the last stage runs in the current shell
-		end = in.after(in.stmt(c.Y))
+	in.scope.Stdin = &state.Stream{Texts: texts, Pipe: true, Before: outer.Stdin}
+	var end *state.Snapshot
+	if in.scope.IsZsh() { // the last stage runs in the current shell
+		end = in.state.After(in.stmt(c.Y))
 	} else {
-		in.inSubshell(func() outcome { return in.stmt(c.Y) })
-		end = in.st
+		in.InSubshell(func() state.Outcome { return in.stmt(c.Y) })
+		end = in.state.Current
 	}
-	in.context = outer
-	return outcome{end, end}
+	in.scope = outer
+	return state.Regardless(end)
+}
+
+func (in *interp) runTraps(end *state.Snapshot) {
+	start := in.state.Join(in.scope.Traps.Seen, end)
+	for _, h := range in.scope.Traps.Handlers {
+		in.state.Current, in.scope.Script = start, h.SetIn
+		in.state.ShareStdin(h.Site, in.scope.Stdin.Texts...)
+		after := in.subshell(func() state.Outcome { return in.RunScript(h.Action) })
+		changes := slices.ContainsFunc(in.state.Differences(start, after), func(name string) bool { return name != state.OutputKey })
+		if changes && (!h.OnlyAtExit || len(in.scope.Traps.Handlers) > 1) {
+			in.record.Unknown(h.Site, "a trap that changes variables or the folder")
+		}
+	}
+}
+
+// capture runs a command in a subshell and returns what it may print.
+func (in *interp) capture(site any, run func() state.Outcome) []string {
+	entry, outer, firstStep := in.state.Current, in.scope.Stdout, len(in.record.Trail)
+	in.scope.Stdout = &state.Sink{Incomplete: in.state.TrapsErrors} // a handler may print at any point
+	in.state.Set(state.OutputKey, value.EmptyText)
+	texts := program.WithoutMissingToolchains(in.state.LookupIn(in.subshell(run), state.OutputKey).Value.Texts())
+	if in.scope.Stdout.Incomplete {
+		texts = []string{in.holes.MarkPrinted(in.holes.AnyText(site, texts...), in.record.Trail[firstStep:]...)}
+	}
+	in.state.Current, in.scope.Stdout = entry, outer
+	return texts
+}
+
+// Substitute returns what $(...) may yield.
+func (in *interp) Substitute(c *syntax.CmdSubst) []string {
+	// zsh may expand the words of a pipeline's stage before it connects the pipe.
+	if pipe := in.scope.Stdin; in.scope.IsZsh() && pipe.Before != nil {
+		var either []string
+		for s := pipe; s != nil; s = s.Before {
+			either = append(either, s.Texts...)
+		}
+		in.state.ShareStdin(c, either...)
+		defer func() {
+			if in.scope.Stdin.Used != state.Unused {
+				pipe.ConsumeAll()
+			}
+			in.scope.Stdin = pipe
+		}()
+	}
+	var texts []string
+	for _, text := range in.capture(c, func() state.Outcome {
+		if len(c.Stmts) == 1 && isFileContents(c.Stmts[0]) {
+			in.scope.Stdout.MarkIncomplete()
+			return in.redirected(c.Stmts[0], in.state.Done)
+		}
+		result := in.stmts(c.Stmts)
+		in.substitutionFailed = in.state.Supposing && result.OK == nil
+		return result
+	}) {
+		text = strings.TrimRight(text, "\n")
+		// A file's name can end in a line end too.
+		if holes := steps.Holes(text); strings.Contains(text, "\x00") || len(holes) > 0 && !in.keepsItsEnd(text, holes[len(holes)-1]) {
+			text = in.holes.AnyText(c, text)
+		}
+		texts = value.AddTexts(texts, text)
+	}
+	return texts
+}
+
+// isFileContents reports whether s is the inside of $(<file).
+func isFileContents(s *syntax.Stmt) bool {
+	isBare := s.Cmd == nil && !s.Negated && !s.Semicolon.IsValid()
+	readsFile := len(s.Redirs) == 1 && s.Redirs[0].Op == syntax.RdrIn && s.Redirs[0].N == nil
+	return isBare && readsFile
+}
+
+// keepsItsEnd reports whether trimming line ends leaves text what its last hole says it is.
+func (in *interp) keepsItsEnd(text string, last pdk.Hole) bool {
+	hole := string(rune(last))
+	if !strings.HasSuffix(text, hole) {
+		return true
+	}
+	if last.Shape() == pdk.AnyText && in.holes.Origin(last).OneOf == nil {
+		return !strings.HasSuffix(strings.TrimRightFunc(text, pdk.IsHole), "\n") || in.holes.Origin(last).Item != ""
+	}
+	return in.files.HolesLack(hole, "\n")
+}
+
+// ProcessSubstitution returns the path that stands for the command, and for <(...) its output.
+func (in *interp) ProcessSubstitution(p *syntax.ProcSubst) (path string, texts []string) {
+	in.record.NotPOSIX(p)
+	descriptor, origin := in.holes.At(p, pdk.Digits, "pipe", steps.Origin{Pipe: true, Label: "63"})
+	run := func() state.Outcome { return in.stmts(p.Stmts) }
+	outer := in.scope.Stdin
+	in.result.Detaches = true
+	in.scope.Forks++
+	if p.Op == syntax.CmdIn {
+		// It races with the rest of the script for the input.
+		in.state.ShareStdin(p, outer.Texts...)
+		firstStep := len(in.record.Trail)
+		texts = in.capture(p, run)
+		// Once the call is over, only a file can take what it finds.
+		if job := in.record.Trail[firstStep:]; record.AnyCreatesFiles(job) {
+			in.result.Jobs = append(in.result.Jobs, job)
+		}
+		in.holes.AddParts(origin, texts...)
+		if in.scope.Stdin.Used != state.Unused {
+			outer.ConsumeAll()
+		}
+	} else {
+		in.state.ShareStdin(p)
+		in.receivers = append(in.receivers, in.scope.Stdin.Texts[0])
+		job := in.concurrently(run)
+		in.result.Jobs = append(in.result.Jobs, job)
+	}
+	in.scope.Forks--
+	in.scope.Stdin = outer
+	if in.scope.IsZsh() && runtime.GOOS == "linux" {
+		return "/proc/self/fd/" + descriptor, texts
+	}
+	return "/dev/fd/" + descriptor, texts
 }

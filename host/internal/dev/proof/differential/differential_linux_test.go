@@ -58,10 +58,10 @@ type checkers struct {
 	tamper func(pdk.Request, *pdk.Reply)
 }
 
-func (c checkers) Check(req pdk.Request) *shell.Answer {
+func (c checkers) Check(req pdk.Request) *steps.Answer {
 	answer := c.Checkers.Check(req)
 	if req.Program == "p" || req.Program == "q" {
-		answer = &shell.Answer{Checker: "stand-in", Reply: &pdk.Reply{Effects: []pdk.Effect{{Kind: pdk.Compute}}}}
+		answer = &steps.Answer{Checker: "stand-in", Reply: &pdk.Reply{Effects: []pdk.Effect{{Kind: pdk.Compute}}}}
 		if c.tamper != nil {
 			c.tamper(req, answer.Reply)
 		}
