@@ -20,7 +20,8 @@ type Call struct {
 	Equivalents  [][]string
 	// Replay, if set, holds for every effect of the call.
 	Replay Replay
-	// OwnSubject says that a Read or List without paths is not of standard input, but of a repository or the like.
+	// OwnSubject says that the call works on a repository, a database or the like, and not on its
+	// standard input, even where it has a Read or List without paths.
 	OwnSubject bool
 
 	verb    *VerbSpec

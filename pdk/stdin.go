@@ -18,11 +18,12 @@ func IsStdin(arg string) bool { return arg == "-" || IsStdinPath(arg) }
 
 // ignoresStdin reports whether the call has a subject of its own, and no effect that could use standard input.
 func (c *Call) ignoresStdin() bool {
-	hasSubject := c.Prints != nil && c.Prints.Kind == Line
+	hasSubject := c.OwnSubject || c.Prints != nil && c.Prints.Kind == Line
 	for _, e := range c.Effects {
 		looks := e.Kind == Read || e.Kind == List
 		switch {
 		case e.Kind == Compute:
+		case e.Code != nil && !e.Code.FromStdin: // that is for the language's checker to say
 		case e.Kind == Query, looks && (len(e.Paths) > 0 || c.OwnSubject):
 			hasSubject = true
 		case e.When == nil:

@@ -35,6 +35,7 @@ func init() {
 		cloud.Handlers,
 		toolchains.Handlers,
 	)
+	pdk.HandleLanguage("sql", databases.SQL)
 }
 
 func main() {}

@@ -57,12 +57,17 @@ func (p *Package) Validate() error {
 		return fmt.Errorf("the version %.80q must be like 1.0.0", p.Version)
 	case len(p.Summary) > maxSummary || strings.ContainsFunc(p.Summary, func(r rune) bool { return !unicode.IsPrint(r) }):
 		return fmt.Errorf("the summary must be one line of at most %d bytes", maxSummary)
-	case len(p.Programs)+len(p.Languages) == 0 || len(p.Programs) > maxPrograms:
+	case len(p.Programs) == 0 || len(p.Programs) > maxPrograms:
 		return fmt.Errorf("it must have from 1 to %d programs, in specs/*.toml", maxPrograms)
 	}
 	for command := range p.Programs {
-		if !validCommand().MatchString(command) {
+		switch language := LanguageOf(command); {
+		case language == "" && !validCommand().MatchString(command):
 			return fmt.Errorf("%.80q is not a command name", command)
+		case language != "" && !ValidName(language):
+			return fmt.Errorf("the language %.80q must be lower-case letters, digits and dashes", language)
+		case language != "" && p.Format == 1:
+			return errors.New("languages need format = 2")
 		}
 	}
 	return nil

@@ -47,8 +47,6 @@ type Manifest struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Summary string `json:"summary"`
-	// Languages lists those whose code the checker judges.
-	Languages []string `json:"languages,omitempty"`
 }
 
 // manifestFile is checker.toml.
@@ -56,7 +54,9 @@ type manifestFile struct {
 	Manifest
 	// Programs lists commands that have no spec: the module alone reads their arguments.
 	Programs []string
-	Module   Recipe
+	// Languages lists those whose code the module judges.
+	Languages []string
+	Module    Recipe
 	// Families lists folders beneath the checker's own that have specs and cases too.
 	Families []string
 	// Variables holds lists that the key env of any spec can name, as @NAME.
@@ -78,8 +78,22 @@ type Package struct {
 	// Module is the digest of module.wasm, or "" for a checker that is only
 	// specs, which the stock module runs.
 	Module string `json:"module,omitempty"`
-	// Programs is keyed by command name, aliases included.
+	// Programs is keyed by command name, aliases included. A language is among them, under its [LanguageKey].
 	Programs map[string]Program `json:"programs"`
+}
+
+// languagePrefix has a slash, which no command's name has.
+const languagePrefix = "language/"
+
+// LanguageKey returns the name under which a language is claimed, granted and taken over, as a program is.
+func LanguageKey(language string) string { return languagePrefix + language }
+
+// LanguageOf is the reverse of [LanguageKey]. It returns "" for a command.
+func LanguageOf(key string) string {
+	if language, ok := strings.CutPrefix(key, languagePrefix); ok {
+		return language
+	}
+	return ""
 }
 
 // Program is a command that a checker speaks for.
@@ -176,6 +190,9 @@ func compileFiles(files map[string][]byte, hasGo bool) (*Source, error) {
 	for _, name := range manifest.Programs {
 		src.Programs[name] = Program{Name: name, Stdin: true, IDs: []string{"*"}}
 	}
+	for _, language := range manifest.Languages {
+		src.Programs[LanguageKey(language)] = Program{Name: LanguageKey(language), Stdin: true}
+	}
 	moreIDs := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if name == ManifestFile {
@@ -200,6 +217,8 @@ func compileFiles(files map[string][]byte, hasGo bool) (*Source, error) {
 	err := src.Validate()
 	if len(manifest.Programs) > 0 && (!src.HasCode || hasGo && src.Recipe.File == "") {
 		err = errors.New("programs is for a [module]; with the Go kit or with no code, each program needs a spec")
+	} else if len(manifest.Languages) > 0 && !src.HasCode {
+		err = errors.New("a language needs code to judge it")
 	} else if src.Recipe.Build != "" && src.Recipe.File == "" {
 		err = errors.New("[module] needs the file that its build leaves")
 	}

@@ -9,12 +9,15 @@ import (
 	"cchost/pdk/pack/packtest"
 )
 
-func init() { pdk.Register(Handlers) }
+func init() {
+	pdk.Register(Handlers)
+	pdk.HandleLanguage("sql", SQL)
+}
 
 func TestHoles(t *testing.T) {
 	src := packtest.Read(t, "..")
 	onlyQueries := func(sql string) bool {
-		reply := src.Check(pdk.Request{Program: "psql", Args: []string{"-c", sql}})
+		reply := src.Check(pdk.Request{Program: "psql", Code: &pdk.Code{Language: "sql", Dialect: "postgres", Text: sql}})
 		return !slices.ContainsFunc(reply.Effects, func(e pdk.Effect) bool { return e.Kind != pdk.Compute && e.Kind != pdk.Query })
 	}
 	if !onlyQueries("SELECT '"+pdk.Token+"' LIMIT "+pdk.Number) || onlyQueries("SELECT "+pdk.Token) {
@@ -36,6 +39,14 @@ func FuzzDatabases(f *testing.F) {
 			reply := src.Check(pdk.Request{Program: start[0], Args: slices.Concat(start[1:], strings.Split(text, "\x00")), Stdin: &text})
 			if err := reply.Validate(); err != nil {
 				t.Fatal(start, err)
+			}
+			for _, e := range reply.Effects {
+				if e.Code == nil {
+					continue
+				}
+				if reply := src.Check(pdk.Request{Program: start[0], Code: e.Code}); reply.Validate() != nil {
+					t.Fatal(start, reply.Validate())
+				}
 			}
 		}
 	})

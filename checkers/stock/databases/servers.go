@@ -24,17 +24,13 @@ func psql(c *pdk.Call) {
 	if !c.Has("-c", "-f", "-l") {
 		scripts = inputScript(c)
 	}
-	var found sqlFindings
 	for _, script := range scripts {
-		for _, command := range found.checkSQL(c, script, postgres) {
-			psqlCommand(c, command)
-		}
+		runSQL(c, script, pdk.Code{Dialect: string(postgres)})
 		// With -c, a command's arguments go on past the end of the line.
 		if strings.HasPrefix(script, `\`) && strings.Contains(strings.TrimSpace(script), "\n") && slices.Contains(c.Values("-c"), script) {
 			c.NotUnderstood("the lines after the command in -c")
 		}
 	}
-	found.report(c)
 	for _, output := range c.Values("-o") {
 		psqlOutput(c, output)
 	}
@@ -145,21 +141,9 @@ func mysqlClient(c *pdk.Call) {
 	if !c.Has("-e") {
 		scripts = inputScript(c)
 	}
-	var found sqlFindings
 	for _, script := range scripts {
-		for _, command := range found.checkSQL(c, script, mysql) {
-			c.NotUnderstood(`the command \` + command)
-			if text, ok := strings.CutPrefix(command, "!"); ok {
-				report.ScriptShell(c, text)
-			}
-		}
-		if text, ok := strings.CutPrefix(script, "system "); ok {
-			report.ScriptShell(c, text)
-		} else if file, ok := strings.CutPrefix(script, "source "); ok {
-			runSQLFile(c, pdk.Untilde(strings.TrimRight(file, "; \n")))
-		}
+		runSQL(c, script, pdk.Code{Dialect: string(mysql)})
 	}
-	found.report(c)
 	for _, database := range slices.Concat(c.Values("-D"), c.Operands) {
 		useMySQLDatabase(c, database)
 	}

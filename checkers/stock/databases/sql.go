@@ -181,7 +181,7 @@ func checkSQLCall(c *pdk.Call, ts scan.Tokens, i int, dialect sqlDialect) {
 	case dialect == postgres && before.Is(")") && !slices.ContainsFunc(ts, func(t scan.Token) bool { return t.Is("distinct operator") }):
 	case dialect == postgres && name.Is("current_setting") && !ownSchema && ts.At(i+2).Kind == scan.Literal && isPlainSetting(ts[i+2].Text) && ts.At(i+3).Is(", )"):
 	case dialect == mysql && name.Is("index key partition match against") && !ownSchema:
-	case c.Request.Program == "bq" && name.Is(bigQueryFunctions) && !ownSchema:
+	case hasOption(c, bigQuery) && name.Is(bigQueryFunctions) && !ownSchema:
 	case dialect == duckdb && (name.Is(duckFunctions) || name.Is(duckReaders)) && !before.Is("."):
 	default:
 		c.NotUnderstood("the SQL function " + name.Text)

@@ -13,7 +13,6 @@ import (
 // embeddedDatabase judges SQLite's shell, or DuckDB's, which descends from it.
 // Commands come from options; with none, and unless quits, it reads its input.
 func embeddedDatabase(c *pdk.Call, dialect sqlDialect, commands []string, quits bool) {
-	found := embeddedFindings{dialect: dialect}
 	database := ":memory:"
 	if len(c.Operands) > 0 {
 		database, commands = c.Operands[0], slices.Concat(commands, c.Operands[1:])
@@ -21,35 +20,23 @@ func embeddedDatabase(c *pdk.Call, dialect sqlDialect, commands []string, quits 
 	for _, file := range c.Values("-init") {
 		runSQLFile(c, file)
 	}
+	code := pdk.Code{Dialect: string(dialect)}
+	path, readOnly := sqlitePath(c, database)
+	isFile := path != "" && path != ":memory:"
+	if isFile {
+		code.Args = []string{path}
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: code.Args})
+	}
 	for _, command := range slices.Concat(c.Values("-cmd"), commands) {
-		if strings.HasPrefix(command, ".") {
-			found.dotCommand(c, command)
-		} else {
-			found.checkText(c, command)
-		}
+		runSQL(c, command, code)
 	}
 	if len(commands) == 0 && !quits {
-		found.checkInput(c, strings.Join(inputScript(c), ""))
+		code.Options = []string{byLines}
+		runSQL(c, strings.Join(inputScript(c), ""), code)
 	}
-
-	path, readOnly := sqlitePath(c, database)
-	if path == "" || path == ":memory:" {
-		if found.changes != "" {
-			c.Doubt(pdk.UnknownVerb, "the SQL statement "+strings.ToUpper(found.changes))
-		}
-		return
-	}
-	if found.imports && found.changes == "" {
-		found.changes = ".import"
-	}
-	paths := []string{path}
-	c.Add(pdk.Effect{Kind: pdk.Read, Paths: paths})
-	found.report(c)
-	if found.changes != "" {
-		c.Add(pdk.Effect{Kind: pdk.Write, ID: c.ID("change"), Paths: paths})
-	} else if !readOnly {
+	if isFile && !readOnly {
 		c.Add(pdk.Effect{
-			Kind: pdk.Write, How: pdk.Create, ID: c.ID("create"), Paths: paths, Phrase: "creates the missing database",
+			Kind: pdk.Write, How: pdk.Create, ID: c.ID("create"), Paths: code.Args, Phrase: "creates the missing database",
 			Hint: "Add -readonly.", When: &pdk.Condition{Test: pdk.Exists, Arg: path, Not: true},
 		})
 	}

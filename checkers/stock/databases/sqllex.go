@@ -8,13 +8,14 @@ import (
 	"cchost/pdk"
 )
 
-type sqlDialect int
+// An sqlDialect is the name of one in [pdk.Code].
+type sqlDialect string
 
 const (
-	sqlite sqlDialect = iota
-	postgres
-	mysql
-	duckdb
+	sqlite   sqlDialect = "sqlite"
+	postgres sqlDialect = "postgres"
+	mysql    sqlDialect = "mysql"
+	duckdb   sqlDialect = "duckdb"
 )
 
 // sqlText is SQL, taken apart. Words are in lower case.
@@ -114,7 +115,7 @@ func (l *sqlLexer) token() {
 		l.emit(scan.Symbol, "::")
 	default:
 		// What is left starts a variable, a dollar quote or a name with odd letters.
-		known := [...]string{sqlite: "", postgres: "[]@#?^", mysql: "@^", duckdb: "[]{}:@^"}[l.dialect]
+		known := map[sqlDialect]string{sqlite: "", postgres: "[]@#?^", mysql: "@^", duckdb: "[]{}:@^"}[l.dialect]
 		l.unsure = l.unsure || !strings.ContainsRune("(),.*+-/%<>=!|&~"+known, r) || r == '-' && l.At("-")
 		l.emit(scan.Symbol, l.Since(start))
 	}

@@ -40,7 +40,11 @@ func (b *bench) conform(cases []pack.Case) {
 	}
 	for _, command := range b.commands() {
 		program := b.archive.Programs[command]
-		if program.Name == command && !slices.ContainsFunc(invocations, func(args []string) bool { return b.archive.Programs[request(args).Program].Name == command }) {
+		covers := func(args []string) bool {
+			// A language's cases start with the programs of other checkers.
+			return b.archive.Programs[request(args).Program].Name == command || pack.LanguageOf(command) != ""
+		}
+		if program.Name == command && !slices.ContainsFunc(invocations, covers) {
 			b.Problems = append(b.Problems, Problem{Where: "coverage", Command: command, Want: "a case for each program", Got: "none"})
 		}
 		if program.Name == command {
@@ -131,7 +135,7 @@ func (b *bench) withinLimits(command string) {
 		{"an argument of 64 KiB", []string{strings.Repeat("word ", 64<<10/5)}},
 	} {
 		b.Probes++
-		if _, _, err := b.engine.Checkers.Check(pdk.Request{Program: command, Args: probe.args}); err != nil {
+		if err := b.engine.Checkers.Probe(command, probe.args); err != nil {
 			b.Problems = append(b.Problems, Problem{Where: "limits", Command: fmt.Sprintf("%s, with %s", command, probe.what), Want: "a valid reply", Got: err.Error()})
 		}
 	}

@@ -47,7 +47,8 @@ func (c *Checkers) Check(req pdk.Request) *steps.Answer {
 	}
 	answer := &steps.Answer{Checker: checker.Name, Digest: checker.Digest()}
 	if start, loading := time.Now(), c.LoadingTime(); c.spent < maxCheckingTime {
-		_, answer.Reply, answer.Err = c.Set.Check(req)
+		checker, answer.Reply, answer.Err = c.Set.Check(req)
+		answer.Checker, answer.Digest = checker.Name, checker.Digest()
 		c.spent += max(0, time.Since(start)-(c.LoadingTime()-loading))
 	} else {
 		answer.Err = fmt.Errorf("the checkers have taken more than %v over this command", maxCheckingTime)

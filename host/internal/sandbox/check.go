@@ -11,6 +11,7 @@ import (
 
 	"cchost/host/internal/text"
 	"cchost/pdk"
+	"cchost/pdk/pack"
 )
 
 // maxPhrase is how much of a checker's own words reaches people and models.
@@ -19,25 +20,44 @@ const maxPhrase = 200
 // shortSpec is how much of their digests tells the bundled specs apart.
 const shortSpec = 12
 
-// Check asks the program's checker what an invocation would do. The checker is
-// nil if the program has none. The reply is shared, and must not be changed.
-func (s *Set) Check(req pdk.Request) (*Checker, *pdk.Reply, error) {
+// Check asks the program's checker what an invocation would do, and answers its questions with "not known".
+// The checker is nil if the program has none. The reply is shared, and must not be changed.
+func (s *Set) Check(req pdk.Request) (*Checker, *pdk.Reply, error) { return s.CheckWith(req, nil) }
+
+// CheckWith is [Set.Check] with facts to answer questions from. Where the invocation carries code,
+// the checker is that of the language, if it has failed or is an installed one.
+func (s *Set) CheckWith(req pdk.Request, facts Facts) (*Checker, *pdk.Reply, error) {
 	p := s.program(req.Program)
-	if p == nil {
+	if p == nil || pack.LanguageOf(req.Program) != "" {
 		return nil, nil, nil
 	}
-	reply, err := s.check(p, req)
-	return p.checker, reply, err
+	q := inquiry{Set: s, facts: facts, speaker: p.checker}
+	reply, err := q.check(p, req)
+	if err == nil {
+		req.Program = p.Name
+		reply, err = q.judgeCode(req, reply, reply.Dir, 0)
+	}
+	return q.speaker, reply, err
 }
 
-func (s *Set) check(p *program, req pdk.Request) (*pdk.Reply, error) {
+// An inquiry is all the calls to checkers about one invocation.
+type inquiry struct {
+	*Set
+	facts Facts
+	// speaker is the checker that people are told of.
+	speaker *Checker
+	// texts counts the pieces of code so far.
+	texts int
+}
+
+func (q *inquiry) check(p *program, req pdk.Request) (*pdk.Reply, error) {
 	c := p.checker
 	if c.Err != nil {
 		return nil, c.Err
 	}
 	// The stock module's own code is for the bundled specs only.
 	if c.Module == "" && c.Installed {
-		return s.ask(c.module, "parse", p, req)
+		return q.ask(c.module, "parse", p, req)
 	}
 	hasEngine := c.Module == "" || p.Spec == ""
 	if !hasEngine {
@@ -47,22 +67,22 @@ func (s *Set) check(p *program, req pdk.Request) (*pdk.Reply, error) {
 		}
 	}
 	if hasEngine {
-		return s.ask(c.module, "check", p, req)
+		return q.converse(p, req, "")
 	}
-	return s.afterSpec(p, req)
+	return q.afterSpec(p, req)
 }
 
 // afterSpec serves a module that has no spec engine. It gets each reading of the
 // arguments, and adds to what the spec says.
-func (s *Set) afterSpec(p *program, req pdk.Request) (*pdk.Reply, error) {
-	spec, err := s.ask(s.stock, "parse", p, req)
+func (q *inquiry) afterSpec(p *program, req pdk.Request) (*pdk.Reply, error) {
+	spec, err := q.ask(q.stock, "parse", p, req)
 	if err != nil {
 		return nil, err
 	}
 	all := &pdk.Reply{Effects: slices.Clone(spec.Effects), Dir: spec.Dir, ObeysNothing: spec.ObeysNothing, IgnoresStdin: spec.IgnoresStdin, Credentials: slices.Clone(spec.Credentials)}
 	for i := range spec.Readings {
 		req.Parsed = &spec.Readings[i]
-		reply, err := s.ask(p.checker.module, "check", p, req)
+		reply, err := q.converse(p, req, spec.Dir)
 		if err != nil {
 			return nil, err
 		}
@@ -142,9 +162,6 @@ func decode(output []byte, reply *pdk.Reply, program string) error {
 	}
 	if err := reply.Validate(); err != nil {
 		return fmt.Errorf("its reply is malformed: %w", err)
-	}
-	if len(reply.Questions) > 0 {
-		return errors.New("it asks questions, which this cchost does not answer")
 	}
 	for i := range reply.Effects {
 		e := &reply.Effects[i]

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"cchost/host/internal/facts/disk"
-	"cchost/pdk"
 	"cchost/pdk/pack"
 )
 
@@ -90,6 +89,5 @@ func (s *Set) program(command string) *program {
 // Try loads a package that is not installed yet, and makes one call to it.
 func (s *Set) Try(a *pack.Archive) error {
 	command := slices.Min(slices.Collect(maps.Keys(a.Programs)))
-	_, _, err := s.With("", nil, []Addition{{Archive: a, Programs: []string{command}}}).Check(pdk.Request{Program: command})
-	return err
+	return s.With("", nil, []Addition{{Archive: a, Programs: []string{command}}}).Probe(command, nil)
 }

@@ -61,6 +61,7 @@ func generate(dir string) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		maps.DeleteFunc(src.Programs, func(key string, _ pack.Program) bool { return pack.LanguageOf(key) != "" })
 		programs, commands = programs+len(src.Specs), commands+len(src.Programs)
 		fmt.Fprintf(&index, "| [%s](#%[1]s) | %d | %s |\n", src.Name, len(src.Specs), src.Summary)
 		writeChecker(&body, src)

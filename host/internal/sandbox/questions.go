@@ -1,0 +1,97 @@
+package sandbox
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"cchost/pdk"
+)
+
+// Limits on what a checker may ask about one invocation.
+const (
+	maxRounds    = 8
+	maxQuestions = 64
+)
+
+// Facts answers the questions about one invocation.
+type Facts interface {
+	// Answer starts relative paths in dir, itself relative to the invocation's folder.
+	Answer(dir string, question pdk.Question, asker *Checker) pdk.Answer
+}
+
+// converse calls a module's check until it has no more questions. Their paths start in dir, unless the reply has its own.
+func (q *inquiry) converse(p *program, req pdk.Request, dir string) (*pdk.Reply, error) {
+	reply, answers, err := q.rounds(p, req, dir, true)
+	isText := func(a pdk.Answer) bool { return a.Question.Topic == pdk.FileText && a.Status != "" }
+	if err != nil || !slices.ContainsFunc(answers, isText) {
+		return reply, err
+	}
+	// A file can change before it is used, so all that holds without its text still does.
+	blind, _, err := q.rounds(p, req, dir, false)
+	if err != nil {
+		return nil, err
+	}
+	return tightened(blind, reply)
+}
+
+func (q *inquiry) rounds(p *program, req pdk.Request, dir string, showsFiles bool) (*pdk.Reply, []pdk.Answer, error) {
+	for range maxRounds {
+		reply, err := q.ask(p.checker.module, "check", p, req)
+		if err != nil || len(reply.Questions) == 0 {
+			return reply, req.Answers, err
+		}
+		if len(req.Answers)+len(reply.Questions) > maxQuestions {
+			return nil, nil, fmt.Errorf("it asks more than %d questions", maxQuestions)
+		}
+		for _, question := range reply.Questions {
+			if !p.checker.mayAsk(question) {
+				return nil, nil, fmt.Errorf("it asks for a %s that its manifest does not declare", question.Topic)
+			}
+			answer := pdk.Answer{Question: question}
+			if showsFiles || question.Topic != pdk.FileText {
+				answer = q.answer(cmp.Or(reply.Dir, dir), question, p.checker)
+			}
+			req.Answers = append(req.Answers, answer)
+		}
+	}
+	return nil, nil, fmt.Errorf("it still has questions after %d rounds", maxRounds)
+}
+
+func (q *inquiry) answer(dir string, question pdk.Question, asker *Checker) pdk.Answer {
+	if q.facts == nil {
+		return pdk.Answer{Question: question}
+	}
+	return q.facts.Answer(dir, question, asker)
+}
+
+func (c *Checker) mayAsk(pdk.Question) bool { return !c.Installed }
+
+// tightened returns a reply with all that is new in another, and none of the other's promises.
+func tightened(reply, more *pdk.Reply) (*pdk.Reply, error) {
+	if more.Dir != reply.Dir {
+		return nil, errors.New("the folder that it works in depends on a file's text")
+	}
+	all := *reply
+	all.Effects = slices.Clip(all.Effects)
+	for _, e := range more.Effects {
+		if !slices.ContainsFunc(reply.Effects, func(old pdk.Effect) bool { return reflect.DeepEqual(old, e) }) {
+			all.Effects = append(all.Effects, e)
+		}
+	}
+	if !reflect.DeepEqual(all.Prints, more.Prints) {
+		all.Prints = nil
+	}
+	addClaims(&all, more)
+	return &all, nil
+}
+
+// addClaims adds what another reply says besides its effects and its output.
+func addClaims(all, more *pdk.Reply) {
+	all.ObeysNothing = all.ObeysNothing && more.ObeysNothing
+	all.IgnoresStdin = all.IgnoresStdin && more.IgnoresStdin
+	all.Credentials = slices.Concat(all.Credentials, more.Credentials)
+	all.Equivalents = slices.Concat(all.Equivalents, more.Equivalents)
+}
