@@ -136,8 +136,8 @@ func (s *Signed) verify() (*Download, error) {
 // IsAddress reports whether an index's location is on the network.
 func IsAddress(location string) bool { return strings.Contains(location, "://") }
 
-// shown leaves out the login that the address of a private index may hold.
-func shown(location string) string {
+// withoutLogin leaves out the login that the address of a private index may hold.
+func withoutLogin(location string) string {
 	address, err := url.Parse(location)
 	if err != nil || address.User == nil {
 		return location

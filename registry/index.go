@@ -76,7 +76,7 @@ func (c *Client) OpenIndex(ctx context.Context, location string) (*Index, error)
 	location = strings.TrimSuffix(strings.TrimSuffix(location, "/"+IndexFile), "/")
 	data, err := c.readFile(ctx, location, IndexFile, nil)
 	if err != nil {
-		return nil, fmt.Errorf("the index %s: %w", shown(location), err)
+		return nil, fmt.Errorf("the index %s: %w", withoutLogin(location), err)
 	}
 	return ParseIndex(data, location)
 }
@@ -100,7 +100,7 @@ func ParseIndex(data []byte, location string) (*Index, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the index %s: %w", shown(location), err)
+		return nil, fmt.Errorf("the index %s: %w", withoutLogin(location), err)
 	}
 	return x, nil
 }
@@ -162,7 +162,7 @@ func (x *Index) Find(name string) *Entry {
 }
 
 // Index returns the location of the entry's index, without any login.
-func (e *Entry) Index() string { return shown(e.index.Location) }
+func (e *Entry) Index() string { return withoutLogin(e.index.Location) }
 
 // Publisher is the key, or else "index:" and the index that vouches for the checker.
 func (e *Entry) Publisher() string {
@@ -183,14 +183,14 @@ func (e *Entry) Find(version string) *Version {
 // Latest returns the highest version that is not withdrawn, or nil. A release beats any pre-release.
 func (e *Entry) Latest() (latest *Version) {
 	for _, v := range e.Versions {
-		if v.Withdrawn == "" && (latest == nil || prefers(v.Version, latest.Version)) {
+		if v.Withdrawn == "" && (latest == nil || isPreferred(v.Version, latest.Version)) {
 			latest = v
 		}
 	}
 	return latest
 }
 
-func prefers(a, b string) bool {
+func isPreferred(a, b string) bool {
 	if early, other := strings.Contains(a, "-"), strings.Contains(b, "-"); early != other {
 		return other
 	}

@@ -100,13 +100,13 @@ func (c *Client) Verify(ctx context.Context, x, earlier *Index, accept func(*Dow
 	}
 	if earlier != nil {
 		for _, old := range earlier.Checkers {
-			errs = append(errs, keeps(x.Find(old.Name), old))
+			errs = append(errs, checkNothingChanged(x.Find(old.Name), old))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-func keeps(e, old *Entry) error {
+func checkNothingChanged(e, old *Entry) error {
 	if e == nil {
 		return fmt.Errorf("%s is gone, which would free its name; withdraw its versions instead", old.Name)
 	}
@@ -114,7 +114,9 @@ func keeps(e, old *Entry) error {
 		return fmt.Errorf("%s: the publisher key has changed", e.Name)
 	}
 	for _, was := range old.Versions {
-		if v := e.Find(was.Version); v == nil || v.Digest != was.Digest || v.Withdrawn == "" && was.Withdrawn != "" {
+		v := e.Find(was.Version)
+		isKept := v != nil && v.Digest == was.Digest
+		if !isKept || v.Withdrawn == "" && was.Withdrawn != "" {
 			return fmt.Errorf("%s %s: a published version can only be withdrawn", e.Name, was.Version)
 		}
 	}

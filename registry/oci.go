@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 
 	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
@@ -42,10 +43,11 @@ func repository(reference string) (*remote.Repository, error) {
 	return repo, nil
 }
 
-// explained adds what to do about a refusal.
-func explained(repo *remote.Repository, err error) error {
-	var refusal *errcode.ErrorResponse
-	if errors.Is(err, auth.ErrBasicCredentialNotFound) || errors.As(err, &refusal) && (refusal.StatusCode == 401 || refusal.StatusCode == 403) {
+// withLoginHint adds what to do about a refusal.
+func withLoginHint(repo *remote.Repository, err error) error {
+	response, ok := errors.AsType[*errcode.ErrorResponse](err)
+	isRefused := ok && (response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden)
+	if isRefused || errors.Is(err, auth.ErrBasicCredentialNotFound) {
 		return fmt.Errorf("%w; log in with `docker login %s`", err, repo.Reference.Registry)
 	}
 	return err
@@ -89,7 +91,7 @@ func (c *Client) pull(ctx context.Context, reference string) (s *Signed, tag str
 	if err == nil {
 		s, err = c.pullTag(ctx, repo, tag)
 	}
-	return s, tag, explained(repo, err)
+	return s, tag, withLoginHint(repo, err)
 }
 
 func (c *Client) pullTag(ctx context.Context, repo *remote.Repository, tag string) (*Signed, error) {
@@ -117,7 +119,7 @@ func (c *Client) pullTag(ctx context.Context, repo *remote.Repository, tag strin
 func latestTag(ctx context.Context, repo *remote.Repository) (latest string, err error) {
 	err = repo.Tags(ctx, "", func(tags []string) error {
 		for _, tag := range tags {
-			if pack.ValidVersion(tag) && (latest == "" || prefers(tag, latest)) {
+			if pack.ValidVersion(tag) && (latest == "" || isPreferred(tag, latest)) {
 				latest = tag
 			}
 		}
@@ -147,7 +149,7 @@ func (c *Client) Push(ctx context.Context, to string, p *pack.Package, s *Signed
 	if err != nil {
 		return "", err
 	}
-	defer func() { err = explained(repo, err) }()
+	defer func() { err = withLoginHint(repo, err) }()
 	if tag := repo.Reference.Reference; tag != "" && tag != p.Version {
 		return "", fmt.Errorf("the tag must be the version, %s; leave it out", p.Version)
 	}

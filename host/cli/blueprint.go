@@ -36,7 +36,7 @@ func blueprintCommand() *cobra.Command {
 		Use: "report [PLUGIN|DIR]", Short: "Count the blocks that would run without asking, and say why others would not", Args: cobra.MaximumNArgs(1),
 		RunE: run(func(p *place, args []string) error { return p.reportBlocks(append(args, ".")[0], asJSON) }),
 	}, &cobra.Command{
-		Use: "list", Short: "List the trusted plugins, and whether they have changed", Args: cobra.NoArgs,
+		Use: "list", Short: "List the trusted plugins, and whether they have changed", Args: noArgs,
 		RunE: run(func(p *place, _ []string) error { return p.listTrusted(asJSON) }),
 	}, blueprintTrustCommand(&asJSON))
 	return cmd

@@ -20,7 +20,8 @@ type trustedPlugin struct {
 	Digest  string `json:"digest"`
 	Follow  bool   `json:"follow"`
 	// Problem says why it is not vouched for, and what to do.
-	Problem string `json:"problem,omitempty"`
+	Problem       string `json:"problem,omitempty"`
+	cause, remedy string
 }
 
 func (p *place) trustedPlugins() ([]trustedPlugin, error) {
@@ -28,7 +29,7 @@ func (p *place) trustedPlugins() ([]trustedPlugin, error) {
 	all := []trustedPlugin{}
 	for _, t := range trusted {
 		place := t.Places(disk.ReadSettings, p.dirs)[0]
-		entry, argument := trustedPlugin{t.Name, t.Version, place.Dir, place.Digest, t.Follow, ""}, t.Dir
+		entry, argument := trustedPlugin{Name: t.Name, Version: t.Version, Dir: place.Dir, Digest: place.Digest, Follow: t.Follow}, t.Dir
 		if t.Install != nil {
 			argument = t.Name
 		}
@@ -36,11 +37,14 @@ func (p *place) trustedPlugins() ([]trustedPlugin, error) {
 		case err == nil:
 			entry.Version = plugin.Version
 		case plugin == nil:
-			entry.Problem = fmt.Sprintf("It cannot be read (%v). Run `cchost blueprint trust --revoke %s`.", err, argument)
+			entry.cause = fmt.Sprintf("It cannot be read (%v).", err)
+			entry.remedy = "Run `cchost blueprint trust --revoke " + argument + "`."
 		default:
 			changes := blueprint.SnapshotOf(p.dirs, place.Digest).Changes(plugin)
-			entry.Problem = fmt.Sprintf("It has changed since it was trusted (%s). Review it with `cchost blueprint trust %s`.", text.Clip(strings.Join(changes, ", "), 200), argument)
+			entry.cause = fmt.Sprintf("It has changed since it was trusted (%s).", text.Clip(strings.Join(changes, ", "), 200))
+			entry.remedy = "Review it with `cchost blueprint trust " + argument + "`."
 		}
+		entry.Problem = strings.TrimSpace(entry.cause + " " + entry.remedy)
 		all = append(all, entry)
 	}
 	return all, err
@@ -67,17 +71,6 @@ func (p *place) listTrusted(asJSON bool) error {
 	}
 	p.mentionPlugins()
 	return nil
-}
-
-// staleBlueprints says which trusted plugins vouch for nothing any more, and what to do.
-func (p *place) staleBlueprints() (findings []string, err error) {
-	plugins, err := p.trustedPlugins()
-	for _, plugin := range plugins {
-		if plugin.Problem != "" {
-			findings = append(findings, "The plugin "+plugin.Name+" is not vouched for. "+plugin.Problem)
-		}
-	}
-	return findings, err
 }
 
 // untrustedPlugins returns the installed plugins that can be read, and that the user has never trusted.

@@ -15,11 +15,12 @@ func checkCommand() *cobra.Command {
 	var mode string
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "check COMMAND",
-		Short:   "Show the verdict on a shell command, part by part",
-		Long:    "Show the verdict on a shell command, part by part. Nothing is run. The exit status is 0 only for allow.",
-		Example: "  cchost check 'git log | head'\n  cchost check --mode plan 'sed -i s/a/b/ notes.txt'",
-		Args:    cobra.MinimumNArgs(1),
+		Use:         "check COMMAND",
+		Short:       "Show the verdict on a shell command, part by part",
+		Long:        "Show the verdict on a shell command, part by part. Nothing is run. The exit status is 0 only for allow.",
+		Example:     "  cchost check 'git log | head'\n  cchost check --mode plan 'sed -i s/a/b/ notes.txt'",
+		Annotations: map[string]string{takesCommand: "yes"},
+		Args:        cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			d, err := query[*policy.Decision]("check", mode, strings.Join(args, " "))
 			if err != nil {

@@ -23,8 +23,8 @@ import (
 // errQuiet ends the command with status 1, after it has said why by itself.
 var errQuiet = errors.New("quiet")
 
-// running is the command that runs, such as "cchost server stop". It is set once its arguments have been accepted.
-var running string
+// accepted says that cobra has found nothing wrong with the arguments.
+var accepted bool
 
 // Command returns the tree of commands.
 func Command() *cobra.Command {
@@ -41,7 +41,7 @@ func Command() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
-			running = cmd.CommandPath()
+			accepted = true
 			if cmd.Name() == cobra.ShellCompRequestCmd {
 				addCompletions(cmd.Root())
 			}
@@ -80,7 +80,7 @@ func Main() int {
 		return 0
 	case errors.Is(err, errQuiet):
 		return 1
-	case running == "" || cmd.ValidateFlagGroups() != nil:
+	case !accepted || cmd.ValidateFlagGroups() != nil:
 		err = usageError(cmd, err)
 	}
 	for line := range strings.Lines("cchost: " + err.Error()) {
@@ -98,17 +98,17 @@ type place struct {
 	// project is "" in the home folder.
 	project string
 	dirs    config.Dirs
-	// missing says why the engine has no checkers.
-	missing error
+	// unbuilt says that the engine has no checkers.
+	unbuilt bool
 }
 
-func here() (*place, error) {
+func here(unbuilt whileUnbuilt) (*place, error) {
 	p := &place{env: agents.Getenv()}
 	var err error
 	if p.binDir, err = link.BinDir(); err != nil {
 		return nil, err
 	}
-	if err = p.openEngine(); err != nil {
+	if err = p.openEngine(unbuilt); err != nil {
 		return nil, err
 	}
 	if p.dir, err = os.Getwd(); err != nil {
@@ -125,10 +125,16 @@ func (p *place) findProject() {
 	p.dirs = p.engine.Dirs(p.env.ConfigHome, p.project)
 }
 
-// run adapts a command's body to cobra.
-func run(body func(p *place, args []string) error) func(*cobra.Command, []string) error {
+// A body is what a command does.
+type body func(p *place, args []string) error
+
+// run adapts a body that needs the checkers to cobra.
+func run(body body) func(*cobra.Command, []string) error { return runOr(refuse, body) }
+
+// runOr also says what to do if the checkers are not built.
+func runOr(unbuilt whileUnbuilt, body body) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
-		p, err := here()
+		p, err := here(unbuilt)
 		if err != nil {
 			return err
 		}

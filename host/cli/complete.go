@@ -74,7 +74,7 @@ func completeRule(cmd *cobra.Command, args []string, start string) ([]string, co
 	if cmd.Flags().Changed("path") {
 		return nil, cobra.ShellCompDirectiveDefault
 	}
-	p, err := here()
+	p, err := here(refuse)
 	if err != nil || len(args) > 0 || cmd.Flags().Changed("tool") {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
@@ -90,8 +90,8 @@ func completeChecker(fits func(*listing) bool) cobra.CompletionFunc {
 			return nil, cobra.ShellCompDirectiveDefault
 		}
 		var all []*listing
-		if p, err := here(); err == nil {
-			all, _ = p.catalog([]string{registry.Bundled}).known()
+		if p, err := here(refuse); err == nil {
+			all, _ = p.catalog([]string{registry.Bundled}).allListings()
 		}
 		var names []string
 		for _, l := range all {

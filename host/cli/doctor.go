@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"math"
@@ -57,15 +58,15 @@ func doctorCommand() *cobra.Command {
 			"settings that turn it off, a program that has moved, bad configuration, a damaged checker, or trust that has lapsed.\n\n" +
 			"The call is judged and logged, and never run. The exit status is 1 if there is a problem, and 0 if there are only warnings.",
 		Example: "  cchost doctor\n  cchost doctor --agent codex --json",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			chosen, err := setupsOf(names)
 			if err != nil {
 				return err
 			}
 			c := &checkup{}
-			if c.place, err = here(); err != nil {
-				c.noteError("installation", err.Error(), "Set HOME, and run `cchost init`.")
+			if c.place, err = here(refuse); err != nil {
+				c.noteError("installation", "", err, "Set HOME, and run `cchost init`.")
 				return c.report(asJSON)
 			}
 			c.checkers() // first, so that the hook finds them compiled
@@ -85,13 +86,17 @@ func (c *checkup) note(check, status, message, remedy string) {
 	c.findings = append(c.findings, diagnosis{check, status, message, remedy})
 }
 
-// noteError notes a problem whose text may end in a remedy of its own, as in "it is damaged; run `cchost init`".
-func (c *checkup) noteError(check, cause, remedy string) {
-	for _, joint := range []string{"; run `", ": run `"} {
-		if at := strings.LastIndex(cause, joint); at >= 0 {
-			cause, remedy = cause[:at], "Run `"+strings.TrimSuffix(cause[at+len(joint):], ".")+"."
-		}
+// noteError notes an error, with its own remedy if it has one.
+func (c *checkup) noteError(check, prefix string, err error, remedy string) {
+	if own, ok := errors.AsType[text.Remedied](err); ok {
+		err, remedy = own.Cause, sentence(own.Remedy)
 	}
+	c.noteProblem(check, prefix+err.Error(), remedy)
+}
+
+func sentence(words string) string { return strings.ToUpper(words[:1]) + words[1:] + "." }
+
+func (c *checkup) noteProblem(check, cause, remedy string) {
 	if !strings.HasSuffix(cause, ".") && !strings.HasSuffix(cause, "?") {
 		cause += "."
 	}
@@ -109,16 +114,16 @@ func (c *checkup) checkers() {
 	const check = "checkers"
 	set, err := c.engine.Installed("")
 	if err != nil {
-		c.noteError(check, err.Error(), "Run `cchost remove --all`, and install your checkers again.")
+		c.noteError(check, "", err, "Run `cchost remove --all`, and install your checkers again.")
 	}
 	for _, checker := range set.Checkers() {
 		if checker.Err != nil {
-			c.noteError(check, checker.Name+" cannot be used: "+checker.Err.Error(), "Install it again.")
+			c.noteError(check, checker.Name+" cannot be used: ", checker.Err, "Install it again.")
 		}
 	}
 	// Loading also replaces what is damaged in the cache.
 	if err := set.Warm(func(*sandbox.Checker) {}); err != nil {
-		c.noteError(check, "A module does not load: "+err.Error(), "Install that checker again, or cchost itself if it is a bundled one.")
+		c.noteError(check, "A module does not load: ", err, "Install that checker again, or cchost itself if it is a bundled one.")
 	}
 	c.storedCopy(check)
 	c.otherwise(check, fmt.Sprintf("All %d checkers load.", len(set.Checkers())))
@@ -137,8 +142,10 @@ func (c *checkup) storedCopy(check string) {
 	}
 	_ = fs.WalkDir(original, ".", func(name string, entry fs.DirEntry, err error) error {
 		checker, _, inChecker := strings.Cut(name, "/")
-		if err != nil || entry.IsDir() || !inChecker || same(name) {
+		if err != nil || entry.IsDir() {
 			return err
+		} else if !inChecker || same(name) {
+			return nil
 		}
 		status, state := statusWarning, "of another version"
 		if same(checker + "/" + pack.IndexFile) {
@@ -155,12 +162,12 @@ func (c *checkup) configuration() {
 	d := c.agents.Decide(c.env, agents.Call{Dir: c.dir, Tool: "Bash", Input: map[string]any{"command": ":"}})
 	_, damagedStore := c.engine.Installed("")
 	if d.Class == finding.Failure && len(d.Parts) == 0 {
-		c.noteError(check, d.Reason, "Try again from the project's folder.")
+		c.noteProblem(check, d.Reason, "Try again from the project's folder.")
 	}
 	for _, part := range d.Parts {
 		for _, f := range part.Findings {
 			if f.Class == finding.Failure && damagedStore == nil { // that one has been noted
-				c.noteError(check, "The configuration "+f.Phrase, "Correct that file.")
+				c.noteProblem(check, "The configuration "+f.Phrase, "Correct that file.")
 			}
 		}
 	}
@@ -175,7 +182,8 @@ func (c *checkup) configuration() {
 			c.unknownEffect(check, rule, layer, set)
 		}
 		loosening := len(layer.Allow) + len(layer.Programs) + len(layer.Modes) + len(layer.Plan.Ask) + len(layer.Paths.Project) + len(layer.Paths.System)
-		if isThisCheckouts := layer.Folder != "" && disk.Within(layer.Folder, top); isThisCheckouts && !layer.Loosens && loosening > 0 {
+		inCheckout := layer.Folder != "" && disk.Within(layer.Folder, top)
+		if inCheckout && !layer.Loosens && loosening > 0 {
 			c.note(check, statusWarning, layer.Name+" is not trusted as it now stands, so only what it restricts counts.", "Read it, and run `cchost trust --config` in its folder.")
 		}
 	}
@@ -189,21 +197,19 @@ func (c *checkup) unknownEffect(check string, rule config.UnknownEffect, layer c
 		status, result = statusWarning, "it lifts nothing"
 	}
 	c.note(check, status, fmt.Sprintf("The rule %s %s in %s names an effect that is not known here, so %s.", rule.Verdict, rule.Effect, layer.Name, result),
-		strings.ToUpper(advice[:1])+advice[1:]+".")
+		sentence(advice))
 }
 
 func (c *checkup) plugins() {
 	const check = "plugins"
-	stale, err := c.staleBlueprints()
+	plugins, err := c.trustedPlugins()
 	if err != nil {
-		c.noteError(check, err.Error(), "Correct or delete that file, and trust your plugins again.")
+		c.noteError(check, "", err, "Correct or delete that file, and trust your plugins again.")
 	}
-	for _, finding := range stale {
-		cause, remedy := finding, "Review it with `cchost blueprint trust`."
-		if last := strings.LastIndex(finding, ". "); last >= 0 && strings.Contains(finding[last:], "`cchost ") {
-			cause, remedy = finding[:last+1], finding[last+2:]
+	for _, plugin := range plugins {
+		if plugin.cause != "" {
+			c.noteProblem(check, "The plugin "+plugin.Name+" is not vouched for. "+plugin.cause, plugin.remedy)
 		}
-		c.noteError(check, cause, remedy)
 	}
 	c.otherwise(check, "No trust in a plugin has lapsed.")
 }
@@ -218,7 +224,7 @@ func (c *checkup) auditLog() {
 		}
 	}
 	if err != nil {
-		c.noteError("log", "Decisions cannot be logged: "+err.Error(), "Make "+c.dirs.State+" a folder that you can write to.")
+		c.noteError("log", "Decisions cannot be logged: ", err, "Make "+c.dirs.State+" a folder that you can write to.")
 	}
 	c.otherwise("log", "Decisions are logged in "+c.dirs.State+".")
 }

@@ -18,7 +18,7 @@ func (c *checkup) hooks(ctx context.Context, chosen []*adapter.Setup, named bool
 	for _, s := range chosen {
 		switch hook, err := s.Registered(s.Path(c.site())); {
 		case err != nil:
-			c.noteError(s.Name, err.Error(), "Correct that file, and "+initRemedy(s))
+			c.noteError(s.Name, "", err, "Correct that file, and "+initRemedy(s))
 		case hook != nil:
 			c.registration(ctx, s, hook)
 			registered = true

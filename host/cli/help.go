@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -116,13 +117,22 @@ func printEntries(title string, entries []helpEntry) {
 	}
 }
 
+// takesCommand is the annotation of a command whose argument may be a shell command.
+const takesCommand = "takes-command"
+
+// noArgs is [cobra.NoArgs] for a command with none beneath it, where "unknown command" would mislead.
+func noArgs(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("%s takes no arguments, and got %q", cmd.Name(), args[0])
+	}
+	return nil
+}
+
 // usageError adds to cobra's complaint about a command line how it should look.
 func usageError(cmd *cobra.Command, err error) error {
 	complaint := strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "  ")
-	if strings.HasPrefix(complaint, "unknown command") && !cmd.HasSubCommands() {
-		complaint = fmt.Sprintf("%s takes no arguments, and got %q", cmd.Name(), cmd.Flags().Arg(0))
-	}
-	if cmd.Flags().NArg() > 0 && strings.Contains(complaint, "flag") && (cmd.Use == "check COMMAND" || strings.HasSuffix(cmd.Use, " RULE")) {
+	_, isUnknownFlag := errors.AsType[*pflag.NotExistError](err)
+	if isUnknownFlag && cmd.Flags().NArg() > 0 && cmd.Annotations[takesCommand] != "" {
 		complaint += "\nIf that flag is part of your command, put the command in quotes."
 	}
 	return fmt.Errorf("%s\nUsage: %s\n`%s --help` tells more", complaint, synopsis(cmd), cmd.CommandPath())

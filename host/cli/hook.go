@@ -11,13 +11,13 @@ func hookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook",
 		Short: "Answer one hook call on standard input, with no server",
-		Args:  cobra.NoArgs,
-		RunE: run(func(p *place, _ []string) error {
+		Args:  noArgs,
+		RunE: runOr(doWithout, func(p *place, _ []string) error {
 			payload, err := link.AppendPayload(nil)
 			if err != nil {
 				return err
 			}
-			if viaServer && p.missing == nil {
+			if viaServer && !p.unbuilt {
 				if status, err := p.startServer(); err == nil {
 					if reply, err := link.Exchange(status.Socket, link.Hook, p.env, payload); err == nil {
 						reply.Exit()

@@ -25,8 +25,8 @@ func initCommand() *cobra.Command {
 		Long: "Register the hook with each agent that is installed, and compile the checkers. An agent counts as installed " +
 			"if its program is on PATH or its folder of settings exists. Your other settings and hooks stay as they are.",
 		Example: "  cchost init\n  cchost init --agent codex\n  cchost init --undo",
-		Args:    cobra.NoArgs,
-		RunE: run(func(p *place, _ []string) error {
+		Args:    noArgs,
+		RunE: runOr(doWithout, func(p *place, _ []string) error {
 			chosen, err := setupsOf(names)
 			if err != nil {
 				return err

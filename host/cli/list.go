@@ -34,8 +34,8 @@ type listing struct {
 	Problem   string              `json:"problem,omitempty"`
 }
 
-// local lists the installed checkers with the programs that they speak for, then the removed bundled ones.
-func (p *place) local() ([]*listing, error) {
+// localListings lists the installed checkers with the programs that they speak for, then the removed bundled ones.
+func (p *place) localListings() ([]*listing, error) {
 	set, err := p.engine.Installed("")
 	state, stateErr := p.state()
 	if err = cmp.Or(err, stateErr); err != nil {
@@ -70,9 +70,9 @@ func (p *place) local() ([]*listing, error) {
 	return all, nil
 }
 
-// known adds what the indexes list. One that cannot be read is reported and passed over.
-func (c *catalog) known() ([]*listing, error) {
-	all, err := c.local()
+// allListings adds what the indexes list. One that cannot be read is reported and passed over.
+func (c *catalog) allListings() ([]*listing, error) {
+	all, err := c.localListings()
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ func printListings(all []*listing, asJSON bool, print func(*listing)) error {
 	if asJSON {
 		return printJSON(append([]*listing{}, all...))
 	}
-	atOnce(func() {
+	buffered(func() {
 		for _, l := range all {
 			print(l)
 		}
@@ -144,7 +144,7 @@ func listCommand() *cobra.Command {
 		Use:     "list",
 		Short:   "List the checkers, their programs and their modules' digests",
 		Example: "  cchost list\n  cchost list --json",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(*cobra.Command, []string) error {
 			all, err := query[[]*listing]("list")
 			if err != nil {
@@ -165,7 +165,7 @@ func lookUpCommand(cmd *cobra.Command, show func(c *catalog, all []*listing, arg
 	cmd.Flags().StringArrayVar(&indexes, "index", nil, indexUsage)
 	cmd.RunE = run(func(p *place, args []string) error {
 		c := p.catalog(indexes)
-		all, err := c.known()
+		all, err := c.allListings()
 		if err != nil {
 			return err
 		}

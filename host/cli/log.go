@@ -27,10 +27,16 @@ type logFilter struct {
 }
 
 func (f *logFilter) keeps(e *audit.Entry) bool {
-	return (len(f.verdicts) == 0 || slices.Contains(f.verdicts, string(e.Verdict))) &&
-		strings.HasPrefix(e.Session, f.session) && (f.tool == "" || strings.EqualFold(f.tool, e.Tool)) &&
-		(f.mode == "" || strings.EqualFold(f.mode, string(e.AgentMode))) && !e.Time.Before(f.since) &&
-		(f.contain == "" || strings.Contains(subjectOf(e), f.contain))
+	isWanted := func(wanted, got string) bool { return wanted == "" || strings.EqualFold(wanted, got) }
+	switch {
+	case len(f.verdicts) > 0 && !slices.Contains(f.verdicts, string(e.Verdict)):
+		return false
+	case !strings.HasPrefix(e.Session, f.session), e.Time.Before(f.since):
+		return false
+	case !isWanted(f.tool, e.Tool), !isWanted(f.mode, string(e.AgentMode)):
+		return false
+	}
+	return f.contain == "" || strings.Contains(subjectOf(e), f.contain)
 }
 
 func logCommand() *cobra.Command {
@@ -61,12 +67,13 @@ func logCommand() *cobra.Command {
 			_, _ = server.Ask(link.SocketPath(env, binDir), link.Status) // if there is one, it first logs what it has answered
 			reader := audit.Reader{Dir: config.DirsOf(env.Home, "").State, Brief: len(args) == 0 && !asJSON}
 			defer reader.Close()
-			if slices.Equal(args, []string{"last"}) {
-				limit = 1
+			id := strings.Join(args, "")
+			if id == "last" {
+				id, limit = "", 1
 			}
 			var entries []*audit.Entry
 			err = reader.ReadBackward(func(e *audit.Entry) bool {
-				if filter.keeps(e) && (len(args) == 0 || args[0] == "last" || strings.HasPrefix(e.ID, args[0])) {
+				if filter.keeps(e) && strings.HasPrefix(e.ID, id) {
 					entries = append(entries, e)
 				}
 				return limit <= 0 || len(entries) < limit
@@ -81,7 +88,7 @@ func logCommand() *cobra.Command {
 			if len(args) == 1 {
 				return explainEntry(args[0], entries, asJSON)
 			}
-			atOnce(func() {
+			buffered(func() {
 				for _, e := range entries {
 					printEntry(e, asJSON)
 				}

@@ -12,9 +12,21 @@ import (
 	"cchost/host/internal/sandbox"
 	"cchost/host/internal/server"
 	"cchost/host/internal/store"
+	"cchost/host/internal/text"
 )
 
-var errNotBuilt = errors.New("the checkers of this version are not built yet: run `cchost init` in a terminal")
+var errNotBuilt = text.Remedied{Cause: errors.New("the checkers of this version are not built yet"), Remedy: "run `cchost init` in a terminal"}
+
+// whileUnbuilt is what a command does after `go install`, until the checkers are built.
+type whileUnbuilt int
+
+const (
+	refuse whileUnbuilt = iota
+	// buildFirst is for the commands that people try before init.
+	buildFirst
+	// doWithout lets every program fail. The hook must answer, and undoing init must not need Go.
+	doWithout
+)
 
 // localBundle is where the checkers are, if this program does not embed them. That is so after `go install`.
 var localBundle *bundler.Local
@@ -28,27 +40,28 @@ func newEngine(home string) (*engine.Engine, error) {
 	return engine.New(home, embedded.Checkers())
 }
 
-// openEngine gives the command an engine. Where the checkers are still to be built, that depends on the command.
-func (p *place) openEngine() (err error) {
+// buildsLocally is constant for a prebuilt program, which so links no sources.
+func buildsLocally() bool { return !embedded.Prebuilt && localBundle != nil }
+
+// openEngine gives the command an engine.
+func (p *place) openEngine(unbuilt whileUnbuilt) (err error) {
 	p.engine, err = newEngine(p.env.Home)
-	if embedded.Prebuilt || localBundle == nil || err == nil || !path.IsAbs(p.env.Home) {
+	lacksBuild := buildsLocally() && err != nil && path.IsAbs(p.env.Home)
+	switch {
+	case !lacksBuild:
 		return err
-	}
-	switch running {
-	case "cchost replay", "cchost suggest": // which come before init
+	case unbuilt == buildFirst:
 		return p.buildCheckers()
-	case "cchost hook", "cchost init", "cchost server status", "cchost server stop": // undoing init must not need Go
-		p.missing = errNotBuilt
-	default:
-		return errNotBuilt
+	case unbuilt == doWithout:
+		p.engine, p.unbuilt = engine.With(p.env.Home, sandbox.Missing(errNotBuilt)), true
+		return nil
 	}
-	p.engine = engine.With(p.env.Home, sandbox.Missing(p.missing))
-	return nil
+	return errNotBuilt
 }
 
 // buildCheckers builds or repairs the checkers that this program does not embed.
 func (p *place) buildCheckers() error {
-	if embedded.Prebuilt || localBundle == nil {
+	if !buildsLocally() {
 		return nil
 	}
 	built := false

@@ -56,8 +56,8 @@ func say(format string, args ...any) {
 	_, _ = lipgloss.Println(fitLines(fmt.Sprintf(format, args...), outputWidth()))
 }
 
-// atOnce writes all that print says in one piece.
-func atOnce(print func()) {
+// buffered writes all that print says in one piece.
+func buffered(print func()) {
 	buffered := bufio.NewWriterSize(os.Stdout, 16<<10)
 	lipgloss.Writer.Forward = buffered
 	print()

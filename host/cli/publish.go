@@ -60,7 +60,7 @@ func (p *publisher) publish(args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := p.passes(b); err != nil {
+	if err := p.checkPublishable(b); err != nil {
 		return err
 	}
 	release, err := p.release(b)
@@ -78,8 +78,8 @@ func (p *publisher) publish(args []string) error {
 	return err
 }
 
-// passes requires what installing it will, and a clean test.
-func (p *place) passes(b build) error {
+// checkPublishable requires what installing it will, and a clean test.
+func (p *place) checkPublishable(b build) error {
 	if _, err := new(store.State).Plan(store.Candidate{Archive: b.archive}, p.engine.Checkers); err != nil {
 		return err
 	}
@@ -220,5 +220,5 @@ func (p *place) verify(index *registry.Index, d *registry.Download, v *registry.
 	if err != nil {
 		return err
 	}
-	return p.passes(build{dir: dir, src: src, archive: d.Archive})
+	return p.checkPublishable(build{dir: dir, src: src, archive: d.Archive})
 }

@@ -16,7 +16,7 @@ var queries = map[string]func(p *place, args []string) (any, error){
 		call := agents.Call{Mode: policy.Mode(args[0]), Dir: p.dir, Tool: "Bash", Input: map[string]any{"command": args[1]}}
 		return p.agents.Decide(p.env, call), nil
 	},
-	"list": func(p *place, _ []string) (any, error) { return p.local() },
+	"list": func(p *place, _ []string) (any, error) { return p.localListings() },
 }
 
 // query asks the server. If there is none, or the query fails there, it is answered here.
@@ -29,7 +29,7 @@ func query[T any](name string, args ...string) (answer T, err error) {
 		err = json.Unmarshal([]byte(reply.Text), &answer)
 		return answer, err
 	}
-	p, err := here()
+	p, err := here(refuse)
 	if err != nil {
 		return answer, err
 	}

@@ -31,7 +31,7 @@ func replayCommand() *cobra.Command {
   cchost replay --since 30d --agent claude
   cchost replay --config stricter.toml
   cchost replay --calls commands.txt`,
-		RunE: run(func(p *place, args []string) error {
+		RunE: runOr(buildFirst, func(p *place, args []string) error {
 			h, err := p.past(source, args)
 			if err != nil {
 				return err

@@ -80,10 +80,10 @@ func (c *catalog) pulled(reference string) (store.Candidate, error) {
 	return store.Candidate{
 		Archive: d.Archive, Origin: store.Origin{Digest: d.Digest, Source: reference, Publisher: d.Publisher},
 		Chosen: strings.HasSuffix(reference, ":"+d.Version),
-	}, c.agrees(d)
+	}, c.checkAgainstIndexes(d)
 }
 
-func (c *catalog) agrees(d *registry.Download) error {
+func (c *catalog) checkAgainstIndexes(d *registry.Download) error {
 	entries, err := c.entries(d.Name)
 	own := slices.DeleteFunc(slices.Clone(entries), func(e *registry.Entry) bool { return e.Publisher() != d.Publisher })
 	if len(own) == 0 && len(entries) > 0 {

@@ -23,9 +23,10 @@ type ruleFlags struct {
 func ruleCommand(verdict, short string) *cobra.Command {
 	var f ruleFlags
 	cmd := &cobra.Command{
-		Use:   verdict + " RULE",
-		Short: short,
-		Long:  short + ". RULE is an effect id as `cchost check` shows it, the first words of a command, or the name of a tool.",
+		Use:         verdict + " RULE",
+		Short:       short,
+		Annotations: map[string]string{takesCommand: "yes"},
+		Long:        short + ". RULE is an effect id as `cchost check` shows it, the first words of a command, or the name of a tool.",
 		Example: strings.ReplaceAll(`  cchost VERDICT git.push
   cchost VERDICT 'npm run deploy'
   cchost VERDICT --path 'docs/**' --access write
@@ -62,7 +63,7 @@ func (p *place) addRule(verdict, subject string, f ruleFlags) (err error) {
 		rule.Path = subject
 	case f.tool || p.isTool(subject):
 		rule.Tool = subject
-	case f.readOnly || strings.ContainsAny(subject, " /") || p.isOtherName(subject) || p.isScript(subject):
+	case f.readOnly || p.isCommand(subject):
 		rule.Command = subject
 	default:
 		rule.Effect = subject
@@ -103,6 +104,11 @@ func (p *place) isTool(name string) bool {
 	})
 }
 
+// isCommand reports whether a rule's subject is the start of a command, and no effect id.
+func (p *place) isCommand(subject string) bool {
+	return strings.ContainsAny(subject, " /") || p.isOtherName(subject) || p.isScript(subject)
+}
+
 // isOtherName reports whether a command's effect ids start with another name than its own.
 func (p *place) isOtherName(command string) bool {
 	set, _ := p.engine.Installed("")
@@ -113,5 +119,9 @@ func (p *place) isOtherName(command string) bool {
 // isScript reports whether a word names a file here that can be run, or that is no effect id as go.mod is.
 func (p *place) isScript(name string) bool {
 	info, err := os.Stat(disk.Join(p.dir, name))
-	return err == nil && info.Mode().IsRegular() && strings.Contains(name, ".") && (info.Mode()&0o111 != 0 || p.engine.CheckID(name) != "")
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	isExecutable := info.Mode()&0o111 != 0
+	return strings.Contains(name, ".") && (isExecutable || p.engine.CheckID(name) != "")
 }

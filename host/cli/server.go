@@ -47,7 +47,7 @@ func serverCommand() *cobra.Command {
 	}
 	cmd.PersistentFlags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.AddCommand(&cobra.Command{
-		Use: "start", Short: "Start the server, which the hook also does by itself", Args: cobra.NoArgs,
+		Use: "start", Short: "Start the server, which the hook also does by itself", Args: noArgs,
 		RunE: run(func(p *place, _ []string) error {
 			status, err := p.startServer()
 			if err != nil {
@@ -56,8 +56,8 @@ func serverCommand() *cobra.Command {
 			return report(status, true)
 		}),
 	}, &cobra.Command{
-		Use: "status", Short: "Show the server; the exit status is 1 if there is none", Args: cobra.NoArgs,
-		RunE: run(func(p *place, _ []string) error {
+		Use: "status", Short: "Show the server; the exit status is 1 if there is none", Args: noArgs,
+		RunE: runOr(doWithout, func(p *place, _ []string) error {
 			status, err := server.Ask(p.socket(), link.Status)
 			if errors.Is(err, link.ErrTimeout) {
 				return err
@@ -68,8 +68,8 @@ func serverCommand() *cobra.Command {
 			return errQuiet
 		}),
 	}, &cobra.Command{
-		Use: "stop", Short: "Stop the server", Args: cobra.NoArgs,
-		RunE: run(func(p *place, _ []string) error {
+		Use: "stop", Short: "Stop the server", Args: noArgs,
+		RunE: runOr(doWithout, func(p *place, _ []string) error {
 			if _, err := server.Ask(p.socket(), link.Stop); errors.Is(err, link.ErrTimeout) {
 				return err
 			}

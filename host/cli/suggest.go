@@ -39,7 +39,7 @@ func suggestCommand() *cobra.Command {
 		Example: `  cchost suggest
   cchost suggest --since 30d --calls
   cchost suggest --apply 3f9a01c2`,
-		RunE: run(func(p *place, args []string) error {
+		RunE: runOr(buildFirst, func(p *place, args []string) error {
 			if s.limit < 1 {
 				return errors.New("--limit must be at least 1")
 			}

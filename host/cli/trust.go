@@ -25,7 +25,7 @@ func trustCommand() *cobra.Command {
 		Long: "Let the agent edit this project and run its builds, tests and scripts without asking, " +
 			"and let the project's checkers.toml loosen your settings until it changes. Dangers are still asked about.",
 		Example: "  cchost trust\n  cchost trust --config\n  cchost trust --revoke",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: run(func(p *place, _ []string) error {
 			if p.project == "" {
 				return errNoProject
@@ -56,7 +56,8 @@ func (p *place) trust(yes, onlyConfig bool) error {
 	} else if hasFile {
 		_, err = config.Parse(name, data, nil)
 	}
-	if isAbsent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, config.ErrForeign); err != nil && (onlyConfig || !isAbsent) {
+	isAbsent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, config.ErrForeign)
+	if err != nil && (onlyConfig || !isAbsent) {
 		return err
 	}
 	say("Trusting %s means:", text.Printable(p.project))

@@ -147,7 +147,7 @@ func TestUpgradeThatNeedsItsCheckersBuilt(t *testing.T) {
 	}
 
 	// Until init has built them, the calls fail as for any broken checker, and the rest is judged as ever.
-	fails("default", "ask", "not built yet: run `cchost init`")
+	fails("default", "ask", "not built yet; run `cchost init`")
 	fails("bypassPermissions", "ask", "cchost init")
 	fails("dontAsk", "deny", "cchost init")
 	fails("plan", "deny", "cchost init")

@@ -150,7 +150,9 @@ var valueKeys = []string{"value", "text"}
 func labelsCredential(members map[string]any, except string) bool {
 	const longestLabel = 80
 	for name, member := range members {
-		if label, ok := member.(string); ok && name != except && len(label) <= longestLabel && secrets.IsLabel(label) {
+		label, isText := member.(string)
+		mayBeLabel := isText && name != except && len(label) <= longestLabel
+		if mayBeLabel && secrets.IsLabel(label) {
 			return true
 		}
 	}

@@ -33,7 +33,8 @@ func (b *bench) conform(cases []pack.Case) {
 		})
 		for _, step := range a.Steps {
 			isNew := !slices.ContainsFunc(invocations, func(args []string) bool { return slices.Equal(args, step.Args) })
-			if step.Checker == b.archive.Name && steps.ProgramName(step.Args[0]) != "" && pdk.Known(strings.Join(step.Args, "")) && isNew {
+			isOwn := step.Checker == b.archive.Name && steps.ProgramName(step.Args[0]) != ""
+			if isOwn && isNew && pdk.Known(strings.Join(step.Args, "")) {
 				invocations = append(invocations, step.Args)
 			}
 		}
@@ -53,7 +54,7 @@ func (b *bench) conform(cases []pack.Case) {
 	}
 	b.sameReplies(invocations)
 	for _, args := range invocations {
-		b.doubts(args)
+		b.probeUnknownWords(args)
 	}
 }
 
@@ -92,8 +93,8 @@ func (b *bench) sameReplies(invocations [][]string) {
 	}
 }
 
-// doubts requires that a read stops being one with a flag that nobody knows, or a value that could be any flag.
-func (b *bench) doubts(args []string) {
+// probeUnknownWords requires that a read stops being one with a flag that nobody knows, or a value that could be any flag.
+func (b *bench) probeUnknownWords(args []string) {
 	words := quoted(args)
 	if b.decide(strings.Join(words, " ")).Class != finding.Read {
 		return
@@ -106,7 +107,8 @@ func (b *bench) doubts(args []string) {
 		}
 	}
 	places := []int{1}
-	if len(args) > 1 && verb.Order != pdk.First && verb.Style != pdk.Raw && !slices.Contains(args, "--") {
+	takesFlagsLast := verb.Order != pdk.First && verb.Style != pdk.Raw && !slices.Contains(args, "--")
+	if len(args) > 1 && takesFlagsLast {
 		places = append(places, len(args))
 	}
 	for _, at := range places {

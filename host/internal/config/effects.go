@@ -21,7 +21,9 @@ var moved = sync.OnceValue(func() (ids map[string][]string) {
 
 // UnderID reports whether an effect id is prefix or lies beneath it.
 func UnderID(id, prefix string) bool {
-	return prefix != "" && strings.HasPrefix(id, prefix) && (len(id) == len(prefix) || id[len(prefix)] == '.')
+	rest, found := strings.CutPrefix(id, prefix)
+	endsAtDot := rest == "" || rest[0] == '.'
+	return prefix != "" && found && endsAtDot
 }
 
 // Covers reports whether an effect id is under one that [Successors] returned.

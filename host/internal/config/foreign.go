@@ -42,7 +42,7 @@ func IsForeign(data []byte) bool {
 		case !inTable && key == "format" && m[2] == "1":
 			hasOurFormat = true
 			continue
-		case isTop && (slices.Contains(topKeys, key) || isTypo(key, "deny") || isTypo(key, "profile")), slices.Contains(tellingKeys, key):
+		case isTop && isOurTopKey(key), slices.Contains(tellingKeys, key):
 			return false
 		case isTop:
 			hasNearKey = hasNearKey || slices.ContainsFunc(topKeys, func(ours string) bool { return isTypo(key, ours) })
@@ -52,8 +52,13 @@ func IsForeign(data []byte) bool {
 		hasOtherKey = true
 	}
 	// Each of these signs alone is common in other tools' files.
-	isOurs := hasNearKey && (hasOurFormat || hasRule) || hasOurFormat && hasRule
+	hasTwoSigns := hasNearKey && (hasOurFormat || hasRule)
+	isOurs := hasTwoSigns || hasOurFormat && hasRule
 	return hasOtherKey && !isOurs
+}
+
+func isOurTopKey(key string) bool {
+	return slices.Contains(topKeys, key) || isTypo(key, "deny") || isTypo(key, "profile")
 }
 
 // isTypo reports whether one letter is wrong, missing or extra, or two have changed places.

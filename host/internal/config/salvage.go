@@ -39,7 +39,9 @@ func tablesOf(source string) (tables [][]string) {
 	inTable := false
 	for line := range strings.Lines(source) {
 		isHeader := headerLine().MatchString(line)
-		if inTable = inTable || isHeader; isHeader || tables == nil || !inTable && keyLine().MatchString(line) {
+		inTable = inTable || isHeader
+		isTopKey := !inTable && keyLine().MatchString(line)
+		if isHeader || isTopKey || tables == nil {
 			tables = append(tables, nil)
 		}
 		tables[len(tables)-1] = append(tables[len(tables)-1], line)

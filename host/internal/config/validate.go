@@ -133,7 +133,8 @@ func (f *File) validate(checkID IDCheck) error {
 func checkPattern(pattern string) error {
 	name := strings.TrimPrefix(pattern, "!")
 	hasDots := slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return part == "." || part == ".." })
-	if strings.Trim(name, "!/~ ") == "" || strings.ContainsAny(name, `?[{\`) || strings.Contains(name, "**") || hasDots {
+	hasOtherWildcard := strings.ContainsAny(name, `?[{\`) || strings.Contains(name, "**")
+	if strings.Trim(name, "!/~ ") == "" || hasOtherWildcard || hasDots {
 		return mistakef(`%q must be names with at most *, such as "*.key" or "secrets/"; it matches in any folder`, pattern)
 	}
 	return checkStart(name)
@@ -154,14 +155,15 @@ func checkWords(command string) error {
 	return nil
 }
 
-// Validate reports metadata that is missing or contradicts itself.
+// ValidateTool reports metadata that is missing or contradicts itself.
 func ValidateTool(t Tool) error {
+	describesRead := t.NamesOnly || t.Pattern != "" || t.Leave
 	switch {
 	case t == Tool{}:
 		return errors.New("it declares nothing; set read_only or danger")
 	case t.Danger != "" && !slices.Contains(dangers, string(t.Danger)):
 		return notAmong("danger level", string(t.Danger), dangers)
-	case !t.ReadOnly && (t.NamesOnly || t.Pattern != "" || t.Leave):
+	case describesRead && !t.ReadOnly:
 		return errors.New("names_only, pattern and leave need read_only")
 	case t.Leave && t.Command+t.Path+t.URL != "":
 		return errors.New("a tool with a command, path or url must be judged, so it cannot have leave")

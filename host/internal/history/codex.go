@@ -141,7 +141,7 @@ func (r *Reader) codexCommand(f *fields, id string, command gjson.Result, dir st
 	switch {
 	case len(words) == 2 && words[0] == tooluse.Patch:
 		r.codexText(f, id, tooluse.Patch, words[1], dir)
-	case len(words) == 3 && slices.Contains([]string{"bash", "zsh", "sh"}, path.Base(words[0])) && (words[1] == "-lc" || words[1] == "-c"):
+	case len(words) == 3 && runsScript(words[0], words[1]):
 		r.codexText(f, id, "Bash", words[2], dir)
 	default:
 		for i, word := range words {
@@ -156,6 +156,10 @@ func (r *Reader) codexCommand(f *fields, id string, command gjson.Result, dir st
 }
 
 // codexText takes a command or a patch. The hook gets both under the same key.
+func runsScript(program, flag string) bool {
+	return slices.Contains([]string{"bash", "zsh", "sh"}, path.Base(program)) && (flag == "-lc" || flag == "-c")
+}
+
 func (r *Reader) codexText(f *fields, id, tool, text, dir string) {
 	if text == "" {
 		r.Stats.Damaged++
@@ -166,8 +170,12 @@ func (r *Reader) codexText(f *fields, id, tool, text, dir string) {
 
 func (r *Reader) codexCall(f *fields, id, tool, raw string, input map[string]any, dir string) {
 	s := &r.codex
+	if input == nil {
+		return
+	}
 	// A call that the model made itself has a row as a request, and another as an item.
-	if input == nil || id != "" && !r.isNew(r.file, s.session, id) || !r.isFirstCopy(id, s.turn, raw) {
+	isSecondRow := id != "" && !r.isNew(r.file, s.session, id)
+	if isSecondRow || !r.isFirstCopy(id, s.turn, raw) {
 		return
 	}
 	dir = path.Clean(disk.Join(cmp.Or(s.dir, r.Dir), dir))

@@ -40,7 +40,8 @@ func (r *Reader) auditRow(f *fields, row gjson.Result) {
 		return
 	}
 	// An entry without an input is that of a payload which the hook refused.
-	if f.format.Int() != audit.Format || tool == "" || f.dir == "" || !raw.IsObject() {
+	hasCall := tool != "" && f.dir != "" && raw.IsObject()
+	if f.format.Int() != audit.Format || !hasCall {
 		r.Stats.Unknown++
 		return
 	}

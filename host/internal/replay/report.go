@@ -165,7 +165,7 @@ func gateOf(r Result) string {
 
 // gapOf names the first thing that is not understood.
 func gapOf(r Result) string {
-	switch f := r.opaque(); {
+	switch f := r.firstUnknown(); {
 	case f == nil:
 		return "cchost.failure"
 	case r.Decision.Metadata == nil:

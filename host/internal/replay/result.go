@@ -41,7 +41,7 @@ func (r Result) Bucket() Bucket {
 		return Workings
 	case r.Caught(), d.Verdict != policy.Pass && d.Rule != "":
 		return Gated
-	case d.Class == finding.Failure, r.opaque() != nil:
+	case d.Class == finding.Failure, r.firstUnknown() != nil:
 		return LeftOver
 	}
 	return Gated
@@ -60,10 +60,11 @@ func (r Result) Blockers() iter.Seq2[*policy.Part, *policy.Ruling] {
 	}
 }
 
-// opaque returns the first blocker of which cchost cannot tell what it does.
-func (r Result) opaque() *policy.Ruling {
+// firstUnknown returns the first blocker of which cchost cannot tell what it does.
+func (r Result) firstUnknown() *policy.Ruling {
 	for _, f := range r.Blockers() {
-		if f.Kind == pdk.Unknown || f.ID == "shell.unknown" || f.Kind == pdk.Exec && f.Class == finding.Other {
+		runsUnseenCode := f.Kind == pdk.Exec && f.Class == finding.Other
+		if f.Kind == pdk.Unknown || f.ID == "shell.unknown" || runsUnseenCode {
 			return f
 		}
 	}
@@ -89,7 +90,8 @@ func (r Result) danger() (worst *policy.Ruling) {
 // In plan mode the agent takes the hook's word only for a read.
 func (r Result) Clears() bool {
 	d := r.Decision
-	return r.CanAllow && d.Verdict == policy.Allow && (r.Mode != policy.Plan || d.Class == finding.Read)
+	isHeeded := r.CanAllow && (r.Mode != policy.Plan || d.Class == finding.Read)
+	return d.Verdict == policy.Allow && isHeeded
 }
 
 // An Example is a result as it is shown: cut to length, and with no secrets.

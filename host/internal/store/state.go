@@ -17,6 +17,7 @@ import (
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/platform"
 	"cchost/host/internal/sandbox"
+	"cchost/host/internal/text"
 	"cchost/pdk/pack"
 )
 
@@ -74,7 +75,7 @@ func parse(data []byte, dataDir string) (*State, error) {
 		err = fmt.Errorf("this cchost reads format %d", stateFormat)
 	}
 	for name, r := range s.Checkers {
-		if err == nil && (r == nil || !pack.ValidName(name) || !pack.ValidVersion(r.Version) || !pack.ValidDigest(r.Blob) || len(r.Programs) == 0) {
+		if err == nil && (!pack.ValidName(name) || !r.isComplete()) {
 			err = fmt.Errorf("the record of %.80q is incomplete", name)
 		}
 	}
@@ -84,8 +85,18 @@ func parse(data []byte, dataDir string) (*State, error) {
 	return s, nil
 }
 
+func (r *Record) isComplete() bool {
+	if r == nil || len(r.Programs) == 0 {
+		return false
+	}
+	return pack.ValidVersion(r.Version) && pack.ValidDigest(r.Blob)
+}
+
 func damaged(dataDir string, cause error) error {
-	return fmt.Errorf("%s is damaged (%w); run `cchost remove --all`, and install your checkers again", StateFile(dataDir), cause)
+	return text.Remedied{
+		Cause:  fmt.Errorf("%s is damaged (%w)", StateFile(dataDir), cause),
+		Remedy: "run `cchost remove --all`, and install your checkers again",
+	}
 }
 
 // Reset leaves only the bundled checkers, whatever the state is. It returns the
@@ -129,7 +140,7 @@ func (s *State) Additions() []sandbox.Addition {
 		a.Open = func(read disk.Reader) (*pack.Archive, error) {
 			archive, err := s.Open(read, name)
 			if err != nil {
-				return nil, fmt.Errorf("%w; run `cchost install %s`", err, cmp.Or(r.Source, name+"@"+r.Version))
+				return nil, text.Remedied{Cause: err, Remedy: "run `cchost install " + cmp.Or(r.Source, name+"@"+r.Version) + "`"}
 			}
 			return archive, nil
 		}
@@ -160,7 +171,7 @@ func Change(dataDir string, change func(*State) error) error {
 		if err != nil {
 			return nil, err
 		}
-		s.sweep()
+		s.removeUnusedBlobs()
 		if err := change(s); err != nil {
 			return nil, err
 		}
@@ -169,8 +180,8 @@ func Change(dataDir string, change func(*State) error) error {
 	})
 }
 
-// sweep removes what earlier changes left. A change cannot remove its own, since it may yet fail.
-func (s *State) sweep() {
+// removeUnusedBlobs removes what earlier changes left. A change cannot remove its own, since it may yet fail.
+func (s *State) removeUnusedBlobs() {
 	used := map[string]bool{}
 	for _, r := range s.Checkers {
 		used[s.blobFile(r.Blob)] = true

@@ -199,8 +199,9 @@ func (f HookFile) setHook(doc *document, event, hook string) {
 	for _, e := range slices.Backward(Entries(doc.json(), event)) {
 		groups := doc.json().Get(list).Array()
 		alone, last := len(groups[e.Group].Get("hooks").Array()) == 1, e.Group == len(groups)-1
+		isWanted := hook != "" && e.Matcher.Str == "*" && indented(e.Hook.Raw, "") == indented(wanted, "")
 		switch {
-		case !present && hook != "" && e.Matcher.Str == "*" && indented(e.Hook.Raw, "") == indented(wanted, ""):
+		case isWanted && !present:
 			present = true
 		case alone && (last || !f.KeepPlaces):
 			doc.remove(fmt.Sprintf("%s.%d", list, e.Group))

@@ -71,7 +71,11 @@ func (a *Adapter) Describe(env link.Env, call adapter.Call) *engine.Request {
 
 // Answers implements [adapter.Adapter]. Only a plain read is cleared at a prompt.
 func (a *Adapter) Answers(env link.Env, p *adapter.Payload, r *engine.Request, d *policy.Decision) bool {
-	return p.Event == adapter.PreToolUse || d.Verdict == policy.Allow && d.Class == finding.Read && !a.settingsFor(env, r.Project, p.Dir).fenced
+	if p.Event == adapter.PreToolUse {
+		return true
+	}
+	isAllowedRead := d.Verdict == policy.Allow && d.Class == finding.Read
+	return isAllowedRead && !a.settingsFor(env, r.Project, p.Dir).fenced
 }
 
 // Reply implements [adapter.Adapter].

@@ -82,7 +82,8 @@ func (p *permissions) add(entries []string, verdict policy.Verdict, from source,
 		specifier = unescapeRound.Replace(specifier)
 		whole := specifier == "" || specifier == "*"
 		// The agent needs no help to allow a whole tool.
-		if verdict == policy.Allow && (whole || !closed || !slices.Contains([]string{"Bash", "Read", "Edit"}, tool)) {
+		isNarrow := closed && !whole && slices.Contains([]string{"Bash", "Read", "Edit"}, tool)
+		if verdict == policy.Allow && !isNarrow {
 			continue
 		}
 		if m := parameter().FindStringSubmatch(specifier); m != nil && verdict != policy.Allow && m[1] != "command" {
@@ -147,7 +148,8 @@ func pathsOf(specifier string, verdict policy.Verdict, from source) []string {
 	case strings.HasPrefix(glob, "//"):
 		return []string{glob[1:]}
 	case !strings.HasPrefix(glob, "/"):
-		if verdict != policy.Allow && isTree && !strings.Contains(folder, "/") && !slices.Contains([]string{"~", ".", ".."}, folder) {
+		isPlainName := !strings.Contains(folder, "/") && !slices.Contains([]string{"~", ".", ".."}, folder)
+		if verdict != policy.Allow && isTree && isPlainName {
 			return []string{"./**/" + folder + "/**"} // a rule that forbids holds for nested copies too
 		}
 		return []string{glob}

@@ -78,14 +78,14 @@ func obstacles(site adapter.Site, file string) (found []adapter.Obstacle) {
 	if on != nil && !*on {
 		found = append(found, adapter.TurnedOff(from, "features.hooks to false"))
 	}
-	if cause := distrust(user, file); cause != "" {
+	if cause := whySkipped(user, file); cause != "" {
 		found = append(found, adapter.Obstacle{Cause: cause, Remedy: "Start codex, enter /hooks, and trust and enable the hook that runs cchost-hook."})
 	}
 	return found
 }
 
-// distrust says why Codex skips the hook, or returns "".
-func distrust(user settings, file string) (cause string) {
+// whySkipped says why Codex skips the hook, or returns "".
+func whySkipped(user settings, file string) (cause string) {
 	resolved := new(disk.Resolver).Resolve(path.Dir(file)).Path + "/" + path.Base(file)
 	for _, entry := range adapter.Entries(adapter.Settings(file), adapter.PreToolUse) {
 		place := fmt.Sprintf(":pre_tool_use:%d:%d", entry.Group, entry.Index)

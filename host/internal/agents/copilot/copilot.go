@@ -48,12 +48,14 @@ type native struct {
 	Error  adapter.Mark `json:"error"`
 }
 
+func (n native) comesLater() bool { return bool(n.Prompt || n.Result || n.Error) }
+
 // Read implements [adapter.Adapter].
 func (Adapter) Read(_ link.Env, p *adapter.Payload) (*adapter.Call, error) {
 	shared := *p
 	if p.ToolName {
 		var own native
-		if err := p.Decode(&own); err != nil || own.Prompt || own.Result || own.Error {
+		if err := p.Decode(&own); err != nil || own.comesLater() {
 			return nil, err
 		}
 		shared.Session, shared.Tool, shared.Input = own.Session, own.Tool, own.Args

@@ -65,15 +65,15 @@ func (a Adapter) Describe(env link.Env, call adapter.Call) *engine.Request {
 		r.Metadata.Include = ""
 	}
 	if file, ok := r.Input[r.Metadata.Path].(string); ok {
-		if all := readings(call, file); len(all) > 1 {
+		if all := possiblePaths(call, file); len(all) > 1 {
 			adapter.Rewrite(r, r.Metadata.Path, all)
 		}
 	}
 	return r
 }
 
-// readings returns the paths that Gemini's tools may take a text for.
-func readings(call adapter.Call, file string) []any {
+// possiblePaths returns the paths that Gemini's tools may take a text for.
+func possiblePaths(call adapter.Call, file string) []any {
 	tidy := strings.ReplaceAll(file, "\x00", "")
 	if rest, marked := strings.CutPrefix(tidy, "@"); marked {
 		tidy = strings.TrimLeft(rest, `/\`)

@@ -82,8 +82,9 @@ func (Adapter) Read(env link.Env, p *adapter.Payload) (*adapter.Call, error) {
 // isPlainPrompt reports whether a prompt is about just this command, in a folder and a shell that cchost knows.
 func (p *payload) isPlainPrompt(env link.Env) bool {
 	shell := path.Base(cmp.Or(p.Shell, adapter.Shell(env)))
-	return p.Input.Tool == shellTool && p.Prompt.Permission == shellTool && p.Output.Args["command"] == p.Prompt.Metadata.Command &&
-		p.Dir != "" && p.Rules != nil && (shell == "bash" || shell == "zsh")
+	isAboutCommand := p.Input.Tool == shellTool && p.Prompt.Permission == shellTool && p.Output.Args["command"] == p.Prompt.Metadata.Command
+	isKnownSetting := p.Dir != "" && p.Rules != nil && slices.Contains([]string{"bash", "zsh"}, shell)
+	return isAboutCommand && isKnownSetting
 }
 
 // Describe implements [adapter.Adapter].
