@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"cchost/host/internal/shell/parse"
 )
 
 // markAssigned notes which of the user's variables the command sets too.
@@ -15,28 +17,21 @@ func (a *Analysis) markAssigned() {
 }
 
 // sets reports whether some part of the command gives a variable a value, other than for one program.
-func (a *Analysis) sets(name string) (found bool) {
-	if a.command == nil {
-		return false
-	}
+func (a *Analysis) sets(name string) bool {
 	setsName := func(a *syntax.Assign) bool { return a.Name != nil && a.Name.Value == name && !a.Naked }
 	isName := func(w *syntax.Word) bool { return w.Lit() == name }
-	for node := range syntax.Preorder(&syntax.File{Stmts: a.command.Stmts}) {
+	return a.command != nil && parse.Has(&syntax.File{Stmts: a.command.Stmts}, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.WordIter:
-			found = node.Name.Value == name
+			return node.Name.Value == name
 		case *syntax.DeclClause:
-			found = slices.ContainsFunc(node.Args, setsName)
+			return slices.ContainsFunc(node.Args, setsName)
 		case *syntax.CallExpr:
 			if len(node.Args) == 0 {
-				found = slices.ContainsFunc(node.Assigns, setsName)
-			} else {
-				found = node.Args[0].Lit() == "read" && slices.ContainsFunc(node.Args[1:], isName)
+				return slices.ContainsFunc(node.Assigns, setsName)
 			}
+			return node.Args[0].Lit() == "read" && slices.ContainsFunc(node.Args[1:], isName)
 		}
-		if found {
-			break
-		}
-	}
-	return found
+		return false
+	})
 }

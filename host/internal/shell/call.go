@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"cchost/host/internal/shell/builtin"
+	"cchost/host/internal/shell/match"
 	"cchost/host/internal/shell/parse"
 	"cchost/host/internal/shell/state"
 	"cchost/host/internal/shell/value"
@@ -65,12 +66,7 @@ func namesDescriptor(w *syntax.Word) bool {
 }
 
 func hasSubstitution(a *syntax.Assign) bool {
-	for node := range syntax.Preorder(a) {
-		if _, ok := node.(*syntax.CmdSubst); ok {
-			return true
-		}
-	}
-	return false
+	return parse.Has(a, func(*syntax.CmdSubst) bool { return true })
 }
 
 // withPrefix runs a command with the assignments that precede it.
@@ -125,6 +121,7 @@ func (in *interp) Dispatch(site syntax.Node, args value.List) state.Outcome {
 	})
 }
 
+// BuiltinOrProgram is Dispatch without the functions.
 func (in *interp) BuiltinOrProgram(site syntax.Node, args value.List) state.Outcome {
 	if len(args) == 0 {
 		return in.state.Done()
@@ -160,7 +157,7 @@ func isShellsOwn(name string) bool {
 	return builtin.Exists(name) || slices.Contains(reservedWords, name)
 }
 
-// MayHandle implements [program.Shell].
+// MayHandle reports whether a command of that name may be something other than a program.
 func (in *interp) MayHandle(name string) bool { return len(in.functions) > 0 || isShellsOwn(name) }
 
 func (in *interp) define(decl *syntax.FuncDecl) state.Outcome {
@@ -242,7 +239,7 @@ func (in *interp) callFunction(site syntax.Node, f *function, args value.List) s
 }
 
 func (in *interp) recurse(site syntax.Node, active *state.Frame) state.Outcome {
-	if in.scope.Forks > active.Forks && in.scope.Conditions == active.Conditions && !hasEarlyExit(active.Decl.Body) {
+	if in.scope.Forks > active.Forks && in.scope.Conditions == active.Conditions && !parse.Has(active.Decl.Body, isExit) {
 		in.record.Step(site, steps.Step{ForkBomb: true, Effects: []pdk.Effect{{
 			Kind: pdk.System, ID: "shell.fork-bomb", Danger: pdk.High, Phrase: "starts copies of itself without end",
 		}}})
@@ -251,14 +248,6 @@ func (in *interp) recurse(site syntax.Node, active *state.Frame) state.Outcome {
 	return in.state.Done()
 }
 
-// hasEarlyExit reports whether a function's body has a way to stop early.
-func hasEarlyExit(body *syntax.Stmt) bool {
-	for node := range syntax.Preorder(body) {
-		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-			if name := call.Args[0].Lit(); name == "return" || name == "exit" {
-				return true
-			}
-		}
-	}
-	return false
+func isExit(call *syntax.CallExpr) bool {
+	return len(call.Args) > 0 && match.OneOf(call.Args[0].Lit(), "return", "exit")
 }

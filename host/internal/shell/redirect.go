@@ -19,9 +19,9 @@ type redirection struct {
 	// sink is the statement's standard output before any redirect.
 	sink *state.Sink
 	// writes are the steps that receive the statement's output.
-	writes   []*steps.Step
-	fallible bool
-	inputs   int
+	writes  []*steps.Step
+	mayFail bool
+	inputs  int
 }
 
 // redirected runs a statement's command with its redirects in place.
@@ -39,14 +39,14 @@ func (in *interp) redirected(s *syntax.Stmt, run func() state.Outcome) state.Out
 	for _, write := range r.writes {
 		write.Sources = in.holes.AddSteps(write.Sources, in.record.Trail[firstStep:])
 	}
-	if r.fallible {
+	if r.mayFail {
 		result.Fail = in.state.Join(result.Fail, entry)
 	}
 	if slices.ContainsFunc(in.record.Trail[firstStep:], isBareExec) { // the redirects may stay
 		stdin.Texts = []string{in.holes.AnyText(s, slices.Concat(stdin.Texts, in.scope.Stdin.Texts)...)}
-		in.scope.Stdout = r.sink
-		in.scope.Stdout.MarkIncomplete()
-		in.record.OpenFiles = in.holes.AddSteps(in.record.OpenFiles, slices.DeleteFunc(r.writes, func(write *steps.Step) bool { return write.Effects[0].Kind != pdk.Write }))
+		r.sink.MarkIncomplete()
+		files := slices.DeleteFunc(r.writes, func(write *steps.Step) bool { return write.Effects[0].Kind != pdk.Write })
+		in.record.OpenFiles = in.holes.AddSteps(in.record.OpenFiles, files)
 	}
 	in.scope.Stdin, in.scope.Stdout = stdin, r.sink
 	return result
@@ -98,7 +98,7 @@ func (r *redirection) open(fd string, how state.Access) {
 		if r.state.Descriptors == nil {
 			r.state.Descriptors = map[string]state.Access{}
 		}
-		r.state.Descriptors[fd] = r.state.Descriptors[fd] | how
+		r.state.Descriptors[fd] |= how
 		r.state.Revision++
 	}
 }
@@ -112,7 +112,7 @@ func (r *redirection) openInput(redirect *syntax.Redirect, fd string, texts []st
 			r.scope.Stdin.Consume(state.UsedBytes)
 			texts = []string{r.holes.AnyText(redirect, slices.Concat(texts, r.scope.Stdin.Texts)...)}
 		}
-		r.scope.Stdin = &state.Stream{Texts: texts, MayFail: r.fallible}
+		r.scope.Stdin = &state.Stream{Texts: texts, MayFail: r.mayFail}
 	case "1", "2": // writing to /dev/stdout would then open the file anew
 		r.record.Unknown(redirect, "an output that is opened for reading")
 	default:
@@ -160,7 +160,7 @@ func (r *redirection) readFile(redirect *syntax.Redirect) []string {
 	if slices.Equal(targets, []string{"/dev/null"}) {
 		return []string{""}
 	}
-	r.fallible = true
+	r.mayFail = true
 	contents := r.holes.AnyText(redirect, targets...)
 	for _, target := range targets {
 		r.holes.MarkPrinted(contents, r.recordAccess(redirect, target, pdk.Effect{Kind: pdk.Read, ID: "shell.read", Paths: []string{target}}))
@@ -182,7 +182,7 @@ func (r *redirection) writeFile(redirect *syntax.Redirect, fd string) {
 		r.divert(fd)
 		return
 	}
-	r.fallible = true
+	r.mayFail = true
 	r.sink.MarkIncomplete() // the file may be the output itself
 	for _, target := range targets {
 		r.writes = append(r.writes, r.recordAccess(redirect, target, pdk.Effect{Kind: pdk.Write, ID: "shell.write", Paths: []string{target}}))
@@ -219,7 +219,7 @@ func (r *redirection) duplicate(redirect *syntax.Redirect, fd string) {
 	how := r.state.Descriptors[from]
 	switch from {
 	case "-":
-		how, r.fallible = state.ForWriting, true
+		how, r.mayFail = state.ForWriting, true
 		if fd == "1" || fd == "2" { // the next file that is opened takes its place
 			r.record.Unknown(redirect, "what follows from closing an output; send it to /dev/null")
 		}
@@ -229,7 +229,7 @@ func (r *redirection) duplicate(redirect *syntax.Redirect, fd string) {
 	case "1", "2":
 		how = state.ForWriting
 	default:
-		r.fallible = true
+		r.mayFail = true
 	}
 	if fd == "1" && from == "2" {
 		r.divert(fd)

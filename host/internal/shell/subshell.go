@@ -191,7 +191,7 @@ func (in *interp) ProcessSubstitution(p *syntax.ProcSubst) (path string, texts [
 	} else {
 		in.state.ShareStdin(p)
 		in.receivers = append(in.receivers, in.scope.Stdin.Texts[0])
-		job := in.concurrently(run)
+		job := in.concurrently(run) // it may add jobs itself
 		in.result.Jobs = append(in.result.Jobs, job)
 	}
 	in.scope.Forks--

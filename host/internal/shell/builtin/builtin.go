@@ -1,4 +1,4 @@
-// Package builtin models the commands that are part of the shell.
+// Package builtin models the commands that are part of the shell. The table in builtin.go leads to each.
 package builtin
 
 import (
@@ -121,8 +121,8 @@ func (c *call) mayEvaluate(what string) state.Outcome {
 	return c.State.Done()
 }
 
-// mayCallBack judges the command that the option -C gives to mapfile or compgen.
-func (c *call) mayCallBack() {
+// judgeCallback judges the command that the option -C gives to mapfile or compgen.
+func (c *call) judgeCallback() {
 	args := c.step.Args
 	for i, arg := range args {
 		_, code, has := strings.Cut(arg, "C")

@@ -112,7 +112,7 @@ func (c *call) zshModifier() state.Outcome {
 	return c.State.Merge(c.State.Done(), c.Shell.Dispatch(c.site, c.args))
 }
 
-// exit is exit and return.
+// exit also handles return.
 func (c *call) exit() state.Outcome {
 	kind, sure := state.Exit, true
 	if c.name == "return" {
@@ -157,19 +157,17 @@ var endingSignals = []string{"EXIT", "0", "INT", "2", "TERM", "15", "HUP", "1", 
 
 // onlyReports tells whether a handler can neither read input nor change where the script goes on.
 func onlyReports(action *parse.Script) bool {
-	for _, stmt := range action.Stmts {
+	return match.All(action.Stmts, func(stmt *syntax.Stmt) bool {
 		call, ok := stmt.Cmd.(*syntax.CallExpr)
-		if !ok || len(call.Args) == 0 || !slices.Contains([]string{"echo", "printf", "exit", ":", "true"}, call.Args[0].Lit()) {
-			return false
-		}
-		for node := range syntax.Preorder(stmt) {
-			switch node.(type) {
-			case *syntax.CmdSubst, *syntax.ProcSubst:
-				return false
-			}
-		}
-	}
-	return true
+		reports := ok && len(call.Args) > 0 && match.OneOf(call.Args[0].Lit(), "echo", "printf", "exit", ":", "true")
+		return reports && !parse.Has(stmt, isSubstitution)
+	})
+}
+
+func isSubstitution(node syntax.Node) bool {
+	_, ofCommand := node.(*syntax.CmdSubst)
+	_, ofProcess := node.(*syntax.ProcSubst)
+	return ofCommand || ofProcess
 }
 
 func (c *call) trap() state.Outcome {

@@ -227,12 +227,7 @@ func (c *call) unset() state.Outcome {
 		// Unsetting a caller's local variable, or a prefix, uncovers what it hid.
 		v, old := value.Unset, c.State.Lookup(name)
 		if c.Scope.Frame != nil || old.Exported {
-			for s := c.State.Current; s.Parent != nil; s = s.Parent {
-				if s.Name == name {
-					v = v.Union(s.Value)
-				}
-			}
-			if c.Budget.Spend(c.State.Current.Depth / 16); c.Scope.Frame != nil || len(v) > 1 {
+			if v = v.Union(c.State.EarlierValues(name)); c.Scope.Frame != nil || len(v) > 1 {
 				v = v.Union(c.State.Initial(name).Value)
 			}
 		}

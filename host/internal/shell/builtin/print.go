@@ -2,12 +2,12 @@ package builtin
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"cchost/host/internal/shell/match"
+	"cchost/host/internal/shell/parse"
 	"cchost/host/internal/shell/state"
 	"cchost/host/internal/shell/value"
 	"cchost/pdk"
@@ -117,7 +117,7 @@ func (c *call) formatted(format string, values value.List) []string {
 	parts := strings.Split(format, "%s")
 	simple := pdk.Known(format) && !strings.HasPrefix(format, "-")
 	for i, part := range parts {
-		decoded, ok := decodeEscapes(part)
+		decoded, ok := parse.Decode(part, printfEscape)
 		parts[i], simple = decoded, simple && ok && !strings.Contains(part, "%")
 	}
 	onePerLine := len(parts) == 2 && parts[0] == "" && match.OneOf(parts[1], "\n", "\x00")
@@ -143,26 +143,13 @@ func (c *call) formatted(format string, values value.List) []string {
 	return []string{b.String()}
 }
 
-// decodeEscapes decodes the escapes of printf that all shells agree on.
-func decodeEscapes(text string) (string, bool) {
-	var b strings.Builder
-	for {
-		before, after, found := strings.Cut(text, `\`)
-		b.WriteString(before)
-		if !found {
-			return b.String(), true
-		}
-		switch {
-		case after == "":
-			return "", false
-		case after[0] == '0' && strings.IndexAny(after[1:], "01234567") != 0:
-			b.WriteByte(0)
-		case strings.IndexByte(`abfnrtv\`, after[0]) >= 0:
-			char, _, _, _ := strconv.UnquoteChar(`\`+after[:1], 0)
-			b.WriteRune(char)
-		default:
-			return "", false
-		}
-		text = after[1:]
+// printfEscape decodes the escapes that all shells agree on.
+func printfEscape(after string) (char byte, size int) {
+	if i := strings.IndexByte(`abfnrtv\`, after[0]); i >= 0 {
+		return "\a\b\f\n\r\t\v\\"[i], 1
 	}
+	if after[0] == '0' && strings.IndexAny(after[1:], "01234567") != 0 {
+		return 0, 1
+	}
+	return 0, 0
 }

@@ -66,14 +66,14 @@ func (c *call) read() state.Outcome {
 	entry := c.State.Current
 	assign := func(lines []string) *state.Snapshot {
 		c.State.Current = entry
-		values := make([]value.Set, len(names))
+		values := make([][]string, len(names))
 		for _, line := range lines {
 			words, exact := c.readWords(line, separators, len(names), o)
 			for i := range names {
 				if exact && known {
-					values[i] = values[i].Add(value.List{{Text: words[i]}})
+					values[i] = value.AddTexts(values[i], words[i])
 				} else {
-					values[i] = values[i].Add(value.List{{Text: c.Holes.AnyText(c.site, line)}})
+					values[i] = value.AddTexts(values[i], c.Holes.AnyText(c.site, line))
 				}
 			}
 		}
@@ -81,7 +81,7 @@ func (c *call) read() state.Outcome {
 			if o.array {
 				c.Expand.Store(c.site, name, value.AnyNumberOf(c.Holes.AnyText(c.site, lines...)), true)
 			} else {
-				c.Expand.Assign(c.site, name, values[i])
+				c.Expand.Assign(c.site, name, value.Scalar(values[i]...))
 			}
 		}
 		return c.State.Current
@@ -135,7 +135,7 @@ func (r *Runner) readWords(line, separators string, n int, o readOptions) (words
 func (c *call) mapfile() state.Outcome {
 	options, ok := c.options("t")
 	if hasName := len(c.args) == 1 && c.args.Known(); !c.Scope.IsBash() || !ok || !hasName {
-		c.mayCallBack()
+		c.judgeCallback()
 		return c.notUnderstood("this use of " + c.name)
 	}
 	finished, unfinished := c.Input.Take(c.site, "\n", false)

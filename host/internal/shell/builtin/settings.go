@@ -138,7 +138,7 @@ func (c *call) wait() state.Outcome {
 func (c *call) compgen() state.Outcome {
 	_, ok := c.options("abcekv")
 	if !ok || !c.Scope.IsBash() || !match.All(c.args.Texts(), syntax.ValidName) {
-		c.mayCallBack()
+		c.judgeCallback()
 		return c.mayEvaluate("this use of compgen")
 	}
 	return c.printsAnything()

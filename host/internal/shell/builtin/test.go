@@ -26,7 +26,7 @@ func (c *call) test() state.Outcome {
 	for i, arg := range c.args {
 		mayBeOperator := !pdk.Within(arg.Text, pdk.Digits) && (arg.Count != value.One || i > 0)
 		if arg.Text == "=~" || mayBeOperator {
-			c.mayMatch()
+			c.forgetMatches()
 		}
 		mayEvaluate := slices.Contains(evaluatingTests, arg.Text) || !pdk.Known(arg.Text) && value.IsOptionLike(arg.Text)
 		if !mayEvaluate {
@@ -131,7 +131,7 @@ func (r *Runner) binaryTest(site syntax.Node, x *syntax.BinaryTest) {
 	a, b := r.Expand.Text(left), r.Expand.Text(right)
 	switch x.Op {
 	case syntax.TsEql, syntax.TsNeq, syntax.TsLss, syntax.TsGtr, syntax.TsLeq, syntax.TsGeq:
-		r.Expand.CheckNumbers(site, a, b)
+		r.Expand.CheckNumbers(site, slices.Concat(a, b))
 	case syntax.TsMatch, syntax.TsMatchShort, syntax.TsNoMatch:
 		// Comparing with fixed text does not give a secret away; a pattern can, letter by letter.
 		if !slices.ContainsFunc(b, func(text string) bool { return !pdk.Known(text) || strings.ContainsAny(text, "*?[(<") }) {
@@ -142,13 +142,13 @@ func (r *Runner) binaryTest(site syntax.Node, x *syntax.BinaryTest) {
 		if source := parse.Skeleton(right.Parts); match.AnySubstring(source, "<(", ">(", "=(", ";", "&") {
 			r.Record.Unknown(site, "this regular expression")
 		}
-		r.mayMatch()
+		r.forgetMatches()
 	}
 	r.Record.Disclosure(site, slices.Concat(a, b)...)
 }
 
-// mayMatch records that zsh may have stored what a regular expression matched.
-func (r *Runner) mayMatch() {
+// forgetMatches records that zsh may have stored what a regular expression matched.
+func (r *Runner) forgetMatches() {
 	if !r.Scope.IsZsh() {
 		return
 	}

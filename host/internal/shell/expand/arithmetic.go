@@ -42,6 +42,7 @@ func (ex *Expander) arithmetic(site syntax.Node, expr syntax.ArithmExpr) []strin
 	return e.texts(e.eval(expr))
 }
 
+// ArithmeticCommand runs ((...)).
 func (ex *Expander) ArithmeticCommand(site syntax.Node, expr syntax.ArithmExpr) {
 	entry, aborted := ex.State.Current, ex.State.Jumps[state.Abort]
 	ex.State.Jumps[state.Abort] = nil
@@ -54,11 +55,8 @@ func (ex *Expander) ArithmeticCommand(site syntax.Node, expr syntax.ArithmExpr) 
 }
 
 // CheckNumbers evaluates texts that a shell takes for numbers.
-func (ex *Expander) CheckNumbers(site syntax.Node, texts ...[]string) {
-	e := evaluation{Expander: ex, site: site}
-	for _, operand := range texts {
-		e.numberOf(operand)
-	}
+func (ex *Expander) CheckNumbers(site syntax.Node, texts []string) {
+	(&evaluation{Expander: ex, site: site}).numberOf(texts)
 }
 
 func (e *evaluation) texts(n number) []string {

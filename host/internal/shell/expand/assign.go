@@ -84,7 +84,7 @@ func (ex *Expander) Assignment(a *syntax.Assign) { ex.AssignValue(a, ex.RightSid
 // RightSide expands the right side of an assignment.
 func (ex *Expander) RightSide(a *syntax.Assign) value.Set {
 	if a.Array == nil {
-		return value.Scalar(ex.assignedText(a.Value)...)
+		return value.Scalar(ex.textAt(a.Value, place{assigned: true})...)
 	}
 	ex.Record.NotPOSIX(a)
 	if slices.ContainsFunc(a.Array.Elems, hasIndex) {
@@ -101,6 +101,7 @@ func (ex *Expander) RightSide(a *syntax.Assign) value.Set {
 
 func hasIndex(element *syntax.ArrayElem) bool { return element.Index != nil }
 
+// AssignValue is Assignment for a right side that is already expanded.
 func (ex *Expander) AssignValue(a *syntax.Assign, v value.Set) {
 	name := a.Name.Value
 	old := ex.State.Lookup(name)
@@ -133,7 +134,7 @@ func (ex *Expander) AssignValue(a *syntax.Assign, v value.Set) {
 	}
 }
 
-// In encodings such as GBK a quote or backslash can be the second half of a character.
+// isPlainLocale rules out encodings such as GBK, in which a quote or backslash can be the second half of a character.
 func isPlainLocale(locale string) bool {
 	lower := strings.ToLower(locale)
 	isUTF8 := strings.HasSuffix(lower, "utf-8") || strings.HasSuffix(lower, "utf8")
@@ -142,8 +143,7 @@ func isPlainLocale(locale string) bool {
 	return isName && (isUTF8 || !mayBeMultibyte)
 }
 
-// An associative array is kept as one pool of its keys and values, in any order and number.
-
+// Pool makes v the value of an associative array: one pool of its keys and values, in any order and number.
 func (ex *Expander) Pool(name string, v value.Set) value.Set {
 	var texts []string
 	var pool value.Set
@@ -210,7 +210,7 @@ func (ex *Expander) associativeElements(a *syntax.Assign) value.Set {
 			texts = append(texts, ex.key(a, element.Index)...)
 		}
 		if element.Value != nil {
-			texts = slices.Concat(texts, ex.assignedText(element.Value), ex.Word(element.Value).Texts())
+			texts = slices.Concat(texts, ex.textAt(element.Value, place{assigned: true}), ex.Word(element.Value).Texts())
 		}
 	}
 	return ex.Pool(a.Name.Value, value.Scalar(texts...))

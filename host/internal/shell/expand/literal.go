@@ -170,29 +170,8 @@ func unescape(text, special string) string {
 	return b.String()
 }
 
-// decodeDollarQuoted decodes $'...', as long as it yields only ASCII from escapes, and no NUL.
-func decodeDollarQuoted(text string) (string, bool) {
-	var b strings.Builder
-	for {
-		before, after, found := strings.Cut(text, `\`)
-		b.WriteString(before)
-		if !found {
-			return b.String(), true
-		}
-		char, size := dollarEscape(after)
-		if char == 0 || char > '~' || char == 1 { // bash uses 1 and 127 as marks of its own
-			return "", false
-		}
-		b.WriteByte(char)
-		text = after[size:]
-	}
-}
-
-// dollarEscape decodes what follows a backslash in $'...'. It returns 0 where shells may differ.
+// dollarEscape decodes what follows a backslash in $'...', if all shells make the same ASCII of it.
 func dollarEscape(text string) (char byte, size int) {
-	if text == "" {
-		return 0, 0
-	}
 	if i := strings.IndexByte(`abeEfnrtv\'"`, text[0]); i >= 0 {
 		return "\a\b\x1b\x1b\f\n\r\t\v\\'\""[i], 1
 	}
@@ -203,7 +182,7 @@ func dollarEscape(text string) (char byte, size int) {
 	digits := text[start:min(3, len(text))]
 	digits = digits[:len(digits)-len(strings.TrimLeft(digits, alphabet))]
 	code, err := strconv.ParseUint(digits, base, 8)
-	if err != nil {
+	if err != nil || code <= 1 || code > '~' { // bash ends the text at 0, and uses 1 and 127 as marks of its own
 		return 0, 0
 	}
 	return byte(code), start + len(digits)

@@ -27,10 +27,14 @@ func (ex *Expander) fields(w *syntax.Word, way []piece) value.Set {
 		result = ex.Holes.Extend(w, result, ex.splitElement(w, way[:end]))
 		way = way[end:]
 	}
-	if vanishes {
-		return value.Optional(result)
+	if !vanishes {
+		return result
 	}
-	return result
+	var optional value.Set
+	for _, l := range result {
+		optional = optional.Add(l.Optional())
+	}
+	return optional
 }
 
 // mayStopSplitting reports whether a word has a "$" that may expand nothing, after another

@@ -127,7 +127,7 @@ func (s *Script) doubtRestOfLine(word syntax.Node, what string) {
 	const longest = 4096
 	rest := s.Text[s.spanOf(word).end:]
 	line, _, _ := strings.Cut(rest[:min(len(rest), longest)], "\n")
-	s.Doubts = append(s.Doubts, doubt{word, what, line})
+	s.Doubts = append(s.Doubts, Doubt{word, what, line})
 }
 
 func (s *Script) checkParameter(p *syntax.ParamExp) {
@@ -151,7 +151,7 @@ func (s *Script) checkParameter(p *syntax.ParamExp) {
 	}
 	for _, w := range operands {
 		if w != nil && match.AnySubstring(Skeleton(w.Parts), "<(", ">(") { // the parser takes it for plain text
-			s.Doubts = append(s.Doubts, doubt{p, "a process substitution inside ${...}", s.Source(w)})
+			s.Doubts = append(s.Doubts, Doubt{p, "a process substitution inside ${...}", s.Source(w)})
 		}
 	}
 }

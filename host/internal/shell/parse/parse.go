@@ -28,12 +28,13 @@ type Script struct {
 	Text  string
 	Stmts []*syntax.Stmt
 	// Doubts are the places where a shell may read the text otherwise than the parser did.
-	Doubts []doubt
-	// Err says that stmts is not all of the text, or not exactly.
+	Doubts []Doubt
+	// Err says that Stmts is not all of the text, or not exactly.
 	Err error
 }
 
-type doubt struct {
+// A Doubt is one such place.
+type Doubt struct {
 	Site syntax.Node
 	What string
 	// Hidden is the rest of a word, and perhaps more commands, that the parser did not take for code.
@@ -60,7 +61,7 @@ func (s *Script) spanOf(node syntax.Node) span {
 }
 
 func (s *Script) addDoubt(site syntax.Node, what string) {
-	s.Doubts = append(s.Doubts, doubt{Site: site, What: what})
+	s.Doubts = append(s.Doubts, Doubt{Site: site, What: what})
 }
 
 // Parse reads text as bash does; the other dialects refuse or adjust what
@@ -188,6 +189,36 @@ func (s *Script) outsideWords() []byte {
 		}
 	})
 	return outside
+}
+
+// Has reports whether a node of type N, at or beneath root, passes the test.
+func Has[N syntax.Node](root syntax.Node, test func(N) bool) bool {
+	for node := range syntax.Preorder(root) {
+		if n, ok := node.(N); ok && test(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// Decode replaces each backslash, and what escape takes after it, with a byte. It fails where escape takes nothing.
+func Decode(text string, escape func(after string) (char byte, size int)) (string, bool) {
+	var b strings.Builder
+	for {
+		before, after, found := strings.Cut(text, `\`)
+		b.WriteString(before)
+		if !found {
+			return b.String(), true
+		} else if after == "" {
+			return "", false
+		}
+		char, size := escape(after)
+		if size == 0 {
+			return "", false
+		}
+		b.WriteByte(char)
+		text = after[size:]
+	}
 }
 
 func (s *Script) walk(visit func(syntax.Node)) {

@@ -121,7 +121,7 @@ type Frame struct {
 	Caller *Frame
 	// Hidden holds what the call's local variables hide.
 	Hidden map[string]Variable
-	// Forks and conditions are those of the caller's [Scope].
+	// Forks and Conditions are those of the caller's [Scope].
 	Forks, Conditions int
 }
 
@@ -130,7 +130,7 @@ type Frame struct {
 type Traps struct {
 	Handlers []Handler
 	Seen     *Snapshot
-	// OnError says that one is for ERR, which subshells can inherit from outer.
+	// OnError says that one is for ERR, which subshells can inherit from Outer.
 	OnError bool
 	Outer   *Traps
 }

@@ -35,13 +35,13 @@ type Variable struct {
 // Attributes are what may be true of a variable.
 type Attributes struct{ Exported, Array, Readonly, Integer, Associative bool }
 
-// A Snapshot is one binding on top of an earlier state. States never change, so
+// A Snapshot is a state of the shell: one binding on top of an earlier state. States never change, so
 // branches share them, and joining two looks only at what differs.
 // A nil state is a point that cannot be reached.
 type Snapshot struct {
-	Parent *Snapshot
-	Depth  int
-	Name   string
+	parent *Snapshot
+	depth  int
+	name   string
 	Variable
 	// lastExport chains the earlier bindings of exported variables. Some may be hidden by later ones.
 	lastExport *Snapshot
@@ -51,21 +51,22 @@ type Snapshot struct {
 	covered *Snapshot
 }
 
-// root binds nothing. It is the root of every state, and never one that a script is in.
+// root binds nothing. It is beneath every state, and never one that a script is in.
 var root = &Snapshot{}
 
 // StartIn returns the state of a new shell.
 func StartIn(dir value.Set) *Snapshot { return root.With(DirKey, Variable{Value: dir}) }
 
+// With returns a state in which name is bound to v.
 func (s *Snapshot) With(name string, v Variable) *Snapshot {
 	if s == nil {
 		return nil
 	}
 	last := s.latestExport()
-	for last != nil && last.Name == name {
+	for last != nil && last.name == name {
 		last = last.lastExport
 	}
-	return &Snapshot{Parent: s, Depth: s.Depth + 1, Name: name, Variable: v, lastExport: last}
+	return &Snapshot{parent: s, depth: s.depth + 1, name: name, Variable: v, lastExport: last}
 }
 
 func (s *Snapshot) latestExport() *Snapshot {
@@ -87,10 +88,10 @@ func (c *climb) step() bool {
 	if c.a == c.b {
 		return false
 	}
-	if c.a.Depth < c.b.Depth {
+	if c.a.depth < c.b.depth {
 		c.a, c.b = c.b, c.a
 	}
-	c.names, c.a = append(c.names, c.a.Name), c.a.Parent
+	c.names, c.a = append(c.names, c.a.name), c.a.parent
 	return true
 }
 
@@ -121,6 +122,17 @@ func (tr *Tracker) namesToJoin(a, b *Snapshot) []string {
 		}
 	}
 	return tr.distinct(direct.names)
+}
+
+// EarlierValues returns all that the name was bound to on the way to the current state.
+func (tr *Tracker) EarlierValues(name string) (v value.Set) {
+	for s := tr.Current; s != root; s = s.parent {
+		if s.name == name {
+			v = v.Union(s.Value)
+		}
+	}
+	tr.Budget.Spend(tr.Current.depth / 16)
+	return v
 }
 
 // Names returns every name that the state binds.
@@ -160,6 +172,7 @@ func (tr *Tracker) Join(states ...*Snapshot) *Snapshot {
 	return joined
 }
 
+// JoinWith is Join with another way to combine the variables that differ.
 func (tr *Tracker) JoinWith(a, b *Snapshot, combine func(name string, a, b Variable) Variable) *Snapshot {
 	if a == nil {
 		return b
@@ -195,7 +208,7 @@ func (x *index) with(binding *Snapshot, hash uint64) *index {
 		return &index{binding: binding}
 	}
 	changed := *x
-	if x.binding.Name == binding.Name {
+	if x.binding.name == binding.name {
 		changed.binding = binding
 	} else {
 		changed.children[hash%4] = x.children[hash%4].with(binding, hash/4)
@@ -208,8 +221,8 @@ func (s *Snapshot) indexed() *index {
 	if s.index != nil || s == root {
 		return s.index
 	}
-	x := s.Parent.indexed().with(s, maphash.String(nameSeed, s.Name))
-	if s.Depth%indexEvery == 0 {
+	x := s.parent.indexed().with(s, maphash.String(nameSeed, s.name))
+	if s.depth%indexEvery == 0 {
 		s.index = x
 	}
 	return x
@@ -217,8 +230,8 @@ func (s *Snapshot) indexed() *index {
 
 // binding returns the state that last bound the name, or nil.
 func (s *Snapshot) binding(name string) *Snapshot {
-	for ; s.Depth%indexEvery != 0; s = s.Parent {
-		if s.Name == name {
+	for ; s.depth%indexEvery != 0; s = s.parent {
+		if s.name == name {
 			return s
 		}
 	}
@@ -226,7 +239,7 @@ func (s *Snapshot) binding(name string) *Snapshot {
 		return nil
 	}
 	for x, hash := s.indexed(), maphash.String(nameSeed, name); x != nil; x, hash = x.children[hash%4], hash/4 {
-		if x.binding.Name == name {
+		if x.binding.name == name {
 			return x.binding
 		}
 	}

@@ -1,4 +1,5 @@
-// Package state holds what the shell may be like at each point of a script, and joins that where paths meet.
+// Package state holds what the shell may be like at each point of a script. snapshot.go has one such state and joins
+// two, flow.go has branches and jumps, scope.go what enclosing constructs set, and variables.go the special variables.
 package state
 
 import (
@@ -31,6 +32,7 @@ type Start struct {
 	CDPath                         bool
 }
 
+// LookupIn returns what a name may hold in a state. Lookup does so for the current state, and Get leaves out the attributes.
 func (tr *Tracker) LookupIn(s *Snapshot, name string) Variable {
 	if binding := s.binding(name); binding != nil {
 		return binding.Variable

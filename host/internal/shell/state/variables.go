@@ -41,19 +41,6 @@ var (
 		PSVAR MANPATH FIGNORE WATCH WATCHFMT`)
 	// scriptMade variables start with text that the script itself can choose.
 	scriptMade = wordSet(`REPLY OPTARG MATCH MBEGIN MEND match mbegin mend reply MAPFILE`)
-
-	// A plain assignment reaches programs if the user's environment exports the
-	// name. These are the names that it may well export, and that programs obey.
-	obeyed = wordSet(`HOME SHELL TMPDIR PAGER MANPAGER EDITOR VISUAL BROWSER LESS LESSOPEN LESSCLOSE KUBECONFIG
-		GOFLAGS GOROOT GOPATH GOPROXY GOTOOLCHAIN GOENV CC CXX CFLAGS LDFLAGS MAKEFLAGS MANPATH CLASSPATH AWKPATH
-		PERL5LIB PERL5OPT RUBYLIB RUBYOPT RUSTFLAGS VIRTUAL_ENV PGHOST PGSERVICE PSQLRC TAR_OPTIONS GREP_OPTIONS
-		HTTP_PROXY HTTPS_PROXY ALL_PROXY http_proxy https_proxy all_proxy
-		GOCACHEPROG GEM_HOME GEM_PATH BUNDLE_GEMFILE VOLTA_HOME DEVELOPER_DIR PKG_CONFIG_PATH CPATH
-		LIBRARY_PATH GNUPGHOME MANOPT MANROFFOPT PGHOSTADDR PGOPTIONS MYSQL_HOST GITLAB_HOST CONTAINER_HOST VAULT_ADDR
-		GOOGLE_APPLICATION_CREDENTIALS`)
-	obeyedPrefixes = strings.Fields(`LD_ DYLD_ XDG_ GIT_ GH_ SSH_ SSL_ CURL_ DOCKER_ AWS_ CLOUDSDK_ AZURE_ TF_ HELM_
-		NODE_ NPM_ npm_ PYTHON PIP_ UV_ CARGO_ RUSTC RUSTUP_ JAVA_ RIPGREP_ BAT_
-		DBUS_ SYSTEMD_ HOMEBREW_ ASDF_ MISE_ PYENV_ RBENV_ CONDA_`)
 )
 
 // SteersShell reports whether a variable changes how the shell works, or is the shell's own.
@@ -135,15 +122,15 @@ func (tr *Tracker) Environment() []pdk.Variable {
 	var env []pdk.Variable
 	bindings := 0
 	for s := tr.Current.latestExport(); s != nil; s = s.lastExport {
-		if bindings++; tr.Current.binding(s.Name) != s {
+		if bindings++; tr.Current.binding(s.name) != s {
 			continue
 		}
-		v, initial := s.Variable, tr.Initial(s.Name)
-		// GOPATH=$(go env GOPATH) changes nothing.
+		v, initial := s.Variable, tr.Initial(s.name)
+		// Setting a toolchain's variable to what the toolchain says of it changes nothing.
 		text, single := v.Value.Single()
-		same := single && tr.Holes.IsToolchain(text) && tr.Holes.OriginOfText(text[1:]).Label == "$"+s.Name
+		same := single && tr.Holes.IsToolchain(text) && tr.Holes.OriginOfText(text[1:]).Label == "$"+s.name
 		if !same && !initial.Value.Covers(v.Value) {
-			env = append(env, pdk.Variable{Name: s.Name, Value: tr.Holes.Merge(s.Name, v.Value.FirstElements())})
+			env = append(env, pdk.Variable{Name: s.name, Value: tr.Holes.Merge(s.name, v.Value.FirstElements())})
 		}
 	}
 	tr.Budget.Spend(bindings / 4)
@@ -167,7 +154,7 @@ func (tr *Tracker) VariablesOf(program string) (env []pdk.Variable) {
 // MayReachPrograms reports whether an assignment matters if the user's environment
 // exports the name: programs obey it, or could print a secret under a name that hides it.
 func (tr *Tracker) MayReachPrograms(name string, v value.Set) bool {
-	if obeyed[name] || match.AnyPrefix(name, obeyedPrefixes...) {
+	if steps.MayBeObeyed(name) {
 		return true
 	}
 	_, secret := tr.Holes.HoldsSecret(v.Texts()...)

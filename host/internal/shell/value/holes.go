@@ -187,11 +187,10 @@ func (hs *Holes) Bound(site any, v Set) Set {
 }
 
 // Concat returns each list of a followed by each list of b.
-func (hs *Holes) Concat(site any, a, b Set) Set {
+func (hs *Holes) Concat(site any, a, b Set) (joined Set) {
 	if len(a)*len(b) > MaxAlternatives {
 		b = AnyNumberOf(hs.AnyText(site, b.Texts()...))
 	}
-	var joined Set
 	for _, first := range a {
 		for _, second := range b {
 			hs.Budget.Spend(1 + (len(first)+len(second))/4)
@@ -201,7 +200,7 @@ func (hs *Holes) Concat(site any, a, b Set) Set {
 	return joined
 }
 
-// Extend is concat for an a that nothing else refers to, which can grow in place.
+// Extend is Concat for an a that nothing else refers to, which can grow in place.
 func (hs *Holes) Extend(site any, a, b Set) Set {
 	if len(a) == 1 && len(b) == 1 {
 		return Set{append(a[0], b[0]...)}

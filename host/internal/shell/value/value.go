@@ -14,6 +14,10 @@ const (
 	MaxAlternatives = 64
 	// MaxUnrolled is the longest list that is followed item by item.
 	MaxUnrolled = 64
+	// MaxOpenFields bounds the argument lists that one command stands for.
+	MaxOpenFields = 4
+	// MaxFolded is the longest text that string operations are carried out on.
+	MaxFolded = 512
 )
 
 // A Count is how many arguments a field stands for.
@@ -42,6 +46,7 @@ var (
 	EmptyText = Scalar("")
 )
 
+// Scalar returns a value that is one argument, with any one of the texts.
 func Scalar(texts ...string) Set {
 	if len(texts) == 1 { // in one allocation
 		both := &struct {
@@ -129,6 +134,7 @@ func (v Set) Union(w Set) Set {
 	return v
 }
 
+// Covers reports whether v has every alternative of w.
 func (v Set) Covers(w Set) bool { return match.All(w, v.has) }
 
 // Texts returns the text of every field of every alternative.
@@ -159,9 +165,6 @@ func AddTexts(set []string, texts ...string) []string {
 	}
 	return set
 }
-
-// MaxOpenFields bounds the argument lists that one command stands for.
-const MaxOpenFields = 4
 
 // OrUnset spells out that an inherited variable need not exist.
 func (v Set) OrUnset() Set {
@@ -207,14 +210,6 @@ func (v Set) Element(index int) Set {
 		}
 	}
 	return found
-}
-
-// Optional returns v with each field there any number of times, or not at all.
-func Optional(v Set) (result Set) {
-	for _, l := range v {
-		result = result.Add(l.Optional())
-	}
-	return result
 }
 
 // IsDigits reports whether text is surely a number with no sign.
@@ -266,6 +261,3 @@ func (l List) Samples() (samples [][]string, complete bool) {
 	}
 	return samples, complete
 }
-
-// MaxFolded is the longest text that string operations are carried out on.
-const MaxFolded = 512
