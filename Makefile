@@ -74,7 +74,7 @@ traps: bundle
 		CCHOST_PROOF_TRAPS='$(or $(PROGRAMS),.*)' go test -count=1 -timeout 0 -v ./host/internal/dev/proof/groundtruth -run 'Traps|World'
 
 # Compares the specs with the help of the programs that are installed. PROGRAMS picks some.
-specs: bundle
+specs:
 	go run ./host/internal/dev/proof/speccheck $(PROGRAMS)
 
 # Tests the hook with each agent's real client, which it installs into .tools.

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"slices"
@@ -16,9 +17,10 @@ func TestAWSModels(t *testing.T) {
 	if os.Getenv("CCHOST_TEST_ALL") == "" {
 		t.Skip("set CCHOST_TEST_ALL to read all of botocore's models")
 	}
-	listing, err := exec.CommandContext(t.Context(), "python3", "testdata/operations.py").Output()
+	python := cmp.Or(os.Getenv("CCHOST_TEST_BOTOCORE_PYTHON"), "python3")
+	listing, err := exec.CommandContext(t.Context(), python, "testdata/operations.py").Output()
 	if err != nil {
-		t.Skip("needs python3 with botocore: ", err)
+		t.Fatalf("needs %s with botocore: %v", python, err)
 	}
 	// By their manuals, these leave the field empty, or put a file's name or a password that opens nothing into it.
 	harmless := []string{

@@ -3,13 +3,15 @@
 //	go run ./host/internal/dev/proof/speccheck [--json] [--lacks] [--checkers DIR] [PROGRAM...]
 //
 // It ends with status 1 if a spec invents a flag or gives one the wrong arity,
-// and 2 if it cannot do its work. What a spec lacks only costs a prompt, so it is
+// and 2 if it cannot do its work, or compares nothing for a named program or for all. What a spec lacks only costs a prompt, so it is
 // counted, and listed for the programs that are named or with --lacks.
 // docs/checking-specs.md describes the files that say how to ask a program, and explain differences.
 package main
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -56,10 +58,29 @@ func run(args []string, stdout, stderr io.Writer) int {
 	} else {
 		r.print(stdout, *lacks || len(names) > 0)
 	}
+	if err := checkCompared(results, len(names) > 0); err != nil {
+		fmt.Fprintln(stderr, "speccheck:", text.Printable(err.Error()))
+		return 2
+	}
 	if r.Counts[wrongArity]+r.Counts[inventedFlag] > 0 {
 		return 1
 	}
 	return 0
+}
+
+// checkCompared keeps a run that has checked nothing from passing.
+func checkCompared(results []result, named bool) error {
+	total := 0
+	for _, r := range results {
+		if named && r.Flags == 0 {
+			return fmt.Errorf("nothing of %s was compared: %s", r.Program, cmp.Or(r.Skipped, "its spec has no flags"))
+		}
+		total += r.Flags
+	}
+	if total == 0 {
+		return errors.New("nothing was compared")
+	}
+	return nil
 }
 
 // A program is a spec, with the notes on its help.
