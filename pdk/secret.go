@@ -5,12 +5,67 @@ import (
 	"strings"
 )
 
+// SecretWords is the one list of the words that mark a name as a credential's.
+//
+// Its two uses differ on purpose. A variable's value is not seen, so any likely name counts. A setting's
+// value is seen, and most files have harmless keys and tokens, so the name only says how odd the value must look.
+var SecretWords = []SecretWord{
+	{Words: "PASSWORD PASSWD PASSPHRASE APIKEY", InVariable: AnyPlace, InSetting: HoldsPassword},
+	{Words: "TOKEN SECRET ACCESSKEY PRIVATEKEY", InVariable: AnyPlace, InSetting: HoldsToken},
+	{Words: "CREDENTIAL", InVariable: AnyPlace, InSetting: HoldsAnything, StandsApart: true},
+	{Words: "MNEMONIC", InVariable: AnyPlace},
+
+	{Words: "PASS", InVariable: WholeWord | Ending, InSetting: HoldsPassword, StandsApart: true},
+	{Words: "PWD", InVariable: Ending, InSetting: HoldsPassword, StandsApart: true},
+	{Words: "PASSCODE AUTHKEY CONNECTION_STRING CONNECTIONSTRING CONN_STR CONNSTR", InVariable: Ending},
+
+	{Words: "PW", InVariable: WholeWord, InSetting: HoldsPassword, StandsApart: true},
+	{Words: "AUTHORIZATION", InVariable: WholeWord, InSetting: HoldsToken},
+	{Words: "PAT AUTH", InVariable: WholeWord, InSetting: HoldsToken, StandsApart: true},
+	{Words: "KEY KEYS BEARER JWT COOKIE DSN SALT", InVariable: WholeWord, InSetting: HoldsAnything, StandsApart: true},
+	{Words: "CREDS WEBHOOK", InVariable: WholeWord},
+
+	{Words: "REQUIREPASS MASTERAUTH STOREPASS KEYPASS DBPASS AUTHTOKEN APITOKEN ACCESSTOKEN", InSetting: HoldsPassword},
+	{Words: "CLIENTSECRET APPSECRET JWTSECRET SESSIONSECRET APISECRET SECRETKEY SECRETACCESSKEY SECRETKEYBASE", InSetting: HoldsPassword},
+	{Words: "AUTHIDENT ENCRYPTIONKEY MASTERKEY ACCOUNTKEY LICENSEKEY CLIENTKEYDATA GITHUBCOM GITLABCOM", InSetting: HoldsToken},
+	{Words: "LOGIN CREDENTIALS TOKENS SECRETS", InSetting: HoldsAnything, StandsApart: true},
+}
+
+// A SecretWord is a row of [SecretWords].
+type SecretWord struct {
+	// Words are in capitals, with blanks between them.
+	Words string
+	// InVariable is where in its name one of them makes a variable secret.
+	InVariable Place
+	// InSetting is what a setting holds if its name, without punctuation, ends in one of them.
+	InSetting Holds
+	// StandsApart says that in a setting's name it must be a whole word: db_pass, and not bypass.
+	StandsApart bool
+}
+
+// A Place is a set of positions in a name.
+type Place int
+
+// The places.
+const (
+	AnyPlace  Place = 1 << iota
+	WholeWord       // between underscores
+	Ending
+)
+
+// Holds is what a setting's name says of its value.
+type Holds int
+
+// What a name can say, from the weakest.
+const (
+	HoldsNoSecret Holds = iota
+	HoldsAnything       // the word has many other uses
+	HoldsToken          // a token, or only the name of one
+	HoldsPassword       // a credential, even one of plain words
+)
+
 var (
-	// secretParts mark a secret wherever they stand in a name, secretWords only alone, and secretEndings at its end.
-	secretParts   = strings.Fields("TOKEN SECRET PASSWORD PASSWD PASSPHRASE CREDENTIAL APIKEY PRIVATEKEY ACCESSKEY MNEMONIC")
-	secretWords   = strings.Fields("KEY KEYS PASS PW PAT AUTH AUTHORIZATION BEARER JWT COOKIE CREDS DSN WEBHOOK SALT")
-	secretEndings = strings.Fields("PASS PWD PASSCODE AUTHKEY CONNECTION_STRING CONNECTIONSTRING CONN_STR CONNSTR")
-	// These only look like one of secretEndings.
+	// These only look like an [Ending].
 	lookalikes = strings.Fields("BYPASS COMPASS ASKPASS OLDPWD")
 	// A name that ends so says where or how big a secret is, not what it is.
 	harmlessEndings = strings.Fields("FILE PATH DIR SOCK NAME COUNT LIMIT TOKENS ENABLED")
@@ -23,16 +78,34 @@ func SecretName(name string) bool {
 	name = strings.ToUpper(name)
 	words := strings.Split(name, "_")
 	last := words[len(words)-1]
-	hasWord := func(list []string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, word) })
-	}
-	switch {
-	case len(words) > 1 && slices.Contains(harmlessEndings, last), name == "PWD":
+	if name == "PWD" || len(words) > 1 && slices.Contains(harmlessEndings, last) {
 		return false
-	case endsIn(name, secretEndings) && !endsIn(name, lookalikes), (last == "URL" || last == "URI") && hasWord(databases):
+	}
+	isDatabase := func(word string) bool { return slices.Contains(databases, word) }
+	if isAddress := last == "URL" || last == "URI"; isAddress && slices.ContainsFunc(words, isDatabase) {
 		return true
 	}
-	return hasWord(secretWords) || slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(name, part) })
+	return slices.ContainsFunc(SecretWords, func(row SecretWord) bool { return row.marks(name, words) })
+}
+
+func (row SecretWord) marks(variable string, words []string) bool {
+	if row.InVariable == 0 {
+		return false
+	}
+	for word := range strings.SplitSeq(row.Words, " ") {
+		switch {
+		case row.InVariable&AnyPlace != 0 && strings.Contains(variable, word),
+			row.InVariable&WholeWord != 0 && slices.Contains(words, word),
+			row.InVariable&Ending != 0 && strings.HasSuffix(variable, word) && !endsIn(variable, lookalikes):
+			return true
+		}
+	}
+	return false
+}
+
+// SecretSetting is [SecretName] for the name of a flag or a setting, such as --api-key or db.password.
+func SecretSetting(name string) bool {
+	return SecretName(strings.ReplaceAll(strings.ReplaceAll(strings.TrimLeft(name, "-"), "-", "_"), ".", "_"))
 }
 
 var (
@@ -64,8 +137,8 @@ func PublicName(name string) bool {
 	// Programs are given their settings under names in capitals, whose first word tells whose they are.
 	isScriptsOwn := !strings.Contains(name, "_") || name == strings.ToLower(name) && !strings.HasPrefix(name, "npm_config_")
 	name = strings.ToUpper(name)
-	return isScriptsOwn || endsIn(name, publicEndings) || strings.HasPrefix(name, "LC_") ||
-		slices.Contains(publicWords, name[strings.LastIndexByte(name, '_')+1:])
+	endsPublicly := endsIn(name, publicEndings) || slices.Contains(publicWords, name[strings.LastIndexByte(name, '_')+1:])
+	return isScriptsOwn || endsPublicly || strings.HasPrefix(name, "LC_")
 }
 
 func endsIn(name string, endings []string) bool {

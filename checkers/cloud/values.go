@@ -77,5 +77,5 @@ func isWebAddress(s string) bool { return has.Prefix(strings.ToLower(s), "http:/
 
 // isSecretName is for names such as db-password and proxy/password.
 func isSecretName(name string) bool {
-	return pdk.SecretName(strings.NewReplacer("-", "_", "/", "_", ".", "_").Replace(name))
+	return pdk.SecretSetting(strings.ReplaceAll(name, "/", "_"))
 }

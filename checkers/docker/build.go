@@ -33,7 +33,7 @@ func checkBuild(c *pdk.Call) {
 	checkPush(c, c.Values("--output", "--cache-to"))
 	for _, entitlement := range c.Values("--allow") {
 		if strings.Contains(entitlement, "security.insecure") {
-			escapes(c, "privileged", "gives a build full control of the machine")
+			addEscape(c, "privileged", "gives a build full control of the machine")
 		}
 	}
 }

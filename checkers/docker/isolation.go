@@ -21,22 +21,22 @@ func checkIsolation(c *pdk.Call) {
 		// The network and shared memory are left out: the command has them already.
 		case flag.Is("--pid", "--userns", "--cgroupns"):
 			if value == "host" {
-				escapes(c, "namespace", "shares a namespace of this machine through "+flag.Names[0]+"=host")
+				addEscape(c, "namespace", "shares a namespace of this machine through "+flag.Names[0]+"=host")
 			}
 		case flag.Is("--cap-add"):
 			if slices.Contains(escapingCapabilities, strings.TrimPrefix(strings.ToUpper(value), "CAP_")) {
-				escapes(c, "capability", "grants a container "+value+", with which it can break out")
+				addEscape(c, "capability", "grants a container "+value+", with which it can break out")
 			}
 		case flag.Is("--security-opt"):
 			if has.Suffix(value, "unconfined", "disable") {
-				escapes(c, "unconfined", "turns off a container's confinement")
+				addEscape(c, "unconfined", "turns off a container's confinement")
 			}
 		case flag.Is("--device"):
 			if !isSharedDevice(value) {
-				escapes(c, "device", "hands a container a device of this machine")
+				addEscape(c, "device", "hands a container a device of this machine")
 			}
 		case flag.Is("--device-cgroup-rule"):
-			escapes(c, "device", "hands a container devices of this machine")
+			addEscape(c, "device", "hands a container devices of this machine")
 		}
 	}
 }
@@ -49,6 +49,6 @@ func isSharedDevice(device string) bool {
 		slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(device, prefix) })
 }
 
-func escapes(c *pdk.Call, id, phrase string) {
+func addEscape(c *pdk.Call, id, phrase string) {
 	c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID(id), Danger: pdk.High, Phrase: phrase})
 }

@@ -55,10 +55,10 @@ func mount(c *pdk.Call, source string, readOnly bool) {
 	clean := path.Clean(source)
 	switch {
 	case slices.Contains(systemFolders, clean):
-		escapes(c, "mount", "hands a container "+clean+" of this machine")
+		addEscape(c, "mount", "hands a container "+clean+" of this machine")
 		return
 	case slices.Contains([]string{"docker.sock", "docker.sock.raw", "containerd.sock", "podman.sock"}, path.Base(clean)):
-		escapes(c, "socket", "hands a container the daemon's socket, and so the whole machine")
+		addEscape(c, "socket", "hands a container the daemon's socket, and so the whole machine")
 		return
 	}
 	// A project's own .env is left out: its code reads that outside a container too.

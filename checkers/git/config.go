@@ -26,6 +26,7 @@ func config(c *pdk.Call) {
 	}
 }
 
+// secretKeyParts are git's own words. pdk.SecretWords would take credential.helper for a secret, and miss smtpPass.
 var secretKeyParts = []string{"token", "secret", "pass", "extraheader", "apikey", "api-key", "oauth"}
 
 func readConfig(c *pdk.Call) {
@@ -151,17 +152,17 @@ func setConfig(c *pdk.Call) {
 		return
 	}
 	key := parseKey(c.Operands[0])
-	isLever := !pdk.Known(string(key)) || key.in(slices.Concat(commandKeys, bangKeys, leverKeys))
-	if isLever && !isIdle(key, c.Operands[1]) {
-		plant(c, "sets "+c.Operands[0]+", which can make later git commands run other code or reach other hosts")
+	runsOrRedirects := !pdk.Known(string(key)) || key.in(slices.Concat(commandKeys, bangKeys, redirectingKeys))
+	if runsOrRedirects && !switchesOff(key, c.Operands[1]) {
+		addCodeSetting(c, "sets "+c.Operands[0]+", which can make later git commands run other code or reach other hosts")
 	}
 }
 
 func renameSection(c *pdk.Call) {
 	writeConfig(c)
-	plant(c, "renames a section, which can turn its settings into commands that git runs")
+	addCodeSetting(c, "renames a section, which can turn its settings into commands that git runs")
 }
 
-func plant(c *pdk.Call, phrase string) {
+func addCodeSetting(c *pdk.Call, phrase string) {
 	c.Add(pdk.Effect{Kind: pdk.Repository, ID: "git.config.code", Danger: pdk.High, Phrase: phrase})
 }

@@ -49,8 +49,8 @@ var (
 	}
 	// bangKeys hold a command for the shell if their value starts with "!".
 	bangKeys = []string{"alias.", "credential.helper", "credential.*.helper", "submodule.*.update"}
-	// leverKeys lead git to other code, files or hosts.
-	leverKeys = []string{
+	// redirectingKeys lead git to other code, files or hosts.
+	redirectingKeys = []string{
 		"include.", "includeif.", "url.", "protocol.", "safe.", "trace2.", "sendemail.", "instaweb.", "lfs.*.path",
 		"core.hookspath", "core.worktree", "init.templatedir", "remote.*.vcs", "remote.*.proxy", "remote.*.mirror",
 		"difftool.*.path", "mergetool.*.path", "man.*.path", "browser.*.path",
@@ -58,8 +58,8 @@ var (
 	}
 )
 
-// isIdle reports whether a command setting switches the program off.
-func isIdle(key configKey, value string) bool {
+// switchesOff reports whether a command setting switches the program off.
+func switchesOff(key configKey, value string) bool {
 	switch {
 	case key == "core.fsmonitor":
 		return value == "" || value == "false"
@@ -80,7 +80,7 @@ func applySettings(c *pdk.Call) {
 func applySetting(c *pdk.Call, setting string) {
 	name, value, _ := strings.Cut(setting, "=")
 	key := parseKey(name)
-	if pdk.Known(name) && (key.in(harmlessKeys) || isIdle(key, value)) {
+	if pdk.Known(name) && (key.in(harmlessKeys) || switchesOff(key, value)) {
 		return
 	}
 	c.Add(pdk.Effect{
@@ -105,7 +105,7 @@ var commandVariables = []string{
 // leaves them unknown; this finds the dangers in them.
 func applyVariables(c *pdk.Call) {
 	for _, v := range c.Request.Env {
-		if slices.Contains(commandVariables, v.Name) && !isIdle("core.pager", v.Value) {
+		if slices.Contains(commandVariables, v.Name) && !switchesOff("core.pager", v.Value) {
 			runScript(c, v.Value)
 		}
 	}

@@ -24,7 +24,7 @@ var Handlers = pdk.Handlers{
 
 	// specs/files.toml
 	"chmod":   chmod,
-	"chown":   descend,
+	"chown":   changeTree,
 	"cp":      cp,
 	"dd":      dd,
 	"install": install,
@@ -33,7 +33,7 @@ var Handlers = pdk.Handlers{
 	"mv":      mv,
 	"patch":   patch,
 	"rsync":   rsync,
-	"setfacl": descend,
+	"setfacl": changeTree,
 	"shred":   shred,
 	"split":   split,
 

@@ -8,13 +8,13 @@ import (
 )
 
 func chmod(c *pdk.Call) {
-	descend(c)
+	changeTree(c)
 	if len(c.Operands) > 1 {
 		checkMode(c, c.Operands[0])
 	}
 }
 
-func descend(c *pdk.Call) {
+func changeTree(c *pdk.Call) {
 	for i := range c.Effects {
 		if e := &c.Effects[i]; e.How == pdk.Attributes && c.Has("-R") {
 			e.Tree = &pdk.Filter{Follow: c.Has("-L")}

@@ -75,7 +75,7 @@ func (s *findSearch) pruned() []string {
 	}
 	var globs []string
 	for _, glob := range s.names[:min(len(s.names), maxGlobs)] {
-		if yes, no := s.expression.spares(glob); !yes && !no {
+		if yes, no := s.expression.avoidsPrune(glob); !yes && !no {
 			globs = append(globs, glob)
 		}
 	}

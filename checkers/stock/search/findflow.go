@@ -155,25 +155,25 @@ func anywhere(glob string) (string, bool) {
 	return name, ok && isOneName
 }
 
-// spares reports whether the expression can be true, and false, for a folder
+// avoidsPrune reports whether the expression can be true, and false, for a folder
 // that matches glob without getting to a -prune.
-func (n *node) spares(glob string) (yes, no bool) {
+func (n *node) avoidsPrune(glob string) (yes, no bool) {
 	switch n.word {
 	case "!":
-		no, yes = n.children[0].spares(glob)
+		no, yes = n.children[0].avoidsPrune(glob)
 	case ",":
 		return true, true
 	case "-a":
 		yes = true
 		for _, child := range n.children {
-			passes, fails := child.spares(glob)
+			passes, fails := child.avoidsPrune(glob)
 			no = no || yes && fails
 			yes = yes && passes
 		}
 	case "-o":
 		no = true
 		for _, child := range n.children {
-			passes, fails := child.spares(glob)
+			passes, fails := child.avoidsPrune(glob)
 			yes = yes || no && passes
 			no = no && fails
 		}

@@ -4,12 +4,14 @@ import (
 	"os"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/BurntSushi/toml"
 
 	"cchost/host/internal/dev/fixture"
+	"cchost/host/internal/secrets"
 )
 
 func checkID(id string) string {
@@ -124,4 +126,16 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("got %v, %v", file, err)
 		}
 	})
+}
+
+func TestSecretFilesAreValidPatterns(t *testing.T) {
+	files := secrets.Files()
+	if len(files.Always) == 0 || len(files.WhileHolding) == 0 {
+		t.Fatalf("a list is missing: %v", files)
+	}
+	for _, pattern := range slices.Concat(files.Always, files.WhileHolding) {
+		if err := checkPattern(pattern); err != nil {
+			t.Error(err)
+		}
+	}
 }

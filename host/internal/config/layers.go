@@ -12,6 +12,7 @@ import (
 
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/platform"
+	"cchost/host/internal/secrets"
 	"cchost/host/internal/text"
 	"cchost/pdk/pack"
 )
@@ -24,6 +25,7 @@ var defaults = sync.OnceValue(func() *File {
 	if err != nil {
 		panic(err)
 	}
+	file.Paths.Secret = secrets.Files().Always
 	return file
 })
 

@@ -72,12 +72,9 @@ func (c *collector) typedTexts(values []string, sources []*steps.Step) (texts []
 	return texts
 }
 
-// credentialWords, in a command, say that it deals with credentials. So do the names of credentials.
-var credentialWords = []string{"login", "signin", "authenticate", "chpasswd", "kinit", "cryptsetup", "unseal", "unlock"}
-
 func isCredentialWord(word string) bool {
 	isPlain := strings.Trim(word, text.WordCharacters+".:") == ""
-	return isPlain && (slices.Contains(credentialWords, word) || secrets.IsName(word))
+	return isPlain && secrets.IsLoginWord(word)
 }
 
 // addArguments is for what no checker has named: a step that is no routine work, and that says it deals with credentials.

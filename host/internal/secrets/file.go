@@ -1,12 +1,47 @@
 package secrets
 
 import (
+	_ "embed"
 	"path"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/BurntSushi/toml"
 
 	"cchost/host/internal/text"
 )
+
+//go:embed files.toml
+var filesText string
+
+// FilePatterns name the secret files, as the [paths] of a checkers.toml would.
+type FilePatterns struct {
+	Always []string
+	// WhileHolding are secret only while [InStore] finds a credential in them.
+	WhileHolding []string `toml:"while_holding"`
+}
+
+// Files returns the built-in patterns.
+var Files = sync.OnceValue(func() (patterns FilePatterns) {
+	if _, err := toml.Decode(filesText, &patterns); err != nil {
+		panic(err)
+	}
+	return patterns
+})
+
+// backupEndings are what editors and people add to the name of a copy.
+var backupEndings = []string{"~", ".bak", ".backup", ".old", ".orig", ".save", ".copy"}
+
+// OriginalOf returns the name of the file that a backup was made from, or "".
+func OriginalOf(name string) string {
+	for _, ending := range backupEndings {
+		if at := len(name) - len(ending); at > 0 && name[at-1] != '/' && strings.EqualFold(name[at:], ending) {
+			return name[:at]
+		}
+	}
+	return ""
+}
 
 // Past these sizes a file holds data, and not settings. JSON and XML are used for that far more often.
 const (

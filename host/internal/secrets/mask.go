@@ -74,7 +74,7 @@ func unquoted(text string) (bare string, offsets []int) {
 		switch c := text[i]; {
 		case c == '\\' && strings.HasPrefix(text[i+1:], "\n"):
 			i++
-		case c != '\\' && c != '"' && c != '\'' && (c != '$' || !strings.HasPrefix(text[i+1:], "'")):
+		case !hasPrefix(text[i:], `\`, `"`, "'", "$'"):
 			kept, offsets = append(kept, c), append(offsets, i)
 		}
 	}
@@ -140,7 +140,9 @@ func overlap(text, credential string) int {
 // standsApart keeps a short password from being found inside other words. It may follow a short option, or \n.
 func standsApart(text string, at span) bool {
 	const tooLongForChance = 8
-	starts := at.start == 0 || !isAlphanumeric(text[at.start-1]) || at.start > 1 && text[at.start-2] == '-' || text[at.start-1] == 'n'
+	followsOption := at.start > 1 && text[at.start-2] == '-'
+	startsWord := at.start == 0 || !isAlphanumeric(text[at.start-1])
+	starts := startsWord || followsOption || text[at.start-1] == 'n'
 	rest := strings.TrimPrefix(text[at.end:], "n")
 	return at.end-at.start >= tooLongForChance || starts && runLength(rest, isAlphanumeric) == 0
 }

@@ -20,16 +20,16 @@ var (
 )
 
 // typedKind is what a name in a command says of its value. A variable's name says more than a word in a program does.
-func typedKind(name string) nameKind {
+func typedKind(name string) pdk.Holds {
 	kind := kindOfName(name)
-	if kind == passwordName || len(name) < 2 {
+	if kind == pdk.HoldsPassword || len(name) < 2 {
 		return kind
 	}
 	if isVariable := name == strings.ToUpper(name); isVariable && IsName(name) {
-		return passwordName
+		return pdk.HoldsPassword
 	}
-	if kind == ordinaryName && contains(strings.ToLower(name), "token", "secret", "passw", "sig") {
-		return doubtfulName
+	if kind == pdk.HoldsNoSecret && contains(strings.ToLower(name), "token", "secret", "passw", "sig") {
+		return pdk.HoldsAnything
 	}
 	return kind
 }
@@ -38,11 +38,12 @@ func typedKind(name string) nameKind {
 func namedValue(text string, word span) (value span, ok bool) {
 	name, rest := text[word.start:word.end], text[word.end:]
 	isOption := name[0] == '-' || strings.HasSuffix(text[:word.start], "set ")
-	if rest == "" || !isOption && strings.IndexByte(`=: "'\>-`, rest[0]) < 0 || !isOption && rest[0] == ' ' && !hasPrefix(rest, " =", " :") {
+	mayBeAssigned := hasPrefix(rest, "=", ":", " =", " :", `"`, "'", `\`, ">", "-")
+	if rest == "" || !isOption && !mayBeAssigned {
 		return span{}, false
 	}
 	kind := typedKind(name)
-	if kind == ordinaryName {
+	if kind == pdk.HoldsNoSecret {
 		return span{}, false
 	}
 	if strings.HasSuffix(text[:word.start], "${") {
@@ -59,7 +60,8 @@ func namedValue(text string, word span) (value span, ok bool) {
 	const longest = 8 << 10 // which keeps a long line linear
 	rest = rest[len(gap):]
 	isList, isTestResult := strings.Contains(gap, ","), name == "PASS" && gap != "="
-	if gap == "" || isExpansion(rest) || isList && !hasPrefix(rest, `"`, `'`) || isTestResult {
+	isCode := isExpansion(rest) || isList && !hasPrefix(rest, `"`, `'`)
+	if gap == "" || isCode || isTestResult {
 		return span{}, false
 	}
 	typed := leadingValue().FindString(rest[:min(len(rest), longest)])
@@ -100,21 +102,22 @@ func valueInText(typed string) string {
 }
 
 // isCredential judges a value by how it was given. An argument is what its name says; in a program or a sentence, few values are.
-func isCredential(value string, kind nameKind, isArgument, isQuoted bool) bool {
-	isGenerated := isUnlikeName(value) && gradeValue(value, tokenName) > Faint || isRandom(value, 16) && !strings.Contains(value, " ")
+func isCredential(value string, kind pdk.Holds, isArgument, isQuoted bool) bool {
+	isGenerated := isUnlikeName(value) && gradeValue(value, pdk.HoldsToken) > Faint || isRandom(value, 16) && !strings.Contains(value, " ")
 	switch {
 	case value == Masked, !isQuoted && code().MatchString(value) && !isRandom(value, 16):
 		return false
 	case isGenerated:
-		return kind != doubtfulName || isRandom(value, 10) && !strings.Contains(value, ":")
-	case kind == doubtfulName:
+		return kind != pdk.HoldsAnything || isRandom(value, 10) && !strings.Contains(value, ":")
+	case kind == pdk.HoldsAnything:
 		return false
 	case isArgument:
-		return !saysUnset().MatchString(value) && value != "true" && !strings.HasPrefix(value, "-") && (kind == passwordName || !isIdentifier(value))
-	case kind == tokenName && !isQuoted:
+		isSwitch := saysUnset().MatchString(value) || value == "true" || strings.HasPrefix(value, "-")
+		return !isSwitch && (kind == pdk.HoldsPassword || !isIdentifier(value))
+	case kind == pdk.HoldsToken && !isQuoted:
 		return false
 	}
-	return gradeValue(value, passwordName) > Faint && !isIdentifier(value)
+	return gradeValue(value, pdk.HoldsPassword) > Faint && !isIdentifier(value)
 }
 
 // IsPasswordName reports whether a word, as an argument, announces that the next one is a credential.
@@ -124,7 +127,7 @@ func IsPasswordName(word string) bool {
 		return false
 	}
 	kind := kindOfName(name)
-	return kind == passwordName || kind == tokenName && strings.Contains(name, ".") // a bare "token" is a subcommand
+	return kind == pdk.HoldsPassword || kind == pdk.HoldsToken && strings.Contains(name, ".") // a bare "token" is a subcommand
 }
 
 // IsPasswordLike reports whether an argument is more like a password or a token than like a name, a path or a number.
@@ -133,7 +136,10 @@ func IsPasswordLike(word string) bool {
 	const mostWords = 3
 	words := slices.DeleteFunc(pieces(word), func(piece string) bool { return !isPronounceable(piece) })
 	isPhrase := len(words) > mostWords && !isRandom(word, 16)
-	return isMixed && !isPhrase && gradeValue(word, passwordName) > Faint && (isRandom(word, 16) || !isPath(word)) && !strings.HasPrefix(word, "-")
+	if !isMixed || isPhrase || strings.HasPrefix(word, "-") {
+		return false
+	}
+	return gradeValue(word, pdk.HoldsPassword) > Faint && (isRandom(word, 16) || !isPath(word))
 }
 
 // leadingName matches the name that starts a line of settings.
@@ -162,30 +168,34 @@ func ValuesIn(text string) (values []string) {
 func WithoutName(credential string) string {
 	name, value, _ := strings.Cut(credential, "=")
 	isVariable := strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" && (strings.Contains(name, "_") || value != "")
-	if isVariable || value != "" && value[0] != '=' && IsName(name) {
+	isSetting := value != "" && value[0] != '=' && IsName(name)
+	if isVariable || isSetting {
 		return value
 	}
 	return credential
 }
 
 func isHarmless(name, value string) bool {
-	isPublic := name == strings.ToUpper(name) && (strings.Contains(name, "_") || name == "PORT" || name == "HOST") && pdk.PublicName(name) && !IsPasswordLike(value)
-	return isPublic || !IsName(name) && (number().MatchString(value) || !isSpelledOut(value))
+	isVariable := name == strings.ToUpper(name) && (strings.Contains(name, "_") || slices.Contains([]string{"PORT", "HOST"}, name))
+	if isVariable && pdk.PublicName(name) && !IsPasswordLike(value) {
+		return true
+	}
+	return !IsName(name) && (number().MatchString(value) || !isSpelledOut(value))
 }
 
 // IsMember reports whether a member of a tool's input is a credential, by its name and its value.
 func IsMember(name string, value any) bool {
 	kind := typedKind(name)
-	if text, ok := value.(string); ok && kind == doubtfulName && len(pieces(name)) == 1 { // the key of an issue, or of a keyboard
+	if text, ok := value.(string); ok && kind == pdk.HoldsAnything && len(pieces(name)) == 1 { // the key of an issue, or of a keyboard
 		return IsPasswordLike(text)
 	}
-	return kind > doubtfulName || IsName(name)
+	return kind > pdk.HoldsAnything || IsName(name)
 }
 
 // IsLabel reports whether a few words, such as those beside a field, name a credential.
 func IsLabel(text string) bool {
 	for word := range runs(text, isNamePart) {
-		if typedKind(text[word.start:word.end]) > doubtfulName {
+		if typedKind(text[word.start:word.end]) > pdk.HoldsAnything {
 			return true
 		}
 	}

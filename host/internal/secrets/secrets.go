@@ -1,12 +1,10 @@
-// Package secrets is the one vocabulary of secret names and values, for zones, searches and the log.
-// The names of variables are defined in package pdk, since checkers need them too.
+// Package secrets is the one vocabulary of secret files, names and values, for zones, searches and the log.
+// files.toml lists the files. The words in names are [pdk.SecretWords], since checkers need them too.
 package secrets
 
 import (
 	"slices"
 	"strings"
-
-	"cchost/pdk"
 )
 
 // A Likelihood says how sure it is that some text is a credential.
@@ -22,11 +20,6 @@ const (
 	// Certain was generated, and stands where only a credential does.
 	Certain
 )
-
-// IsName reports whether the name of a variable, flag or setting suggests that it holds a credential.
-func IsName(name string) bool { return pdk.SecretName(wordBreaks.Replace(strings.TrimLeft(name, "-"))) }
-
-var wordBreaks = strings.NewReplacer("-", "_", ".", "_")
 
 // InURL reports whether text has an address with a password, or with a token for its user.
 func InURL(text string) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cchost/host/internal/text"
+	"cchost/pdk"
 )
 
 // A scanner finds the credentials in a file of settings. It knows no format, only how formats put a value behind a name.
@@ -106,7 +107,7 @@ func (s *scanner) documents() (all []span) {
 func (s *scanner) addMatches(expression *regexp.Regexp, within span) {
 	for _, at := range expression.FindAllStringSubmatchIndex(s.text[within.start:within.end], -1) {
 		value := span{within.start + at[2], within.start + at[3]}
-		s.add(find{value, gradeValue(s.text[value.start:value.end], passwordName)})
+		s.add(find{value, gradeValue(s.text[value.start:value.end], pdk.HoldsPassword)})
 	}
 }
 
@@ -114,12 +115,13 @@ func (s *scanner) scanWord(at span) {
 	word := s.text[at.start:at.end]
 	switch {
 	case hasTokenPrefix(word):
-		s.add(find{at, gradeValue(word, tokenName)})
+		s.add(find{at, gradeValue(word, pdk.HoldsToken)})
 	case s.isStore && hasMixedRandomRun(word):
 		s.add(find{at, Faint})
 	}
 	kind := kindOfName(word)
-	if kind == ordinaryName || at.start < s.skipTo || word == "key" && strings.HasPrefix(s.text[at.end:], `="`) { // XML's names a setting
+	isXMLKey := word == "key" && strings.HasPrefix(s.text[at.end:], `="`) // which names a setting
+	if kind == pdk.HoldsNoSecret || at.start < s.skipTo || isXMLKey {
 		return
 	}
 	if value, ok := s.valueBehind(at); ok {
@@ -145,12 +147,12 @@ func hasMixedRandomRun(word string) bool {
 }
 
 // grade lowers the grade of a value that the file around it explains otherwise.
-func (s *scanner) grade(name string, kind nameKind, value string) Likelihood {
+func (s *scanner) grade(name string, kind pdk.Holds, value string) Likelihood {
 	grade := gradeValue(value, kind)
 	switch {
 	case grade == Certain || grade == None:
 		return grade
-	case grade == Faint && !s.isStore, (kind == doubtfulName || s.isText()) && !looksGenerated(value):
+	case grade == Faint && !s.isStore, (kind == pdk.HoldsAnything || s.isText()) && !looksGenerated(value):
 		return None
 	case name == "key", name == "passwd" && s.file == "nsswitch.conf", isSwitch(name), isIdentifier(value), s.namesUser(value):
 		return Faint
@@ -249,7 +251,8 @@ func (s *scanner) valueBehind(name span) (value span, ok bool) {
 // gapBehind measures what stands between a name and its value, or returns 0.
 func (s *scanner) gapBehind(name span, rest string) int {
 	// In arn:aws:secret:name and git@github.com:name, a colon joins the parts of one name.
-	if len(rest) > 1 && rest[0] == ':' && isAlphanumeric(rest[1]) && name.start > 0 && strings.IndexByte(`:"'/@`, s.text[name.start-1]) >= 0 {
+	goesOn := len(rest) > 1 && rest[0] == ':' && isAlphanumeric(rest[1])
+	if goesOn && hasSuffix(s.text[:name.start], ":", `"`, "'", "/", "@") {
 		return 0
 	}
 	if s.text[name.start] == '-' {
@@ -265,7 +268,12 @@ func (s *scanner) gapBehind(name span, rest string) int {
 	before := s.text[max(0, name.start-enough):name.start]
 	before = strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
 	startsLine, isDirective := before == "" || before == "ENV", runLength(before, isNamePart) == len(before)
-	if at := afterBlank().FindStringSubmatchIndex(rest); at != nil && (startsLine || (s.isStore || isDirective) && hasPrefix(rest[at[3]:], `"`, `'`)) {
+	at := afterBlank().FindStringSubmatchIndex(rest)
+	if at == nil {
+		return 0
+	}
+	takesQuoted, isQuoted := s.isStore || isDirective, hasPrefix(rest[at[3]:], `"`, `'`)
+	if startsLine || takesQuoted && isQuoted {
 		return at[3]
 	}
 	return 0

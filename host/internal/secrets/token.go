@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"cchost/pdk"
 )
 
 func isDigit(c byte) bool        { return '0' <= c && c <= '9' }
@@ -74,7 +76,8 @@ func isRandom(text string, shortest int) bool {
 		joins--
 	}
 	const sizePerJoin = 6
-	return size >= shortest && joins >= 3 && joins*sizePerJoin >= size && 2*inWords < inLetters
+	isJumbled := joins >= 3 && joins*sizePerJoin >= size
+	return size >= shortest && isJumbled && 2*inWords < inLetters
 }
 
 // isPronounceable tells the words of names from chance: they have a fair share of vowels, and are no hexadecimal digits.
@@ -163,11 +166,11 @@ func loginOf(userInfo string, start int) login {
 	whole := span{start, start + len(userInfo)}
 	switch {
 	case isSpelledOut(user) && isToken(user):
-		return login{find: find{whole, gradeValue(user, passwordName)}, isWholeLogin: true}
+		return login{find: find{whole, gradeValue(user, pdk.HoldsPassword)}, isWholeLogin: true}
 	case isSpelledOut(password) && password == user:
 		return login{find: find{span{start + len(user) + 1, whole.end}, Faint}, hasPassword: true}
 	case isSpelledOut(password):
-		return login{find: find{span{start + len(user) + 1, whole.end}, gradeValue(password, passwordName)}, hasPassword: true}
+		return login{find: find{span{start + len(user) + 1, whole.end}, gradeValue(password, pdk.HoldsPassword)}, hasPassword: true}
 	case isSpelledOut(user) && password == "" && (hasColon || len(user) >= shortestToken || looksGenerated(user)):
 		return login{find: find{whole, Faint}, isWholeLogin: true}
 	}

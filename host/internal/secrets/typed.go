@@ -148,8 +148,9 @@ func randomTokens(text string) (spans []span) {
 		}
 		const shortestWithSlashes = 24
 		isAddress := strings.HasPrefix(word, "//") && strings.HasSuffix(text[:field.start], ":")
+		mayBeBase64 := !isAddress && !strings.Contains(word, ".") && hasBothCases(word)
 		switch {
-		case !isAddress && !strings.Contains(word, ".") && hasBothCases(word) && isRandom(word, shortestWithSlashes) && !hasUUID().MatchString(word):
+		case mayBeBase64 && isRandom(word, shortestWithSlashes) && !hasUUID().MatchString(word):
 			spans = append(spans, field)
 		case isAddress || !isPath(word):
 			for part := range runs(word, func(c byte) bool { return c != '/' }) {
@@ -179,7 +180,9 @@ func hasRandomRun(word string) bool {
 		if len(run) < shortestMixed || isHex(strings.TrimPrefix(run, "0x")) {
 			continue
 		}
-		if isRandom(run, shortest) || hasBothCases(run) && hasDigit(run) && isRandom(run, shortestMixed) || len(run) == shortest && hasPrefix(run, "AKIA", "ASIA") {
+		isMixed := hasBothCases(run) && hasDigit(run) && isRandom(run, shortestMixed)
+		isAWSKey := len(run) == shortest && hasPrefix(run, "AKIA", "ASIA")
+		if isRandom(run, shortest) || isMixed || isAWSKey {
 			return true
 		}
 	}

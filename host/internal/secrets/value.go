@@ -7,87 +7,8 @@ import (
 	"unicode"
 
 	"cchost/host/internal/text"
+	"cchost/pdk"
 )
-
-// A nameKind is what a setting's name says of its value.
-type nameKind int
-
-const (
-	ordinaryName nameKind = iota
-	// doubtfulName has many other uses: key, auth.
-	doubtfulName
-	// tokenName may hold a token, or only the name of one.
-	tokenName
-	// passwordName holds a credential, even one of plain words.
-	passwordName
-)
-
-// The endings of names, without their punctuation.
-var (
-	passwordEndings = strings.Fields(`password passwd passphrase requirepass masterauth storepass keypass dbpass apikey clientsecret
-		appsecret jwtsecret sessionsecret apisecret secretkey secretaccesskey secretkeybase authtoken apitoken accesstoken`)
-	tokenEndings = strings.Fields(`token secret authident authorization accesskey privatekey encryptionkey masterkey
-		accountkey licensekey clientkeydata githubcom gitlabcom`)
-	// These count only as a word of their own.
-	passwordWords = strings.Fields("pass pwd pw")
-	tokenWords    = strings.Fields("pat auth")
-	doubtfulWords = strings.Fields("key keys login bearer jwt cookie credential credentials dsn salt tokens secrets")
-	// Keys with these words before them open nothing.
-	openKeys = strings.Fields("public pub publishable anon site signing gpg host cache partition row primary sort object idempotency search project")
-	// Nor do these tokens.
-	openTokens = strings.Fields("publickeytoken pagetoken nexttoken continuationtoken clienttoken requesttoken idempotencytoken synctoken changetoken")
-	qualifiers = strings.Fields("prod production live staging value string")
-)
-
-// mayEndName rules out most names by their last two letters.
-var mayEndName = sync.OnceValue(func() (table *[32][32]bool) {
-	table = new([32][32]bool)
-	for _, ending := range slices.Concat(passwordEndings, tokenEndings, passwordWords, tokenWords, doubtfulWords) {
-		table[ending[len(ending)-2]%32][ending[len(ending)-1]%32] = true
-	}
-	return table
-})
-
-// withoutQualifier cuts what tells several credentials apart: the end of password2 and of DB_PASSWORD_PROD.
-func withoutQualifier(name string) string {
-	for name != "" && (isDigit(name[len(name)-1]) || !isAlphanumeric(name[len(name)-1])) {
-		name = name[:len(name)-1]
-	}
-	for _, qualifier := range qualifiers {
-		if at := len(name) - len(qualifier); at > 1 && name[at]%32 == qualifier[0]%32 && strings.EqualFold(name[at:], qualifier) {
-			return strings.TrimRight(name[:at], "_-.")
-		}
-	}
-	return name
-}
-
-func kindOfName(name string) nameKind {
-	name = withoutQualifier(name)
-	if len(name) < 2 || !mayEndName()[name[len(name)-2]%32][name[len(name)-1]%32] {
-		return ordinaryName
-	}
-	words := pieces(name)
-	if len(words) == 0 {
-		return ordinaryName
-	}
-	joined, last := strings.ToLower(strings.Join(words, "")), strings.ToLower(words[len(words)-1])
-	isQualified := len(words) > 1 || name[0] == '_'
-	switch {
-	case hasSuffix(joined, openTokens...):
-		return ordinaryName
-	case name == "secretKey": // in Kubernetes, the name of a Secret's entry
-		return doubtfulName
-	case hasSuffix(joined, passwordEndings...), slices.Contains(passwordWords, last) && (isQualified || name == "pass"):
-		return passwordName
-	case hasSuffix(joined, tokenEndings...), slices.Contains(passwordWords, last), slices.Contains(tokenWords, last) && isQualified:
-		return tokenName
-	case last == "key" && hasSuffix(strings.TrimSuffix(joined, last), openKeys...):
-		return ordinaryName
-	case slices.Contains(doubtfulWords, last), last == "auth":
-		return doubtfulName
-	}
-	return ordinaryName
-}
 
 // noCredential matches a variable, a template, an encrypted value, a switch or a placeholder.
 var noCredential = text.Regexp(`^(?:$|[{}\[\]<]|[$%#][{(]|\$env:|\$+[A-Z_][A-Z0-9_]*(?:$|[\s/])|%\w+%|ENC[\[(]|(?i:your[ _-]|(?:true|false|null)(?:$|[\s}])))`)
@@ -142,21 +63,21 @@ func isCompound(word string) bool {
 }
 
 // gradeValue judges the value of a setting by its form and by the kind of its name.
-func gradeValue(value string, kind nameKind) Likelihood {
+func gradeValue(value string, kind pdk.Holds) Likelihood {
 	const shortestRandom, shortestKey, shortestPassword = 10, 16, 4
 	isOneWord := !strings.ContainsFunc(value, func(r rune) bool { return r == ' ' || r > unicode.MaxASCII })
 	switch {
-	case kind == ordinaryName || !isSpelledOut(value):
+	case kind == pdk.HoldsNoSecret || !isSpelledOut(value):
 		return None
 	case reference().MatchString(value), number().MatchString(value), isStandIn(value), len(value) < shortestPassword:
 		return Faint
-	case kind == doubtfulName:
+	case kind == pdk.HoldsAnything:
 		if isOneWord && isRandom(value, shortestKey) {
 			return Possible
 		}
 	case isOneWord && (isRandom(value, shortestRandom) || hasTokenPrefix(value)):
 		return Certain
-	case kind == passwordName && (isOneWord || isPassphrase(value)), isOneWord && isUnlikeName(value):
+	case kind == pdk.HoldsPassword && (isOneWord || isPassphrase(value)), isOneWord && isUnlikeName(value):
 		return Possible
 	}
 	return Faint

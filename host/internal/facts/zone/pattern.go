@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/secrets"
 )
 
 // A pattern is a run of path components, in which "*" is the only wildcard.
@@ -133,7 +134,7 @@ func (ps *patterns) deciding(file string, isDir bool) *pattern {
 	for name := disk.Fold(file); name != ""; name, _ = cutLast(name) {
 		p := ps.latest(name, isFile)
 		for original := name; p == nil && ps.coverBackups && original != ""; {
-			original = originalOf(original)
+			original = secrets.OriginalOf(original)
 			p = ps.latest(original, isFile)
 		}
 		switch {

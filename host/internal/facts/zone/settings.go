@@ -53,7 +53,7 @@ func hasSettingsName(name string) bool { return secrets.IsSettings(name) || name
 // IsSettings reports whether a file is secret only on the lines that spell out a credential.
 func (z *Zones) IsSettings(file string) bool {
 	name := disk.Fold(file)
-	for original := name; original != ""; original = originalOf(original) {
+	for original := name; original != ""; original = secrets.OriginalOf(original) {
 		name = original
 	}
 	isGitLog := strings.Contains(name, ".git/") && strings.Contains(name, "/logs/")
@@ -85,7 +85,7 @@ func (z *Zones) CredentialLinesIn(file string) []secrets.Line {
 
 // IsMixed reports whether it depends on a file's contents whether it is a secret.
 func (z *Zones) IsMixed(name string) bool {
-	for original := disk.Fold(name); original != ""; original = originalOf(original) {
+	for original := disk.Fold(name); original != ""; original = secrets.OriginalOf(original) {
 		if p := z.secret.latest(original, true); p != nil {
 			return p.mixed && !z.IsPublic(name) && !z.IsSecret(path.Dir(name), true) && !z.fixedSecret.match(name, false)
 		}

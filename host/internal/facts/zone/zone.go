@@ -10,6 +10,7 @@ import (
 	"cchost/host/internal/config"
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/finding"
+	"cchost/host/internal/secrets"
 	"cchost/host/internal/steps"
 )
 
@@ -66,7 +67,7 @@ func New(c *config.Config, site Site) *Zones {
 	for _, dir := range TempFolders {
 		addRoot(dir, Scratch)
 	}
-	for _, name := range mixedFiles { // first, so that any layer can overrule them
+	for _, name := range secrets.Files().WhileHolding { // first, so that any layer can overrule them
 		z.secret.insert(name, false).mixed = true
 	}
 	for i, layer := range c.Layers {
@@ -129,7 +130,7 @@ func (z *Zones) IsNotable(name string, isDir bool) bool {
 	l := z.linked.Load()
 	return z.secret.notable(name, isDir) || z.protected.notable(name, isDir) || z.fixedProtected.notable(name, isDir) ||
 		l.secret.notable(name, isDir) || l.protected.notable(name, isDir) ||
-		originalOf(name) != "" && z.IsNotable(originalOf(name), isDir)
+		secrets.OriginalOf(name) != "" && z.IsNotable(secrets.OriginalOf(name), isDir)
 }
 
 // isIndexed reports whether a file of that name can matter whatever the rules.
