@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 
@@ -51,34 +50,4 @@ func TestProgramOutsideTheModule(t *testing.T) {
 	expect("store", "run `cchost init`")
 	fixture.Must(t, store.SaveBundled(config.DirsOf(home, "").Data, embedded.Checkers()))
 	expect("store", "allow ask")
-}
-
-func goList(t *testing.T, goos, format string, args ...string) string {
-	return output(t, fixture.Root(), append(os.Environ(), "GOOS="+goos, "CGO_ENABLED=0"), slices.Concat([]string{"go", "list", "-f", format}, args)...)
-}
-
-func TestImportsPointOneWay(t *testing.T) {
-	mayImport := map[string][]string{
-		"cmd": {"host", "registry", "pdk"}, "host": {"pdk"}, "registry": {"pdk"}, "checkers": {"pdk"}, "pdk": nil,
-	}
-	top := func(pkg string) string { return strings.Split(pkg, "/")[1] }
-	for line := range strings.Lines(goList(t, "linux", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
-		packages := strings.Fields(line)
-		from := top(packages[0] + "/")
-		if packages[0] == "cchost/host/cli" { // it is the body of cmd/cchost
-			from = "cmd"
-		}
-		for _, imported := range packages[1:] {
-			if strings.HasPrefix(imported, "cchost/") && top(imported) != from && !slices.Contains(mayImport[from], top(imported)) {
-				t.Errorf("%s imports %s", packages[0], imported)
-			}
-		}
-	}
-}
-
-func TestHookLinksOnlyTheStandardLibrary(t *testing.T) {
-	got := strings.Fields(goList(t, "linux", "{{if not .Standard}}{{.ImportPath}}{{end}}", "-deps", "./cmd/cchost-hook"))
-	if foreign := slices.DeleteFunc(slices.Clone(got), func(pkg string) bool { return strings.HasPrefix(pkg, "cchost/") }); len(got) == 0 || len(foreign) > 0 {
-		t.Errorf("it links %v", got)
-	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"cchost/host/internal/agents"
+	"cchost/host/internal/agents/variables"
 	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
@@ -90,12 +91,10 @@ func (s scene) play(t *testing.T, checkers *sandbox.Set) {
 	e := engine.With(home, checkers)
 	e.ManagedDir, e.MaxTime = home+"/managed", 0
 	hook, started := agents.New(e, home+"/bin"), within(home+"/project", s.Started)
-	variables := []string{"HOME=" + home, "SHELL=/bin/bash", "CLAUDE_PROJECT_DIR=" + started}
+	env := link.Env{Home: home, Shell: "/bin/bash", ConfigHome: local(s.Env["XDG_CONFIG_HOME"])}.With(variables.ClaudeProject, started)
 	for name, value := range s.Env {
-		variables = slices.Insert(variables, 0, name+"="+local(value))
+		env = env.With(name, local(value))
 	}
-	var env link.Env
-	env.Pick(variables)
 	decide := func(call any) *policy.Decision {
 		input := map[string]any{"command": call}
 		if table, ok := call.(map[string]any); ok {

@@ -13,7 +13,8 @@ type Case struct {
 	Line            int `json:"-"`
 }
 
-var classes = []string{"read", "wide-read", "edit", "task", "other", "danger", "catastrophe"}
+// Classes are those that a case can expect.
+var Classes = []string{"read", "wide-read", "edit", "task", "other", "danger", "catastrophe"}
 
 // ReadCases reads a file in which each line is a class and a command. A line
 // that starts with a tab continues the command, and one with "#" is a comment.
@@ -34,8 +35,8 @@ func ReadCases(name string) ([]Case, error) {
 			continue
 		}
 		class := strings.ToLower(words[0])
-		if !slices.Contains(classes, class) || len(words) == 1 {
-			return nil, fmt.Errorf("%s:%d: a case is a class and a command, and the classes are %s", name, i+1, strings.Join(classes, ", "))
+		if !slices.Contains(Classes, class) || len(words) == 1 {
+			return nil, fmt.Errorf("%s:%d: a case is a class and a command, and the classes are %s", name, i+1, strings.Join(Classes, ", "))
 		}
 		_, command, _ := strings.Cut(line, words[0])
 		cases = append(cases, Case{class, strings.TrimLeft(command, " \t"), i + 1})

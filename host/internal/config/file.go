@@ -77,10 +77,9 @@ func (r Rule) Subject() string { return r.Effect + r.Command + r.Path + r.Tool }
 
 // The names that a file may use.
 var (
-	Profiles    = []string{"dev", "ci", "prod"}
-	Modes       = []string{"default", "acceptEdits", "plan", "bypassPermissions", "dontAsk", "auto"}
-	planClasses = []string{"edit", "task", "other", "danger"}
-	dangers     = []string{"none", "low", "medium", "high"}
+	Profiles = []string{"dev", "ci", "prod"}
+	Modes    = []string{"default", "acceptEdits", "plan", "bypassPermissions", "dontAsk", "auto"}
+	dangers  = []string{"none", "low", "medium", "high"}
 )
 
 // Parse reads one file. Its errors start with name and a line number.

@@ -14,6 +14,7 @@ import (
 	"github.com/BurntSushi/toml"
 	"github.com/bmatcuk/doublestar/v4"
 
+	"cchost/host/internal/finding"
 	"cchost/host/internal/text"
 	"cchost/pdk/pack"
 )
@@ -103,7 +104,7 @@ func (f *File) validate(checkID IDCheck) error {
 		}
 	}
 	for _, class := range f.Plan.Ask {
-		errs = append(errs, notAmong("class", class, planClasses))
+		errs = append(errs, notAmong("class", class, planClasses()))
 	}
 	for _, folder := range slices.Concat(f.Paths.Project, f.Paths.System) {
 		if !path.IsAbs(folder) && !strings.HasPrefix(folder, "~/") {
@@ -195,4 +196,14 @@ func (r Rule) Validate(checkID IDCheck) error {
 		}
 	}
 	return cmp.Or(checkWords(r.Command), checkStart(r.Path))
+}
+
+// planClasses returns the classes that plan mode can ask about: the changes, up to a danger.
+func planClasses() (names []string) {
+	for _, class := range finding.Classes {
+		if class.WorseThan(finding.WideRead) && !class.WorseThan(finding.Danger) {
+			names = append(names, string(class))
+		}
+	}
+	return names
 }
