@@ -16,9 +16,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 )
 
 // Limits on a plugin.
@@ -129,7 +129,7 @@ func readMarketplace(read disk.Reader, dir string) (map[string]string, error) {
 // readJSON leaves v as it is for a missing file.
 func readJSON(read disk.Reader, name string, v any) error {
 	data, err := read(name)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if platform.IsAbsent(err) {
 		return nil
 	} else if err != nil {
 		return err
@@ -268,7 +268,7 @@ func (w *walker) holdsInstructions(name string) bool {
 // fileDigest streams a file that was too large to read.
 func fileDigest(name string, data []byte, readErr error) (string, error) {
 	sum := sha256.New()
-	if sum.Write(data); errors.Is(readErr, syscall.EFBIG) {
+	if sum.Write(data); errors.Is(readErr, platform.ErrTooLarge) {
 		f, err := os.Open(name)
 		if err != nil {
 			return "", err

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/facts/gitstate"
@@ -72,8 +71,7 @@ func (s *Survey) isProjectSubmodule(dir, own string) bool {
 }
 
 func (s *Survey) isOpenFolder(name string) bool {
-	const mayEnter = 1
-	return s.Files.Resolve(name).IsDir() && syscall.Access(name, mayEnter) == nil
+	return s.Files.CanEnter(name)
 }
 
 var validHead = text.Regexp(`^(ref: refs/\S+|[0-9a-f]{40}|[0-9a-f]{64})\n?$`)

@@ -1,7 +1,6 @@
 package platform
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"syscall"
@@ -36,9 +35,17 @@ func (i Identity) Exists() bool { return i != Identity{} }
 // Changed returns the change time.
 func (i Identity) Changed() time.Time { return time.Unix(i.changed.Unix()) }
 
-// IsAbsent reports whether an error says that there is no such file, be it because a file stands in a folder's place.
-func IsAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+// ChangeTime does not follow a link. For a missing file it returns the start of 1970.
+func ChangeTime(name string) (_ time.Time, exists bool) {
+	var st unix.Stat_t
+	err := unix.Lstat(name, &st)
+	return time.Unix(st.Ctim.Unix()), err == nil
+}
+
+// HasOneName reports whether no hard link gives a file another.
+func HasOneName(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && stat.Nlink == 1
 }
 
 // IsOwn reports whether a file belongs to this user.
@@ -49,3 +56,6 @@ func IsOwn(info fs.FileInfo) bool {
 
 // MayExecute reports whether this user may run a file, or enter a folder.
 func MayExecute(name string) bool { return unix.Access(name, unix.X_OK) == nil }
+
+// MayCreateIn reports whether this user may make a file in a folder.
+func MayCreateIn(dir string) bool { return unix.Access(dir, unix.W_OK|unix.X_OK) == nil }

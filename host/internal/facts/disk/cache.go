@@ -6,7 +6,8 @@ import (
 	"os"
 	"path"
 	"slices"
-	"syscall"
+
+	"cchost/host/internal/platform"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 )
@@ -49,7 +50,10 @@ func (s source) changed() bool {
 	return StampOf(s.name) != s.stamp || !s.stamp.Exists() && isAbsent(s.name)
 }
 
-func isAbsent(name string) bool { return syscall.Lstat(name, new(syscall.Stat_t)) != nil }
+func isAbsent(name string) bool {
+	_, exists := platform.ChangeTime(name)
+	return !exists
+}
 
 // NewCache returns a cache of at most size values.
 func NewCache[K comparable, V any](size int) *Cache[K, V] {
@@ -79,19 +83,11 @@ func (c *Cache[K, V]) Get(key K, load func(Reader) V) V {
 			sources = append(sources, from)
 		}
 		data, err := ReadSettings(name)
-		lasting = lasting && from.stamp.Settled() && !mayPass(err)
+		lasting = lasting && from.stamp.Settled() && !platform.IsTransient(err)
 		return data, err
 	})
 	if lasting {
 		c.entries.Add(key, cached[V]{value, sources})
 	}
 	return value
-}
-
-// passingErrors can go away while the file's stamp stays as it is.
-var passingErrors = []syscall.Errno{syscall.EMFILE, syscall.ENFILE, syscall.ENOMEM, syscall.EIO, syscall.EAGAIN, syscall.ESTALE, syscall.EACCES}
-
-func mayPass(err error) bool {
-	errno, _ := errors.AsType[syscall.Errno](err)
-	return slices.Contains(passingErrors, errno)
 }

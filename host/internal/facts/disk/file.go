@@ -5,13 +5,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"syscall"
+
+	"cchost/host/internal/platform"
 )
 
 // ReadFile returns the contents of a plain file of at most limit bytes. It
 // never waits, as opening a pipe or a device could.
 func ReadFile(name string, limit int64) ([]byte, error) {
-	f, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
+	f, err := os.OpenFile(name, os.O_RDONLY|platform.NeverWait, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +24,7 @@ func ReadFile(name string, limit int64) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, &os.PathError{Op: "read", Path: name, Err: errors.New("not a plain file")}
 	case info.Size() > limit:
-		return nil, &os.PathError{Op: "read", Path: name, Err: syscall.EFBIG}
+		return nil, &os.PathError{Op: "read", Path: name, Err: platform.ErrTooLarge}
 	}
 	return io.ReadAll(io.LimitReader(f, limit))
 }

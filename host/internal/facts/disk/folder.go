@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
+	"cchost/host/internal/platform"
 )
 
 // CanEnter reports whether name leads to a folder that the user may change to.
 func (r *Resolver) CanEnter(name string) bool {
-	return r.Resolve(name).IsDir() && unix.Access(name, unix.X_OK) == nil
+	return r.Resolve(name).IsDir() && platform.MayExecute(name)
 }
 
 // CanCreateIn reports whether name leads to a folder in which the user may make a file.
 func (r *Resolver) CanCreateIn(name string) bool {
-	return unix.Access(name, unix.W_OK|unix.X_OK) == nil && r.Resolve(name).IsDir()
+	return platform.MayCreateIn(name) && r.Resolve(name).IsDir()
 }
 
 // InGitFolder reports whether a resolved path is at or beneath a ".git", and so in no work tree.

@@ -8,8 +8,9 @@ import (
 	"os"
 	"path"
 	"strings"
-	"syscall"
 	"unicode"
+
+	"cchost/host/internal/platform"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -74,7 +75,7 @@ func (r *Resolver) beneathMissing(name string) bool {
 
 // outOfReach reports whether the command would meet the same error. Any other says nothing of what is there.
 func outOfReach(err error) bool {
-	return os.IsNotExist(err) || os.IsPermission(err) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
+	return platform.IsAbsent(err) || os.IsPermission(err) || errors.Is(err, platform.ErrLinkLoop)
 }
 
 // Resolve follows an absolute path as the kernel would: links before "..".

@@ -3,15 +3,14 @@ package gitstate
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 	"cchost/pdk"
 )
 
@@ -99,7 +98,7 @@ func (c *configReader) read(file string, maybe bool, depth int) {
 		return
 	}
 	settings, err := readConfig(file)
-	if err != nil && !isMissing(err) {
+	if err != nil && !platform.IsAbsent(err) {
 		c.err = fmt.Errorf("%s cannot be read", file)
 	}
 	for _, s := range settings {
@@ -144,10 +143,6 @@ func (c *configReader) surelyHolds(condition, file string) bool {
 		pattern += "**"
 	}
 	return doublestar.MatchUnvalidated(pattern, c.repository.Dir)
-}
-
-func isMissing(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
 // SplitKey takes "remote.origin.url" apart.

@@ -13,6 +13,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 	"cchost/pdk"
 )
 
@@ -35,7 +36,7 @@ func readIndex(dir string) (*Index, error) {
 			x.written = info.ModTime()
 		}
 		data, err := read(dir + "/index")
-		if isMissing(err) {
+		if platform.IsAbsent(err) {
 			return x, nil
 		}
 		if err == nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 )
 
 var (
@@ -67,7 +68,7 @@ func (s *objectStore) read(hash plumbing.Hash, limit int64) (content, error) {
 		}
 	}
 	for _, dir := range s.dirs {
-		if data, err := disk.ReadFile(dir+"/"+name[:2]+"/"+name[2:], maxObject); !isMissing(err) {
+		if data, err := disk.ReadFile(dir+"/"+name[:2]+"/"+name[2:], maxObject); !platform.IsAbsent(err) {
 			c, failed := inflate(data, limit)
 			return c, errors.Join(err, failed)
 		}

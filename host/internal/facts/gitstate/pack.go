@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"sync"
-	"syscall"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
@@ -16,6 +15,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 )
 
 // A pack is a packfile with its index. Both are opened when they are first needed, and closed once nothing refers to them.
@@ -69,7 +69,7 @@ func packAt(name string) *pack {
 }
 
 func (p *pack) load(name string) error {
-	const neverWait = os.O_RDONLY | syscall.O_NONBLOCK
+	const neverWait = os.O_RDONLY | platform.NeverWait
 	index, err := os.OpenFile(name+".idx", neverWait, 0)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 )
 
 var (
@@ -33,7 +34,7 @@ var packedRefFiles = disk.NewCache[string, loaded[packedRefs]](4)
 func readPackedRefs(common string) (packedRefs, error) {
 	return cached(packedRefFiles, common, func(read disk.Reader) (packedRefs, error) {
 		data, err := read(common + "/packed-refs")
-		if isMissing(err) {
+		if platform.IsAbsent(err) {
 			return nil, nil
 		}
 		refs := packedRefs{}
@@ -148,7 +149,7 @@ func filesUnder(dir, folder string) (names []string, err error) {
 		}
 		return err
 	})
-	if isMissing(err) {
+	if platform.IsAbsent(err) {
 		return names, nil
 	}
 	return names, err
@@ -164,7 +165,7 @@ func readReflog(file string) (moves []move, err error) {
 			moves = append(moves, move{plumbing.NewHash(line[:hexSize]), plumbing.NewHash(line[hexSize+1 : 2*hexSize+1])})
 		}
 	}
-	if isMissing(err) {
+	if platform.IsAbsent(err) {
 		return nil, nil
 	}
 	return moves, err

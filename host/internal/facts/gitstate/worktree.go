@@ -8,9 +8,9 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
-	"golang.org/x/sys/unix"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 	"cchost/pdk"
 )
 
@@ -129,9 +129,8 @@ func (s *search) isModified(e *index.Entry) bool {
 }
 
 func changeTime(name string) time.Time {
-	var st unix.Stat_t
-	_ = unix.Lstat(name, &st) // the zero time is no entry's
-	return time.Unix(st.Ctim.Unix())
+	changed, _ := platform.ChangeTime(name) // that of a missing file is no entry's
+	return changed
 }
 
 // isSparse reports whether git looks at a file that it was told to skip, if it is there.

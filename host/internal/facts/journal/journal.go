@@ -6,9 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 )
 
 const (
@@ -32,7 +31,7 @@ func (j *Journal) add(call Call) {
 			continue
 		}
 		// The call may have been refused, or may have taken another branch.
-		if changed, exists := changeTime(name); !exists || changed.After(call.Time.Add(-clockTick)) {
+		if changed, exists := platform.ChangeTime(name); !exists || changed.After(call.Time.Add(-clockTick)) {
 			delete(j.unvouched, name)
 		}
 	}
@@ -80,7 +79,7 @@ func parts(name string) []string { return strings.Split(strings.ToLower(name), "
 // Vouched reports whether the last change to a file, if there is one, came from reviewed code.
 // It is told by the file's time, since a script can write files that its command does not name.
 func (j *Journal) Vouched(name string) bool {
-	changed, exists := changeTime(name)
+	changed, exists := platform.ChangeTime(name)
 	for _, call := range slices.Backward(j.calls) {
 		age := changed.Sub(call.Time)
 		switch {
@@ -97,15 +96,8 @@ func (j *Journal) Vouched(name string) bool {
 
 // Predates reports whether a file is older than all that the journal knows.
 func (j *Journal) Predates(name string) bool {
-	changed, _ := changeTime(name)
+	changed, _ := platform.ChangeTime(name)
 	return len(j.calls) > 0 && changed.Before(j.calls[0].Time)
-}
-
-// changeTime is a time that no program can set.
-func changeTime(name string) (_ time.Time, exists bool) {
-	var st unix.Stat_t
-	err := unix.Lstat(name, &st)
-	return time.Unix(st.Ctim.Unix()), err == nil
 }
 
 func mayExist(pattern string) bool {

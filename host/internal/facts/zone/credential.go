@@ -1,11 +1,8 @@
 package zone
 
 import (
-	"errors"
-	"io/fs"
-	"syscall"
-
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 	"cchost/host/internal/secrets"
 )
 
@@ -20,7 +17,7 @@ func holdsCredential(name string) bool {
 	return searched.Get(name, func(read disk.Reader) bool {
 		data, err := read(name)
 		if err != nil || len(data) > MaxSecretSize {
-			return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
+			return !platform.IsAbsent(err)
 		}
 		return secrets.InStore(name, data)
 	})

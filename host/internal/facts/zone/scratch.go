@@ -3,12 +3,11 @@ package zone
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 )
 
 // TempFolders are scratch, besides $TMPDIR.
@@ -19,8 +18,8 @@ func isOwn(place disk.Place, tempFolder string) bool {
 	if place.Info == nil {
 		return true
 	}
-	stat, ok := place.Info.Sys().(*syscall.Stat_t)
-	return ok && (int(stat.Uid) == os.Getuid() || place.Path == tempFolder) && (place.IsDir() || place.Info.Mode().IsRegular() && stat.Nlink == 1)
+	isPlain := place.IsDir() || place.Info.Mode().IsRegular() && platform.HasOneName(place.Info)
+	return isPlain && (platform.IsOwn(place.Info) || place.Path == tempFolder)
 }
 
 // respellsRoot reports whether a path in a temp folder is the project's, or the home folder's, on a disk that ignores case.

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"path"
 	"strings"
-	"syscall"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/platform"
 	"cchost/host/internal/secrets"
 )
 
@@ -37,7 +37,7 @@ func ScanSettings(file string) []secrets.Line {
 	}
 	settled := stamp.Settled()
 	data, err := disk.ReadFile(file, secrets.MaxSettingsSize(file))
-	if errno, ok := errors.AsType[syscall.Errno](err); ok && errno != syscall.EFBIG && errno != syscall.EACCES {
+	if platform.IsSystemError(err) && !errors.Is(err, platform.ErrTooLarge) && !errors.Is(err, platform.ErrNoAccess) {
 		return UnreadLines
 	}
 	lines := secrets.CredentialLines(file, data)
