@@ -193,11 +193,15 @@ func compileFiles(files map[string][]byte, hasGo bool) (*Source, error) {
 	for _, language := range manifest.Languages {
 		src.Programs[LanguageKey(language)] = Program{Name: LanguageKey(language), Stdin: true}
 	}
-	moreIDs := map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if name == ManifestFile {
-			continue
+	specFiles := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == ManifestFile })
+	known := models{}
+	for _, name := range specFiles {
+		if err := known.add(files[name]); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
+	}
+	moreIDs := map[string]string{}
+	for _, name := range specFiles {
 		var file specFile
 		if err := decode(files[name], &file, &file.Format); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -205,7 +209,11 @@ func compileFiles(files map[string][]byte, hasGo bool) (*Source, error) {
 		maps.Copy(moreIDs, file.IDs)
 		for program, table := range file.Programs {
 			table.variables = manifest.Variables
-			if err := src.add(program, &table); err != nil {
+			err := known.fill(program, &table)
+			if err == nil {
+				err = src.add(program, &table)
+			}
+			if err != nil {
 				return nil, fmt.Errorf("%s: %s: %w", name, program, err)
 			}
 		}

@@ -54,6 +54,9 @@ func TestRefusals(t *testing.T) {
 		head + reads + "aliases = '../y'":                 "is not a command name",
 		head + "rules = [{verbs = 'a'}]":                  "rule 1: it must declare",
 		head + reads + "variants.y.a.does = 'read'":       "not among the aliases",
+		head + "verbs.a.like = 'x b'":                     `verb "a": like: this checker has no table for "x b"`,
+		head + "like = 'x a'\nverbs.a.like = 'x'":         "leads back to itself",
+		head + rule + "verbs = 'a'\nlike = 'x'":           "like is not for a rule",
 		head + rule + "verbs = 'a ** b'":                  "is not a pattern",
 		head + rule + "verbs = 'a| b'":                    "is not a pattern",
 		head + rule + "verbs = '** list'":                 "cannot be harmless",
@@ -92,6 +95,34 @@ func TestBuild(t *testing.T) {
 	for range 10 {
 		if build().Spec != first.Spec {
 			t.Fatal("the same source gave another digest")
+		}
+	}
+}
+
+// A spec with like compiles to the same bytes as one with every key written out, so each verb has its own id.
+func TestLike(t *testing.T) {
+	const model = head + "[program.x.verbs.'a b|c']\n" + reads + "inert = true\nflags = '-q'\nflag.'-i='.value = 'read'\nflag.'-o='.value = 'write'\n"
+	digests := func(verbs string) (x, y string) {
+		src, err := pack.Compile(map[string][]byte{
+			"checker.toml": []byte("format = 1\nname = 'x'\nversion = '1.0.0'\n"),
+			"specs/a.toml": []byte("format = 1\n[program.y]\nsource = 'made up'\n" + verbs),
+			"specs/x.toml": []byte(model),
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return src.Programs["x"].Spec, src.Programs["y"].Spec
+	}
+	const files = "flag.'-i='.value = 'read'\nflag.'-o='.value = 'write'\n"
+	for short, long := range map[string]string{
+		"like = 'x a b'": reads + "inert = true\nflags = '-q'\n" + files,
+		"like = 'x a b'\ninert = false\nflags = ''":                                    reads + files,
+		"like = 'y d'\n[program.y.verbs.d]\nlike = 'x a b'\ninert = false\nflags = ''": reads + files + "[program.y.verbs.d]\n" + reads + files,
+		"like = 'x a b'\nflag.'-o=' = {}\nflag.-n = {}":                                reads + "inert = true\nflags = '-q'\nflag.'-i='.value = 'read'\nflag.'-o=' = {}\nflag.-n = {}",
+	} {
+		gotModel, got := digests(short)
+		if wantModel, want := digests(long); got != want || gotModel != wantModel {
+			t.Errorf("this:\n%s\ndiffers from:\n%s", short, long)
 		}
 	}
 }

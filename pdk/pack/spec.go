@@ -48,6 +48,7 @@ type ruleTable struct {
 type verbTable struct {
 	effectKeys
 	flagTables
+	Like       string
 	Use        string
 	Order      pdk.Order
 	Inert      bool
@@ -195,6 +196,9 @@ func (p *programTable) compileRule(table ruleTable) (pdk.Rule, error) {
 
 func (p *programTable) compileVerb(id, path string, tables map[string]verbTable) (*pdk.VerbSpec, error) {
 	table, words := tables[path], strings.Fields(path)
+	if table.Like != "" {
+		return nil, errors.New("like is not for a rule or a variant")
+	}
 	info := p.Info
 	if path == "" {
 		info += " " + p.Version
