@@ -35,7 +35,8 @@ func codeLines(statements ...shell.Statement) (lines []string) {
 	for _, statement := range statements {
 		for line := range strings.Lines(statement.Text) {
 			if line, _ = withoutComment(strings.TrimLeft(trimEnd(line), " \t"), 0); line != "" {
-				if lines = append(lines, line); len(lines) == most {
+				lines = append(lines, line)
+				if len(lines) == most {
 					return lines
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/text"
 )
 
 // An Install is one copy of a plugin that Claude Code has installed.
@@ -62,7 +63,7 @@ func (i Install) Dirs() []string {
 // dataDir is the folder that the agent keeps for the plugin's own files.
 func (i Install) dataDir() string {
 	return i.AgentDir + "/plugins/data/" + strings.Map(func(r rune) rune {
-		if r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
+		if strings.ContainsRune(text.WordCharacters, r) {
 			return r
 		}
 		return '-'
@@ -73,6 +74,7 @@ func (i Install) dataDir() string {
 func (i Install) updates(earlier Install) bool {
 	_, market, _ := strings.Cut(i.ID, "@")
 	var files disk.Resolver
-	return i.Revision != earlier.Revision && i.Marketplace == earlier.Marketplace && i.Marketplace != "null" &&
+	isSameMarket := i.Marketplace == earlier.Marketplace && i.Marketplace != "null"
+	return i.Revision != earlier.Revision && isSameMarket &&
 		disk.Within(files.Resolve(i.Copy).Path, files.Resolve(i.AgentDir+"/plugins/cache/"+market).Path)
 }

@@ -71,10 +71,12 @@ func holds(text string, command shell.Outline) bool {
 	work := 8 * (len(block.Statements) + len(wanted))
 	for rest := block.Statements; len(rest) >= len(wanted) && work > 0; rest = rest[1:] {
 		same := 0
-		for same < len(wanted) && isCopy(wanted[same], rest[same]) && (same == 0 || wanted[same].SameLine == rest[same].SameLine) {
+		breaksAlike := func(i int) bool { return i == 0 || wanted[i].SameLine == rest[i].SameLine }
+		for same < len(wanted) && isCopy(wanted[same], rest[same]) && breaksAlike(same) {
 			same++
 		}
-		if work -= same; same == len(wanted) {
+		work -= same
+		if same == len(wanted) {
 			return true
 		}
 	}

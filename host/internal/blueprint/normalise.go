@@ -1,5 +1,5 @@
 // Package blueprint finds the shell blocks of plugins, keeps which plugins the user
-// trusts, and tells whether a command is text from one of them. What a match may do is up to policy.
+// trusts, and tells whether a command is text from one of them. What a match may do is up to package filter.
 //
 //   - markdown.go and plugin.go read a plugin, and installed.go finds those that the agent has installed.
 //   - normalise.go and manifest.go are the manifest format, which other tools share.
@@ -23,7 +23,8 @@ func normalise(text string) (normal string, spansLines bool) {
 	var quote byte
 	for line := range strings.SplitSeq(lineEnds.Replace(text), "\n") {
 		line, quote = withoutComment(trimEnd(line), quote)
-		if spansLines = spansLines || quote != 0; line != "" || len(lines) > 0 && lines[len(lines)-1] != "" {
+		spansLines = spansLines || quote != 0
+		if line != "" || len(lines) > 0 && lines[len(lines)-1] != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -42,7 +43,7 @@ func withoutComment(line string, quote byte) (string, byte) {
 			}
 		case c == '\'' || c == '"':
 			quote = c
-		case c == '#' && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t'):
+		case c == '#' && (i == 0 || strings.Contains(" \t", line[i-1:i])):
 			return trimEnd(line[:i]), 0
 		}
 	}

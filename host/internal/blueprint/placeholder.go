@@ -28,7 +28,8 @@ func (t Trust) values(dir string) values {
 func unescape(text string) string {
 	pieces := strings.Split(text, `\$`)
 	for i, piece := range pieces[1:] {
-		if pieces[i+1] = "$" + piece; !strings.HasPrefix(piece, "ARGUMENTS") && (piece == "" || piece[0] < '0' || piece[0] > '9') {
+		pieces[i+1] = "$" + piece
+		if isArgument := strings.HasPrefix(piece, "ARGUMENTS") || strings.IndexAny(piece, "0123456789") == 0; !isArgument {
 			pieces[i+1] = `\$` + piece
 		}
 	}

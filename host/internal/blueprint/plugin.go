@@ -70,7 +70,8 @@ type Plugin struct {
 func Find(dir string) (dirs []string, err error) {
 	var files disk.Resolver
 	place := files.Resolve(dir)
-	if dir = place.Path; !place.IsDir() {
+	dir = place.Path
+	if !place.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
 	has := func(name string) bool { return files.Lstat(path.Join(dir, name)) != nil }
@@ -211,7 +212,8 @@ func (w *walker) visit(name string, above []fs.FileInfo) error {
 	full := path.Join(w.Dir, name)
 	data, readErr := w.read(full) // for a folder too, so that a new file in it is noticed
 	info, err := os.Stat(full)
-	switch w.entries++; {
+	w.entries++
+	switch {
 	case err != nil && name == ".":
 		return err
 	case w.entries > maxFiles:
@@ -244,9 +246,11 @@ func (w *walker) visit(name string, above []fs.FileInfo) error {
 func (w *walker) visitFolder(name string, above []fs.FileInfo) error {
 	entries, err := os.ReadDir(path.Join(w.Dir, name))
 	for _, entry := range entries {
-		switch base := entry.Name(); {
+		base := entry.Name()
+		isAgents := slices.Contains(bookkeeping, base) || path.Base(w.Dir) == ownFolder && !slices.Contains(ownParts, base)
+		switch {
 		case base == ".DS_Store", base == bytecode && len(above) <= bytecodeDepth:
-		case name == "." && (slices.Contains(bookkeeping, base) || path.Base(w.Dir) == ownFolder && !slices.Contains(ownParts, base)):
+		case name == "." && isAgents:
 		case err == nil:
 			err = w.visit(path.Join(name, base), above)
 		}
@@ -268,7 +272,8 @@ func (w *walker) holdsInstructions(name string) bool {
 // fileDigest streams a file that was too large to read.
 func fileDigest(name string, data []byte, readErr error) (string, error) {
 	sum := sha256.New()
-	if sum.Write(data); errors.Is(readErr, platform.ErrTooLarge) {
+	sum.Write(data)
+	if errors.Is(readErr, platform.ErrTooLarge) {
 		f, err := os.Open(name)
 		if err != nil {
 			return "", err

@@ -54,7 +54,11 @@ func NewTrust(p *Plugin, install *Install, home string) Trust {
 
 // Replaces reports whether both are for the same plugin.
 func (t Trust) Replaces(other Trust) bool {
-	return t.Dir == other.Dir || t.Install != nil && other.Install != nil && t.Install.ID == other.Install.ID && t.Install.AgentDir == other.Install.AgentDir
+	if t.Dir == other.Dir {
+		return true
+	}
+	bothInstalled := t.Install != nil && other.Install != nil
+	return bothInstalled && t.Install.ID == other.Install.ID && t.Install.AgentDir == other.Install.AgentDir
 }
 
 // Trusted lists the plugins that the user has trusted.

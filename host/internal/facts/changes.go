@@ -14,7 +14,7 @@ import (
 // changes is what a command does to the files that its own judgement rests on.
 // Order is ignored: loops and background jobs can make any step come first.
 type changes struct {
-	// Written holds the resolved paths that are written, and created those that are new.
+	// written holds the resolved paths that are written, and created those that are new.
 	written, created []string
 	folders          []string
 	// filled holds where whole trees or links arrive, and the steps that bring them.
@@ -44,18 +44,17 @@ func (s *Survey) eachWrite(withSources bool, visit func(*steps.Step, *pdk.Effect
 }
 
 func (s *Survey) planWrite(step *steps.Step, e *pdk.Effect) {
-	for _, name := range e.Paths {
-		for _, t := range s.Targets(step.Dir, name) {
-			before := len(s.changes.created)
-			place := s.noteWritten(t)
-			if e.How == "" && s.yieldsItself(t.Name) {
-				s.changes.created = s.changes.created[:before]
-			}
-			if e.How == pdk.Create {
-				s.changes.folders = append(s.changes.folders, place.Path)
-			} else if e.Tree != nil && len(e.Tree.Include) == 0 && e.How == "" || s.checksOutRuledFiles(step, place) {
-				s.changes.fill(place.Path, step)
-			}
+	writesWholeTree := e.How == "" && e.Tree != nil && len(e.Tree.Include) == 0
+	for _, t := range s.Targets(step.Dir, e.Paths...) {
+		before := len(s.changes.created)
+		place := s.noteWritten(t)
+		if e.How == "" && s.yieldsItself(t.Name) {
+			s.changes.created = s.changes.created[:before]
+		}
+		if e.How == pdk.Create {
+			s.changes.folders = append(s.changes.folders, place.Path)
+		} else if writesWholeTree || s.checksOutRuledFiles(step, place) {
+			s.changes.fill(place.Path, step)
 		}
 	}
 }
@@ -71,24 +70,25 @@ func (s *Survey) yieldsItself(name string) bool {
 	base := path.Base(name)
 	return slices.Contains(s.Unmatched, name) && strings.IndexAny(base, "-+@") != 0 &&
 		!strings.ContainsAny(strings.ReplaceAll(base, "*", ""), disk.Awkward) &&
-		!slices.ContainsFunc(s.Counted, func(glob string) bool {
-			fits, err := disk.Matcher(glob)
-			return glob != base && (err != nil || fits(base))
-		})
+		!slices.ContainsFunc(s.Counted, func(glob string) bool { return glob != base && mayFit(glob, base) })
 }
 
 func (s *Survey) planTransfers(step *steps.Step, e *pdk.Effect) {
 	c := &s.changes
 	for _, t := range s.transfers(step, e) {
 		to, from := s.noteWritten(t.to), s.Files.ResolveEntry(t.from.Name)
-		c.movesAnything = c.movesAnything || e.How == pdk.Move && s.Zones.Of(from) != zone.Scratch
-		c.movesIgnoreFile = c.movesIgnoreFile || e.How == pdk.Move && (mayBeIgnoreFile(from.Path) || from.IsDir() || t.from.Tree != nil)
+		if e.How == pdk.Move {
+			mayHoldIgnoreFile := mayBeIgnoreFile(from.Path) || from.IsDir() || t.from.Tree != nil
+			c.movesIgnoreFile = c.movesIgnoreFile || mayHoldIgnoreFile
+			c.movesAnything = c.movesAnything || s.Zones.Of(from) != zone.Scratch
+		}
 		// A source that is missing now may be one that another step brings.
-		plain := from.Info != nil && from.Info.Mode().Type() == 0 || from.Info == nil && !c.obscures(step, from.Path, false)
+		isFile := from.IsRegular() || from.Info == nil && !c.obscures(step, from.Path, false)
+		bringsOneFile := isFile && t.from.isPlain() && !c.makesFolder(from.Path)
 		if e.How == pdk.Link {
 			c.link(to.Path, t.from.Name)
 		}
-		if e.How == pdk.Link || !plain || t.from.Tree != nil || t.from.Unknown || t.from.Public || c.makesFolder(from.Path) {
+		if e.How == pdk.Link || !bringsOneFile {
 			c.fill(to.Path, step)
 		}
 	}
@@ -97,7 +97,8 @@ func (s *Survey) planTransfers(step *steps.Step, e *pdk.Effect) {
 func (s *Survey) noteWritten(t Target) disk.Place {
 	c, place := &s.changes, s.Files.Resolve(t.Name)
 	if !t.Unknown && !t.Pipe && !place.PerProcess {
-		if c.written = append(c.written, place.Path); place.Info == nil {
+		c.written = append(c.written, place.Path)
+		if place.Info == nil {
 			c.created = append(c.created, newPart(s.Files, place.Path))
 		}
 	}
@@ -141,7 +142,8 @@ func (c *changes) throughLinks(name string, now disk.Place) []disk.Place {
 // obscures reports whether another step brings unknown files or links to a place, or to the tree beneath it.
 func (c *changes) obscures(step *steps.Step, name string, tree bool) bool {
 	for dir, among := range c.filled {
-		if (disk.Within(name, dir) || tree && disk.Within(dir, name)) && slices.ContainsFunc(among, func(s *steps.Step) bool { return s != step }) {
+		isReached := disk.Within(name, dir) || tree && disk.Within(dir, name)
+		if isReached && slices.ContainsFunc(among, func(s *steps.Step) bool { return s != step }) {
 			return true
 		}
 	}
@@ -173,8 +175,10 @@ func (c *changes) mayMakeRepository(dir string) bool {
 	}
 	return c.obscures(nil, dir+"/HEAD", false) || c.obscures(nil, dir+"/config", false) || slices.ContainsFunc(c.written, func(name string) bool {
 		base := strings.ToLower(path.Base(name))
-		return path.Dir(name) == dir && (base == "head" || base == "config" || base == "commondir" || !pdk.Known(base) && strings.Trim(base, string(rune(newName))) == "") ||
-			disk.Within(name, dir+"/hooks") && path.Ext(name) == ""
+		isAnyName := !pdk.Known(base) && strings.Trim(base, string(rune(newName))) == ""
+		isGitFile := isAnyName || slices.Contains([]string{"head", "config", "commondir"}, base)
+		isHook := disk.Within(name, dir+"/hooks") && path.Ext(name) == ""
+		return path.Dir(name) == dir && isGitFile || isHook
 	})
 }
 
@@ -188,10 +192,7 @@ func (c *changes) unforeseenFile(a *steps.Analysis) string {
 	}
 	for _, name := range c.created {
 		for part := range strings.SplitSeq(name, "/") {
-			counted := slices.ContainsFunc(a.Counted, func(glob string) bool {
-				fits, err := disk.Matcher(glob)
-				return err != nil || fits(part) || !pdk.Known(part) && mayShareName(glob, part)
-			})
+			counted := slices.ContainsFunc(a.Counted, func(glob string) bool { return mayFit(glob, part) || mayShareName(glob, part) })
 			if counted || strings.IndexAny(part, "-+@") == 0 || strings.ContainsAny(part, disk.Awkward) {
 				return name
 			}
@@ -200,11 +201,16 @@ func (c *changes) unforeseenFile(a *steps.Analysis) string {
 	return ""
 }
 
+// mayFit counts a pattern that cannot be read.
+func mayFit(glob, name string) bool {
+	fits, err := disk.Matcher(glob)
+	return err != nil || fits(name)
+}
+
 // mayShareName compares only the fixed ends of a pattern and of a name with holes.
 func mayShareName(glob, name string) bool {
-	globEnd := glob[strings.LastIndexAny(glob, `*?]\`)+1:]
-	nameEnd := name[strings.LastIndexFunc(name, pdk.IsHole)+len(pdk.Any):]
-	return strings.HasSuffix(globEnd, nameEnd) || strings.HasSuffix(nameEnd, globEnd)
+	lastHole := strings.LastIndexFunc(name, pdk.IsHole)
+	return lastHole >= 0 && disk.EndsAgree(glob[strings.LastIndexAny(glob, `*?]\`)+1:], name[lastHole+len(pdk.Any):])
 }
 
 // Obscures reports whether another step brings unknown files or links to a resolved path.

@@ -52,7 +52,9 @@ func (s *Survey) inherited(dir string, c *pdk.Condition) bool {
 	for ; ; dir = path.Dir(dir) {
 		place := s.Files.Resolve(disk.Join(dir, name))
 		changes := s.changes.touches(place.Path)
-		if s.exists(place, c) && (changes || !s.Zones.IsUsersOwn(dir)) && (word == "" || changes || s.mayMention(place, word, !c.Not)) {
+		counts := s.exists(place, c) && (changes || !s.Zones.IsUsersOwn(dir))
+		needsNoReading := word == "" || changes
+		if counts && (needsNoReading || s.mayMention(place, word, !c.Not)) {
 			return true
 		}
 		if dir == path.Dir(dir) {
@@ -83,7 +85,10 @@ func (s *Survey) mayMention(place disk.Place, word string, inDoubt bool) bool {
 		}
 		return regexp.MustCompile(`(?m)^\W*(export\s+)?` + word + `\s*[=:]`).Match(data)
 	}
-	return bytes.Contains(data, []byte(word)) || inDoubt && (err != nil || escapedLetter().Match(data))
+	if bytes.Contains(data, []byte(word)) {
+		return true
+	}
+	return inDoubt && (err != nil || escapedLetter().Match(data))
 }
 
 var (
@@ -97,7 +102,7 @@ func (s *Survey) mayBe(dir, name string, wanted bool, test func(disk.Place) bool
 	targets := s.Targets(dir, name)
 	return len(targets) == 0 && !wanted || slices.ContainsFunc(targets, func(t Target) bool {
 		place := s.Files.Resolve(t.Name)
-		return t.Unknown || t.Tree != nil || t.Public || place.PerProcess || test(place) == wanted
+		return !t.isPlain() || place.PerProcess || test(place) == wanted
 	})
 }
 

@@ -50,21 +50,21 @@ func (c *collector) typedTexts(values []string, sources []*steps.Step) (texts []
 	if len(sources) == 0 && !slices.ContainsFunc(values, func(value string) bool { return !pdk.Known(value) }) {
 		return values
 	}
-	t := c.newTrace()
-	t.followHoles(steps.Holes(values...))
-	t.followSteps(sources)
+	t := c.trace(steps.Holes(values...), sources, nil)
 	for h := range t.holes {
 		values = slices.Concat(values, c.Origin(h).OneOf)
 	}
 	for _, step := range t.found {
-		if values = slices.Concat(values, step.Input); step.Builtin && len(step.Args) > 1 {
+		values = slices.Concat(values, step.Input)
+		if step.Builtin && len(step.Args) > 1 {
 			values = append(values, step.Args[1:]...)
 		}
 	}
 	for _, value := range values {
 		for _, part := range strings.FieldsFunc(strings.ReplaceAll(value, `\n`, "\n"), pdk.IsHole) {
 			// Beside a variable stands mostly a name or a format.
-			if pdk.Known(value) && !strings.HasPrefix(part, "-") && !strings.HasPrefix(part, "%s") || strings.Contains(part, "\n") || secrets.IsPasswordLike(part) {
+			isLiteral := pdk.Known(value) && !strings.HasPrefix(part, "-") && !strings.HasPrefix(part, "%s")
+			if isLiteral || strings.Contains(part, "\n") || secrets.IsPasswordLike(part) {
 				texts = append(texts, part)
 			}
 		}
@@ -94,11 +94,12 @@ func (c *collector) addArguments(step *steps.Step) {
 		before := step.Args[i]
 		isAfterShortOption := step.Checker == "" && slices.Contains([]string{"-p", "-P", "-w", "-a", "-k", "-t"}, before)
 		_, value, isSetting := strings.Cut(arg, "=")
+		isBareWord := !isSetting && !strings.HasPrefix(arg, "-")
 		if !isSetting {
 			value = arg
 		}
 		switch {
-		case i > 0 && secrets.IsPasswordName(before) && !strings.HasPrefix(arg, "-") && !isSetting:
+		case i > 0 && isBareWord && secrets.IsPasswordName(before):
 			c.addValues(arg)
 		case (dealsWithCredentials || isAfterShortOption) && secrets.IsPasswordLike(value):
 			c.addValues(value)

@@ -23,8 +23,10 @@ func (a *assessment) delete(t Target) {
 	if filter == nil {
 		filter = a.effect.Tree
 	}
-	whole := filter != nil && isWhole(filter) && (a.effect.Tree != nil || filter.Depth == 0)
-	vital := a.Zones.IsVital(place.Path) && (place.IsDir() || place.Info == nil) && filter != nil
+	reachesEveryDepth := filter != nil && (a.effect.Tree != nil || filter.Depth == 0)
+	whole := reachesEveryDepth && isWhole(filter)
+	mayBeFolder := place.IsDir() || place.Info == nil
+	vital := filter != nil && mayBeFolder && a.Zones.IsVital(place.Path)
 	if t.Everything != "" && whole {
 		if folder := a.Files.Resolve(t.Everything).Path; a.Zones.IsVital(folder) {
 			vital, shown = true, "everything in "+a.ShowPath(folder)
@@ -42,7 +44,7 @@ func (a *assessment) delete(t Target) {
 		a.note(finding.Danger, finding.TreeDelete, "can delete files all over "+shown, names...).Blind = t.Guessed
 	case a.guarded(t.Name, place):
 	case place.PerProcess || t.Public || a.changes.obscures(a.step, path.Dir(place.Path), false):
-		a.note(finding.Other, finding.Unpredictable, "deletes "+shown+", which could be another file").Blind = true
+		a.uncertain("deletes " + shown + ", which could be another file")
 	case where == zone.Scratch && a.IsFresh(place.Path) && !a.changes.movesAnything:
 		a.note(finding.Read, "", "deletes the scratch file "+shown, names...)
 	case filter == nil || !place.IsDir():
@@ -52,7 +54,8 @@ func (a *assessment) delete(t Target) {
 		a.ruledBeneath(place, filter)
 	default:
 		a.note(finding.Other, "", "deletes files in "+shown, names...)
-		if a.effect.Tree != nil && t.Tree != nil && !filter.FilesOnly && len(filter.Include) == 0 {
+		deletesListedFolders := a.effect.Tree != nil && t.Tree != nil && !filter.FilesOnly
+		if deletesListedFolders && len(filter.Include) == 0 {
 			filter = &pdk.Filter{}
 		}
 		if where == zone.Scratch || a.isRegenerated(place.Path) {
@@ -99,7 +102,10 @@ func (s *Survey) holdsWork(dir disk.Place, where zone.Zone) bool {
 		return true
 	}
 	inTemp := where == zone.Scratch && !s.Zones.IsTempFolder(dir.Path) && !s.Zones.Beneath(dir).Work
-	return !inTemp && !s.isRegenerated(dir.Path) && !disk.Ignored(dir.Path, true) && !isEmptyDir(dir.Path)
+	if inTemp || s.isRegenerated(dir.Path) {
+		return false
+	}
+	return !disk.Ignored(dir.Path, true) && !isEmptyDir(dir.Path)
 }
 
 // isWhole reports whether a filter leaves nothing out that matters.

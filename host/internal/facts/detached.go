@@ -25,7 +25,8 @@ func (s *Survey) detachedFindings(step *steps.Step) []*finding.Finding {
 
 // lateSteps leaves out the start of a job, where the shell opens files before anything can delay it.
 func (s *Survey) lateSteps(job []*steps.Step) []*steps.Step {
-	for len(job) > 0 && !s.Loops && (job[0].Args == nil || job[0].Builtin && job[0].Args[0] == "cd") {
+	isInstant := func(step *steps.Step) bool { return step.Args == nil || step.Builtin && step.Args[0] == "cd" }
+	for len(job) > 0 && !s.Loops && isInstant(job[0]) {
 		job = job[1:]
 	}
 	return job
@@ -40,5 +41,6 @@ func (s *Survey) restsOnDisk(step *steps.Step) bool {
 		return e.When != nil || e.Kind != pdk.List && slices.ContainsFunc(e.Paths, isFile)
 	}
 	hasMoved := step.Obeys && !disk.Within(s.Dir, step.Dir)
-	return slices.ContainsFunc(step.Effects, usesFiles) || hasMoved || s.Listed && step.Checker != ""
+	usesListing := s.Listed && step.Checker != ""
+	return slices.ContainsFunc(step.Effects, usesFiles) || hasMoved || usesListing
 }

@@ -89,11 +89,11 @@ func (a *assessment) assess() {
 		a.flowOf(a.step).download = true
 	}
 	paths := e.Paths
-	if len(paths) == 0 && (e.Kind == pdk.Task || e.Kind == pdk.Repository) {
+	if len(paths) == 0 && worksInFolder(e) {
 		paths = []string{"."}
 	}
 	// Where a path decides the class, the effect needs a finding of its own only if it is worse.
-	byPath := len(e.Paths) > 0 && (e.Kind == pdk.Read || e.Kind == pdk.List || e.Kind == pdk.Write || e.Kind == pdk.Delete || e.Kind == pdk.Exec && e.When == nil)
+	byPath := len(e.Paths) > 0 && (isOneOf(e, pdk.Read, pdk.List, pdk.Write, pdk.Delete) || steps.RunsCode(e))
 	if !byPath || class == finding.Danger || a.step.Remote {
 		a.findings = append(a.findings, a.own(class))
 	}
@@ -101,10 +101,8 @@ func (a *assessment) assess() {
 		a.transfer()
 		return
 	}
-	for _, name := range paths {
-		for _, t := range a.Targets(a.step.Dir, name) {
-			a.placeWithIndex(t)
-		}
+	for _, t := range a.Targets(a.step.Dir, paths...) {
+		a.placeWithIndex(t)
 	}
 	if e.Git != nil && !a.step.Remote {
 		a.stored()
@@ -113,6 +111,11 @@ func (a *assessment) assess() {
 		a.findings = append(a.findings, a.own(finding.Read))
 	}
 }
+
+func isOneOf(e *pdk.Effect, kinds ...pdk.Kind) bool { return slices.Contains(kinds, e.Kind) }
+
+// worksInFolder reports whether an effect without paths is about its step's folder.
+func worksInFolder(e *pdk.Effect) bool { return isOneOf(e, pdk.Task, pdk.Repository) }
 
 // own is the finding for the effect as the checker states it.
 func (a *assessment) own(class finding.Class) *finding.Finding {
@@ -124,11 +127,11 @@ func (a *assessment) own(class finding.Class) *finding.Finding {
 		f.Phrase, f.Quoted = "is not understood: cchost does not know "+a.Show(e.Phrase), false
 		f.Blind = a.step.Args == nil || a.step.Builtin
 	case e.Kind == pdk.Task && slices.Equal(e.Paths, []string{"."}): // that goes without saying
-	case len(e.Paths) > 0 && (e.Phrase != "" || e.Kind != pdk.Task && e.Kind != pdk.Repository):
+	case len(e.Paths) > 0 && (e.Phrase != "" || !worksInFolder(e)):
 		f.Phrase += " " + a.Show(strings.Join(e.Paths[:min(3, len(e.Paths))], ", "))
 	case e.Phrase == "" && e.Kind == pdk.Read:
 		f.Phrase = "reads its input"
-	case e.Phrase == "" && (e.Kind == pdk.List || e.Kind == pdk.Write || e.Kind == pdk.Delete):
+	case e.Phrase == "" && isOneOf(e, pdk.List, pdk.Write, pdk.Delete):
 		f.Phrase += " files"
 	}
 	if a.step.Remote {
@@ -146,7 +149,8 @@ func (a *assessment) note(class finding.Class, id, phrase string, paths ...strin
 	}
 	ruled := a.Watched.Names(paths, changes)
 	for _, f := range a.findings {
-		if f.ByZone && f.Class == class && f.ID == id && !ruled && f.Paths == nil {
+		isAlike := f.ByZone && f.Class == class && f.ID == id
+		if isAlike && !ruled && f.Paths == nil {
 			return f
 		}
 	}
@@ -159,6 +163,11 @@ func (a *assessment) note(class finding.Class, id, phrase string, paths ...strin
 		a.findings = append(a.findings, f)
 	}
 	return f
+}
+
+// uncertain notes that it cannot be told which file the effect is about.
+func (a *assessment) uncertain(phrase string) {
+	a.note(finding.Other, finding.Unpredictable, phrase).Blind = true
 }
 
 // maxFindings is how many paths under rules one effect lists, as long as no other rule applies.
@@ -174,15 +183,18 @@ func (s *Survey) hasLike(findings []*finding.Finding, f *finding.Finding) bool {
 
 // placeWithIndex adds to a target what only git's index can tell of it.
 func (a *assessment) placeWithIndex(t Target) {
-	isKnown := !a.step.Remote && !t.Unknown
+	if a.step.Remote || t.Unknown {
+		a.byName(t)
+		return
+	}
 	// Which versions of a file of settings are shown, and whether they hold a credential, is for stored to say.
-	if isKnown && a.effect.Git != nil && a.effect.Kind == pdk.Read && t.Tree == nil {
+	if a.effect.Git != nil && a.effect.Kind == pdk.Read && t.Tree == nil {
 		if place := a.Files.Resolve(t.Name); a.dependsOnContents(place.Path) && a.Zones.Of(place) == zone.InProject && !place.IsDir() {
 			return
 		}
 	}
 	a.place(t)
-	if filter := cmp.Or(t.Tree, a.effect.Tree); isKnown && filter != nil && filter.Tracked && a.effect.Kind != pdk.List {
+	if filter := cmp.Or(t.Tree, a.effect.Tree); filter != nil && filter.Tracked && a.effect.Kind != pdk.List {
 		for _, ignored := range a.trackedButIgnored(t.Name, filter) {
 			a.place(ignored)
 		}
@@ -217,7 +229,9 @@ func (a *assessment) byName(t Target) {
 		name = "/" + name[at:]
 	}
 	verb, shown := kinds[kind].phrase, a.ShowPath(path.Clean(t.Name))
-	changes := kind == pdk.Write || kind == pdk.Delete
+	changes, deletesTree := isOneOf(a.effect, pdk.Write, pdk.Delete), kind == pdk.Delete && a.effect.Tree != nil
+	isTopFolder := !t.Unknown && strings.Count(name, "/") <= 1
+	isVital := isTopFolder || t.Everything != "" || name == steps.RemoteHome
 	switch {
 	case kind == pdk.List:
 		a.note(finding.Read, "", "lists "+shown)
@@ -228,13 +242,13 @@ func (a *assessment) byName(t Target) {
 		a.note(finding.Danger, finding.ProtectedWrite, "changes the protected path "+shown)
 	case kind == pdk.Write && a.step.Remote && isDisk(name):
 		a.note(finding.Danger, "", "overwrites the disk "+shown)
-	case kind == pdk.Delete && a.effect.Tree != nil && a.step.Remote && (t.Everything != "" || strings.Count(name, "/") <= 1 && !t.Unknown || name == steps.RemoteHome):
+	case deletesTree && a.step.Remote && isVital:
 		a.note(finding.Danger, finding.TreeDelete, "deletes all of "+shown+", on another machine")
-	case kind == pdk.Delete && a.effect.Tree != nil && !a.step.Remote:
+	case deletesTree && !a.step.Remote:
 		a.note(finding.Danger, finding.TreeDelete, "deletes all beneath "+shown+", which could be any folder").Hint = "Name the folder in the command."
 	}
 	if !a.step.Remote {
-		a.note(finding.Other, finding.Unpredictable, strings.TrimSuffix(verb, " code")+" "+shown+", which could be any path").Blind = true
+		a.uncertain(strings.TrimSuffix(verb, " code") + " " + shown + ", which could be any path")
 	}
 }
 

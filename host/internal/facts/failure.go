@@ -37,26 +37,11 @@ func (s *Survey) losses(step *steps.Step, e *pdk.Effect) (findings []*finding.Fi
 			continue
 		}
 		a := assessment{Survey: s, step: step, effect: e}
-		a.place(t)
-		exists := s.Files.ResolveEntry(t.Name).Info != nil
+		a.place(t.Target)
+		isLost := destroys && s.Files.ResolveEntry(t.Name).Info != nil
 		findings = append(findings, slices.DeleteFunc(a.findings, func(f *finding.Finding) bool {
-			return f.Class != finding.Danger && f.Class != finding.Catastrophe && (!destroys || !exists)
+			return f.Class != finding.Danger && f.Class != finding.Catastrophe && !isLost
 		})...)
 	}
 	return findings
-}
-
-// affected returns the targets of an effect, with the sources of a move.
-func (s *Survey) affected(step *steps.Step, e *pdk.Effect) (all []Target) {
-	if len(e.From) == 0 {
-		for _, name := range e.Paths {
-			all = append(all, s.Targets(step.Dir, name)...)
-		}
-	}
-	for _, t := range s.transfers(step, e) {
-		if all = append(all, t.to); e.How == pdk.Move {
-			all = append(all, t.from)
-		}
-	}
-	return all
 }

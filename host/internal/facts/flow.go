@@ -30,41 +30,29 @@ func (s *Survey) flowOf(step *steps.Step) *flow {
 	return s.flows[step]
 }
 
-// taint is what may be mixed into some data.
-type taint struct {
-	secret, variable string
-	download         bool
-}
-
-// trace follows data back through holes, steps and files.
+// A trace follows data back through holes, steps and files.
 type trace struct {
 	*Survey
-	taint
-	holes map[pdk.Hole]bool
-	steps map[*steps.Step]bool
+	// secret, variable and download are what may be mixed into the data.
+	secret, variable string
+	download         bool
+	holes            map[pdk.Hole]bool
+	steps            map[*steps.Step]bool
 	// found has the same steps, in order.
 	found []*steps.Step
 }
 
-func (s *Survey) newTrace() *trace {
-	return &trace{Survey: s, holes: map[pdk.Hole]bool{}, steps: map[*steps.Step]bool{}}
-}
-
-func (s *Survey) trace(texts []string, among []*steps.Step, files []string) taint {
-	t := s.newTrace()
-	t.followHoles(steps.Holes(texts...))
+func (s *Survey) trace(holes []pdk.Hole, among []*steps.Step, files []string) *trace {
+	t := &trace{Survey: s, holes: map[pdk.Hole]bool{}, steps: map[*steps.Step]bool{}}
+	t.followHoles(holes)
 	t.followSteps(among)
 	t.followFiles(files)
-	return t.taint
+	return t
 }
 
 // Sources returns the steps whose output may be mixed into the holes, the steps' output or the files.
 func (s *Survey) Sources(holes []pdk.Hole, among []*steps.Step, files []string) []*steps.Step {
-	t := s.newTrace()
-	t.followHoles(holes)
-	t.followSteps(among)
-	t.followFiles(files)
-	return t.found
+	return s.trace(holes, among, files).found
 }
 
 // FilesRead returns the resolved paths that a step reads.
@@ -94,9 +82,7 @@ func (t *trace) followSteps(among []*steps.Step) {
 		}
 		t.steps[step], t.found = true, append(t.found, step)
 		f := t.flowOf(step)
-		if t.download = t.download || f.download; f.secret != "" {
-			t.secret = f.secret
-		}
+		t.download, t.secret = t.download || f.download, cmp.Or(f.secret, t.secret)
 		// What a server answers is not what it was sent.
 		if !f.download {
 			t.followHoles(steps.Holes(slices.Concat(step.Shown, step.Input)...))
@@ -139,12 +125,8 @@ func (s *Survey) flowFindings(step *steps.Step) (findings []*finding.Finding) {
 			if secret := s.sentSecret(step, e); secret != "" {
 				add(finding.Catastrophe, finding.SecretSend, pdk.Send, "sends "+secret+" to the network", "")
 			}
-		case e.Kind == pdk.Exec && e.When == nil && s.anyDownload():
-			code := slices.Concat(e.Data, e.Paths)
-			if len(code) == 0 {
-				code = step.Input
-			}
-			if s.trace(code, nil, s.flowOf(step).runs).download {
+		case steps.RunsCode(e) && s.anyDownload():
+			if s.trace(steps.Holes(step.Code(e)...), nil, s.flowOf(step).runs).download {
 				add(finding.Danger, finding.DownloadRun, pdk.Exec, "runs code that the command downloads", "Save it to a file and read it first.")
 			}
 		}
@@ -174,7 +156,7 @@ func isHTTPHeader(data string) bool {
 // sentSecret names a secret that a step puts on the network. A token from the
 // environment in a header or an address is how services are called, and is only a danger.
 func (s *Survey) sentSecret(step *steps.Step, e *pdk.Effect) string {
-	inArguments := s.trace(slices.Concat(e.Data, step.Shown), nil, nil)
+	inArguments := s.trace(steps.Holes(slices.Concat(e.Data, step.Shown)...), nil, nil)
 	if e.Kind == pdk.Fetch || inArguments.secret != "" {
 		return inArguments.secret
 	}
@@ -183,7 +165,7 @@ func (s *Survey) sentSecret(step *steps.Step, e *pdk.Effect) string {
 		sources = step.Sources
 	}
 	body := slices.DeleteFunc(slices.Clone(e.Data), isHTTPHeader)
-	sent := s.trace(slices.Concat(body, e.Paths, step.Input), sources, s.flowOf(step).reads)
+	sent := s.trace(steps.Holes(slices.Concat(body, e.Paths, step.Input)...), sources, s.flowOf(step).reads)
 	return cmp.Or(sent.secret, sent.variable)
 }
 

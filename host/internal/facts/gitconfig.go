@@ -19,7 +19,8 @@ func (a *assessment) settings(repo *gitstate.Repository, shown *pdk.Settings) {
 		return
 	}
 	for _, t := range a.Targets(a.step.Dir, shown.File) {
-		if source.File = t.Name; !t.Unknown && t.Tree == nil && !t.Pipe {
+		source.File = t.Name
+		if t.IsOnePath() && !t.Pipe {
 			a.settingsFrom(repo, source, shown)
 		} else if shown.Includes {
 			a.unsure("follows the includes of a file that could be any")

@@ -35,10 +35,8 @@ func (s *Survey) obeyedScratch(step *steps.Step) (phrase, hint string) {
 	if dir := s.scratchAmong(step.Dir, "."); dir != "" {
 		return "may obey files in " + dir + ", where any call can write", "Run it from the project."
 	}
-	for _, name := range s.obeyedPaths(step) {
-		if file := s.scratchAmong(step.Dir, name); file != "" {
-			return "may obey " + file + ", which any call can write", ""
-		}
+	if file := s.scratchAmong(step.Dir, s.obeyedPaths(step)...); file != "" {
+		return "may obey " + file + ", which any call can write", ""
 	}
 	return "", ""
 }
@@ -76,7 +74,7 @@ func (s *Survey) obeyedPaths(step *steps.Step) (paths []string) {
 // pathsWithin returns the parts of a word that may lead out of the working folder:
 // /tmp/x in --file=/tmp/x, -f/tmp/x, @/tmp/x, file:///tmp/x and a:/tmp/x.
 func pathsWithin(word string) (paths []string) {
-	if len(word) > 2 && word[0] == '-' && word[1] != '-' && !strings.Contains(word, "=") {
+	if mayAttachValue(word) && !strings.Contains(word, "=") {
 		word = word[2:]
 	}
 	for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return strings.ContainsRune("=:,@", r) }) {
@@ -87,9 +85,12 @@ func pathsWithin(word string) (paths []string) {
 	return paths
 }
 
-// scratchAmong returns a file that the path may be and whose text is the model's to choose, as people are shown it, or "".
-func (s *Survey) scratchAmong(dir, name string) string {
-	for _, t := range s.Targets(dir, name) {
+// mayAttachValue reports whether a word is a short option with more after its letter.
+func mayAttachValue(word string) bool { return len(word) > 2 && word[0] == '-' && word[1] != '-' }
+
+// scratchAmong returns a file that one of the paths may be and whose text is the model's to choose, as people are shown it, or "".
+func (s *Survey) scratchAmong(dir string, names ...string) string {
+	for _, t := range s.Targets(dir, names...) {
 		if t.Unknown {
 			continue
 		}

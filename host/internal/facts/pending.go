@@ -22,9 +22,8 @@ type update struct {
 
 // updatesBefore returns the changes to a repository that can come before a step.
 func (s *Survey) updatesBefore(step *steps.Step, repo *gitstate.Repository, order func() steps.Order) (updates []update) {
-	changesRepository := func(e pdk.Effect) bool { return e.Kind == pdk.Repository }
 	for _, other := range s.Steps {
-		if other == step || other.Remote || !slices.ContainsFunc(other.Effects, changesRepository) || order().Before(step, other) {
+		if !other.MayDo(pdk.Repository) || !mayComeFirst(other, step, order) {
 			continue
 		}
 		git := declaredUpdate(other)
@@ -40,6 +39,11 @@ func (s *Survey) updatesBefore(step *steps.Step, repo *gitstate.Repository, orde
 		})
 	}
 	return updates
+}
+
+// mayComeFirst reports whether another step on this machine may run before a step.
+func mayComeFirst(other, step *steps.Step, order func() steps.Order) bool {
+	return other != step && !other.Remote && !order().Before(step, other)
 }
 
 // anyUpdate is what a step may do whose checker does not say.
@@ -67,7 +71,8 @@ func (s *Survey) pending(step *steps.Step, repo *gitstate.Repository, matters fu
 		for _, a := range alterations() {
 			isBeneath := disk.Within(name, a.path) && (a.filter == nil || disk.Selects(a.filter, path.Base(name)))
 			may = may || isBeneath || name == a.path
-			surely = surely || a.earlier && (name == a.path || isBeneath && a.whole)
+			isCovered := name == a.path || isBeneath && a.whole
+			surely = surely || a.earlier && isCovered
 		}
 		return may, surely
 	}
@@ -87,46 +92,35 @@ func (s *Survey) alterationsBefore(step *steps.Step, order func() steps.Order) (
 	for _, other := range s.Steps {
 		for i := range other.Effects {
 			e := &other.Effects[i]
-			if other == step || other.Remote || !altersContents(e) || order().Before(step, other) {
+			if !altersContents(e) || !mayComeFirst(other, step, order) {
 				continue
 			}
-			add := func(t Target, removes bool) {
-				filter := t.reach(e.Tree)
-				whole := removes && t.Tree == nil
-				found = append(found, alteration{s.Files.Resolve(t.Name).Path, filter, order().Before(other, step) && !t.Guessed, whole})
-			}
-			if len(e.From) == 0 {
-				for _, name := range e.Paths {
-					for _, t := range s.Targets(other.Dir, name) {
-						add(t, e.Kind == pdk.Delete)
-					}
-				}
-				continue
-			}
-			for _, t := range s.transfers(other, e) {
-				if add(t.to, false); e.How == pdk.Move {
-					add(t.from, true)
-				}
+			for _, t := range s.affected(other, e) {
+				found = append(found, alteration{
+					path: s.Files.Resolve(t.Name).Path, filter: t.reach(e.Tree),
+					earlier: order().Before(other, step) && !t.Guessed, whole: t.removed && t.Tree == nil,
+				})
 			}
 		}
 	}
 	return found
 }
 
-func altersContents(e *pdk.Effect) bool {
-	return e.Kind == pdk.Delete || e.Kind == pdk.Write && e.How != pdk.Create && e.How != pdk.Attributes
+func altersContents(e *pdk.Effect) bool { return e.Kind == pdk.Delete || WritesContents(e) }
+
+// WritesContents reports whether an effect can change what a file holds.
+func WritesContents(e *pdk.Effect) bool {
+	return e.Kind == pdk.Write && e.How != pdk.Create && e.How != pdk.Attributes
 }
 
 // filesOnDisk returns the paths, from the top, of the work tree's files that matter and are not ignored.
 func (s *Survey) filesOnDisk(repo *gitstate.Repository, matters func(name string) bool) (names []string, err error) {
 	top := strings.TrimSuffix(repo.WorkTree, "/") + "/"
-	isGuarded := func(name string, isDir bool) bool {
-		return s.Zones.IsSecret(name, isDir) || s.Watched.Restricts(name, false) || !isDir && s.Zones.CredentialLinesIn(name) != nil
-	}
-	err = s.reached(repo.WorkTree, &pdk.Filter{SkipIgnored: true}, isGuarded, func(name string, isLink bool) bool {
+	err = s.reached(repo.WorkTree, &pdk.Filter{SkipIgnored: true}, s.mattersToReading, func(name string, isLink bool) bool {
 		inside := strings.TrimPrefix(path.Clean(name), top)
 		isIgnored := !s.changes.mayAlterIgnoring() && disk.Ignored(name, false)
-		if !isLink && s.Files.WorkTree(name) == repo.WorkTree && !strings.HasPrefix(inside, ".git/") && !isIgnored && matters(inside) {
+		isOwnFile := !isLink && s.Files.WorkTree(name) == repo.WorkTree && !strings.HasPrefix(inside, ".git/")
+		if isOwnFile && !isIgnored && matters(inside) {
 			names = append(names, inside)
 		}
 		return true
@@ -148,10 +142,13 @@ func (s *Survey) spellOut(args []string) (spelled []string, exact bool) {
 	exact = true
 	for _, arg := range args {
 		before, h, after, _ := steps.CutHole(arg)
-		switch origin := s.Origin(h); {
-		case pdk.Known(arg) || h.Shape() != pdk.FilePath || !pdk.Known(after) || strings.Contains(before, ":"):
+		origin := s.Origin(h)
+		hasOnePathHole := !pdk.Known(arg) && h.Shape() == pdk.FilePath && pdk.Known(after)
+		isListedGlob := origin.OneOf != nil && origin.Glob != ""
+		switch {
+		case !hasOnePathHole || strings.Contains(before, ":"):
 			spelled = append(spelled, arg)
-		case origin.OneOf != nil && origin.Glob != "" && !s.gainsMatches(origin) && !slices.ContainsFunc(origin.OneOf, hasMagic):
+		case isListedGlob && !s.gainsMatches(origin) && !slices.ContainsFunc(origin.OneOf, hasMagic):
 			for _, member := range origin.OneOf {
 				spelled = append(spelled, before+member+after)
 			}

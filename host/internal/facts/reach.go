@@ -12,10 +12,8 @@ import (
 	"cchost/pdk"
 )
 
-// Limits on looking into the files that a search reaches.
-const (
-	maxFolderFiles = 5000
-)
+// maxFolderFiles is how many files are looked at in a folder that matters as a whole.
+const maxFolderFiles = 5000
 
 // reached calls visit for each file beneath root that filter reaches and that
 // matters, and for each link that is followed or listed. A folder that matters
@@ -36,10 +34,12 @@ func (s *Survey) reached(root string, filter *pdk.Filter, matters func(name stri
 				return fs.SkipDir
 			}
 			isLink := e.Type() == fs.ModeSymlink
-			if !e.IsDir() && (isLink || disk.Selects(&pdk.Filter{Include: filter.Include}, e.Name()) && matters(name, false)) {
-				if going = visit(name, isLink); !going {
-					return fs.SkipAll
-				}
+			isSelected := !e.IsDir() && disk.Selects(&pdk.Filter{Include: filter.Include}, e.Name())
+			if isLink || isSelected && matters(name, false) {
+				going = visit(name, isLink)
+			}
+			if !going {
+				return fs.SkipAll
 			}
 			return nil
 		}))
@@ -76,7 +76,8 @@ func (s *Survey) mayListFolder(dir disk.Place, filter *pdk.Filter) bool {
 	}
 	found := disk.Selects(filter, path.Base(dir.Path)) || disk.Selects(filter, ".") || len(s.changes.folders) > 0
 	err := s.Index.Walk(dir.Path, filter, func(e disk.Entry) bool {
-		found = found || e.Selected && !e.Kind.IsRegular() && s.Files.Resolve(e.Path).IsDir()
+		mayBeFolder := e.Selected && !e.Kind.IsRegular()
+		found = found || mayBeFolder && s.Files.Resolve(e.Path).IsDir()
 		return !found
 	})
 	return found || err != nil
@@ -90,4 +91,12 @@ func (a *assessment) overLimit(phrase string, err error) {
 // mayMatter saves testing the whole path of most folders.
 func (s *Survey) mayMatter(name string) bool {
 	return s.Zones.IsNotable(name, true) || s.Watched.RestrictsAny()
+}
+
+// mattersToReading reports whether a path is a secret, may spell one out, or is under a rule on reading.
+func (s *Survey) mattersToReading(name string, isDir bool) bool {
+	if s.Zones.IsSecret(name, isDir) || s.Watched.Restricts(name, false) {
+		return true
+	}
+	return !isDir && s.Zones.CredentialLinesIn(name) != nil
 }

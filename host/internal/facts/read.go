@@ -18,7 +18,7 @@ var (
 
 // read judges showing the contents of a target.
 func (a *assessment) read(t Target) {
-	if t.Pipe || t.Public {
+	if t.IsStandIn() {
 		a.note(finding.Read, "", "reads "+a.Show(t.Name))
 		return
 	}
@@ -29,7 +29,7 @@ func (a *assessment) read(t Target) {
 	}
 	a.flowOf(a.step).reads = append(a.flowOf(a.step).reads, place.Path)
 	if a.changes.obscures(a.step, place.Path, tree != nil) {
-		a.note(finding.Other, finding.Unpredictable, "reads "+a.ShowPath(place.Path)+", which the same command fills with unknown files").Blind = true
+		a.uncertain("reads " + a.ShowPath(place.Path) + ", which the same command fills with unknown files")
 	}
 	for _, linked := range a.changes.throughLinks(t.Name, place) {
 		a.readPlace(linked.Path, linked, nil)
@@ -42,15 +42,20 @@ func (a *assessment) read(t Target) {
 
 func (a *assessment) readPlace(name string, place disk.Place, tree *pdk.Filter) {
 	shown, names := a.ShowPath(place.Path), zone.Spellings(name, place)
-	switch where := a.Zones.Of(place); {
-	case a.Zones.LeadsToSecret(name, place) && (!place.IsDir() || tree == nil && !a.effect.Quiet):
+	isTree, where := tree != nil, a.Zones.Of(place)
+	isReadWhole := !place.IsDir() || !isTree && !a.effect.Quiet
+	searchesProc := isTree && disk.Within(place.Path, "/proc") && place.IsDir()
+	switch {
+	case isReadWhole && a.Zones.LeadsToSecret(name, place):
 		a.secret(shown, false, names...)
 		return
 	case slices.Contains(harmlessDevices, place.Path), pdk.IsStdinPath(place.Path):
 		a.note(finding.Read, "", "reads "+shown)
-	case place.PerProcess && !isPlainProcFile(place.Path), tree != nil && disk.Within(place.Path, "/proc") && place.IsDir():
-		a.note(finding.Other, finding.Unpredictable, "reads "+shown+", which cchost cannot follow").Blind = true
-	case where == zone.Elsewhere, tree != nil && (where == zone.Scratch && a.Zones.Beneath(place).Foreign || disk.Within(a.Zones.RealHome, place.Path)):
+	case place.PerProcess && !isPlainProcFile(place.Path), searchesProc:
+		a.uncertain("reads " + shown + ", which cchost cannot follow")
+	case where == zone.Elsewhere,
+		isTree && where == zone.Scratch && a.Zones.Beneath(place).Foreign,
+		isTree && disk.Within(a.Zones.RealHome, place.Path):
 		a.note(finding.WideRead, "", "reads "+shown+", outside the project", names...).Outside = place.Path
 	default:
 		a.note(finding.Read, "", "reads "+shown, names...)
@@ -60,23 +65,26 @@ func (a *assessment) readPlace(name string, place disk.Place, tree *pdk.Filter) 
 
 // isPlainProcFile reports whether a path through /proc/self is one of the files that describe the machine.
 func isPlainProcFile(name string) bool {
-	dir, base := path.Split(name)
-	return name == "/proc/mounts" || dir == "/proc/net/" && strings.Trim(base, ".") != "" && base != "stat" ||
-		dir == "/proc/self/" && slices.Contains([]string{"status", "cgroup", "mounts", "mountinfo", "limits", "stat"}, base)
+	switch dir, base := path.Split(name); dir {
+	case "/proc/net/":
+		return strings.Trim(base, ".") != "" && base != "stat"
+	case "/proc/self/":
+		return slices.Contains([]string{"status", "cgroup", "mounts", "mountinfo", "limits", "stat"}, base)
+	}
+	return name == "/proc/mounts"
 }
 
 // readTree looks for secrets, files under rules, and links, beneath a folder.
 // With listed, each path is opened by name, which follows a link.
 func (a *assessment) readTree(dir disk.Place, filter *pdk.Filter, listed bool, seen map[string]bool) {
-	if seen[dir.Path] || a.Zones.IsPublic(dir.Path) && !filter.Follow && !listed && !a.Watched.RestrictsAny() {
+	followsLinks := filter.Follow || listed
+	isHarmless := !followsLinks && !a.Watched.RestrictsAny() && a.Zones.IsPublic(dir.Path)
+	if seen[dir.Path] || isHarmless {
 		return
 	}
 	seen[dir.Path] = true
 	exposureOf, going := exposes(a.effect), true
 	ruled := func(name string) bool { return a.Watched.Restricts(name, false) }
-	matters := func(name string, isDir bool) bool {
-		return a.Zones.IsSecret(name, isDir) || ruled(name) || !isDir && a.Zones.CredentialLinesIn(name) != nil
-	}
 	file := func(name string, place disk.Place) {
 		isSecret, isRuled := a.Zones.LeadsToSecret(name, place), ruled(place.Path) || ruled(name)
 		if !isSecret {
@@ -90,18 +98,19 @@ func (a *assessment) readTree(dir disk.Place, filter *pdk.Filter, listed bool, s
 		case exposure != exposed && isSecret && !a.probesOften():
 			a.note(finding.WideRead, finding.SecretRead, "tells whether the secret "+a.ShowPath(place.Path)+" matches", zone.Spellings(name, place)...)
 		default:
-			if a.readPlace(name, place, nil); isSecret {
+			a.readPlace(name, place, nil)
+			if isSecret {
 				a.findings[len(a.findings)-1].Hint = "Leave that file out, or search for something that it does not hold."
 				going = a.Watched.RestrictsAny()
 			}
 		}
 	}
-	err := a.reached(dir.Path, filter, matters, func(name string, isLink bool) bool {
+	err := a.reached(dir.Path, filter, a.mattersToReading, func(name string, isLink bool) bool {
 		place := a.Files.Resolve(name)
 		switch {
 		case !isLink:
 			file(name, place)
-		case !filter.Follow && !listed, place.Info == nil && !place.PerProcess:
+		case !followsLinks, place.Info == nil && !place.PerProcess:
 		case place.IsDir() && !filter.Follow:
 		case place.IsDir():
 			a.readPlace(name, place, filter)

@@ -14,7 +14,9 @@ import (
 func (s *Survey) asReadOnly(step *steps.Step) []pdk.Effect {
 	effects := []pdk.Effect{{Kind: pdk.Query, ID: path.Base(step.Args[0]), Phrase: "is declared read-only"}}
 	for _, e := range step.Effects {
-		opaque := e.Kind == pdk.Task || e.Kind == pdk.Exec && len(e.Paths) > 0 && e.When == nil || e.Kind == pdk.Unknown && step.Checker == ""
+		runsFile := steps.RunsCode(&e) && len(e.Paths) > 0
+		isUnchecked := e.Kind == pdk.Unknown && step.Checker == ""
+		opaque := e.Kind == pdk.Task || runsFile || isUnchecked
 		if opaque && e.Danger != pdk.High && !e.Approval {
 			e = pdk.Effect{Kind: pdk.Compute, ID: e.ID} // rules on its id still hold
 		}
@@ -24,7 +26,7 @@ func (s *Survey) asReadOnly(step *steps.Step) []pdk.Effect {
 	for _, arg := range step.Args[1:] {
 		_, value, _ := strings.Cut(arg, "=")
 		names := []string{arg, value, strings.TrimPrefix(arg, "@")}
-		if len(arg) > 2 && arg[0] == '-' && arg[1] != '-' && pdk.Known(arg) {
+		if mayAttachValue(arg) && pdk.Known(arg) {
 			names = append(names, arg[2:])
 		}
 		for _, name := range names {
@@ -41,5 +43,6 @@ func (s *Survey) asReadOnly(step *steps.Step) []pdk.Effect {
 
 func (s *Survey) mayBeFile(name string) bool {
 	place := s.Files.Resolve(name)
-	return !pdk.Known(name) || place.Info != nil || place.PerProcess || s.Zones.LeadsToSecret(name, place) || s.changes.touches(place.Path)
+	mayExist := !pdk.Known(name) || place.Info != nil || place.PerProcess
+	return mayExist || s.Zones.LeadsToSecret(name, place) || s.changes.touches(place.Path)
 }

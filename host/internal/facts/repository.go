@@ -92,10 +92,13 @@ var inertSettings = map[string]string{
 	"extensions": "objectformat",
 }
 
-var (
-	sectionLine = text.Regexp(`^\[(\w+)( "[^"\\\]]*")?\]$`)
-	settingLine = text.Regexp(`^([\w-]+) *=[^\\"\r]*$`)
-)
+func mayNameProgram(s gitstate.Setting) bool {
+	section, subsection, name := gitstate.SplitKey(s.Key)
+	namesRemoteHelper := strings.Contains(subsection+s.Value, "::")
+	return !slices.Contains(strings.Fields(inertSettings[section]), name) || namesRemoteHelper || strings.ContainsAny(s.Value, "\r\n")
+}
+
+func isUnreadable(err error) bool { return err != nil && !os.IsNotExist(err) }
 
 // mayBeSteered reports whether a repository's files are any call's to write, or are links:
 // git quotes a line of packed-refs that it cannot parse, wherever that leads.
@@ -112,22 +115,12 @@ func (s *Survey) canRunCode(own, common string) bool {
 	if s.mayBeSteered(common) || !disk.Within(own, common) && s.mayBeSteered(own) {
 		return true
 	}
-	settings, err := disk.ReadFile(common+"/config", maxGitFile)
-	if err != nil && !os.IsNotExist(err) || bytes.Contains(settings, []byte("::")) { // "::" names a remote helper
+	data, err := disk.ReadFile(common+"/config", maxGitFile)
+	if isUnreadable(err) {
 		return true
 	}
-	section := ""
-	for line := range strings.Lines(string(settings)) {
-		line = strings.TrimSpace(line)
-		if match := sectionLine().FindStringSubmatch(line); match != nil {
-			section = strings.ToLower(match[1])
-		} else if match := settingLine().FindStringSubmatch(line); match != nil {
-			if !slices.Contains(strings.Fields(inertSettings[section]), strings.ToLower(match[1])) {
-				return true
-			}
-		} else if line != "" && line[0] != '#' && line[0] != ';' {
-			return true
-		}
+	if settings, err := gitstate.ParseConfig(string(data)); err != nil || slices.ContainsFunc(settings, mayNameProgram) {
+		return true
 	}
 	hooks, _ := os.ReadDir(common + "/hooks")
 	if slices.ContainsFunc(hooks, func(hook os.DirEntry) bool { return !strings.HasSuffix(hook.Name(), ".sample") }) {
@@ -136,5 +129,5 @@ func (s *Survey) canRunCode(own, common string) bool {
 	// git enters submodules, which have settings of their own. The index marks one with this mode.
 	index, err := disk.ReadFile(own+"/index", maxGitIndex)
 	shared, _, _ := disk.Glob(own, "sharedindex.*")
-	return err != nil && !os.IsNotExist(err) || bytes.Contains(index, []byte{0, 0, 0xe0, 0}) || len(shared) > 0
+	return isUnreadable(err) || bytes.Contains(index, []byte{0, 0, 0xe0, 0}) || len(shared) > 0
 }

@@ -14,15 +14,14 @@ import (
 
 // rewriteFindings finds the files under ask and deny rules that a step changes by being given their folder, as a formatter is.
 func (s *Survey) rewriteFindings(step *steps.Step) (findings []*finding.Finding) {
-	if step.Remote || step.Args == nil || !slices.ContainsFunc(step.Effects, isPlainWrite) || !s.Watched.RestrictsAny() {
+	isLocalProgram := !step.Remote && step.Args != nil
+	if !isLocalProgram || !slices.ContainsFunc(step.Effects, isPlainWrite) || !s.Watched.RestrictsAny() {
 		return nil
 	}
 	for _, e := range s.rewrites(step) {
-		for _, name := range e.Paths {
-			for _, t := range s.Targets(step.Dir, name) {
-				if dir := s.Files.Resolve(t.Name); !t.Unknown && dir.IsDir() {
-					findings = append(findings, s.rewrittenBeneath(dir.Path, &e)...)
-				}
+		for _, t := range s.Targets(step.Dir, e.Paths...) {
+			if dir := s.Files.Resolve(t.Name); !t.Unknown && dir.IsDir() {
+				findings = append(findings, s.rewrittenBeneath(dir.Path, &e)...)
 			}
 		}
 	}
@@ -38,7 +37,8 @@ func (s *Survey) rewrites(step *steps.Step) (reached []pdk.Effect) {
 		return slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool { return isPlainWrite(e) && e.ID == id })
 	}
 	for _, e := range step.Effects {
-		if e.Kind == pdk.List && e.Tree != nil && isWritten(e.ID) && s.Holds(step, e.When) {
+		listsTree := e.Kind == pdk.List && e.Tree != nil
+		if listsTree && isWritten(e.ID) && s.Holds(step, e.When) {
 			reached = append(reached, e)
 		}
 	}

@@ -20,6 +20,9 @@ func (a *assessment) run(t Target) {
 	if where == zone.System && a.Zones.Of(entry) == zone.InProject && a.Files.Lstat(path.Dir(path.Dir(entry.Path))+"/pyvenv.cfg") != nil {
 		where = zone.InProject
 	}
+	isElsewhere := t.IsStandIn() || place.PerProcess || where != zone.InProject
+	isTaskInOwnFolder := a.effect.Kind == pdk.Task && a.effect.When == nil && path.Clean(t.Name) == path.Clean(a.step.Dir)
+	isBuildWrapper := path.Base(t.Name) == "gradlew" || path.Base(t.Name) == "mvnw"
 	switch {
 	case a.effect.When != nil && a.effect.Kind == pdk.Exec:
 	case !place.IsDir() && a.Zones.LeadsToSecret(t.Name, place):
@@ -28,15 +31,15 @@ func (a *assessment) run(t Target) {
 		} else {
 			a.secret(shown, false, names...)
 		}
-	case t.Pipe || t.Public || place.PerProcess || where != zone.InProject || a.changes.obscures(a.step, place.Path, false):
+	case isElsewhere || a.changes.obscures(a.step, place.Path, false):
+		verb := "works in "
 		if a.effect.Kind == pdk.Exec {
-			a.note(finding.Other, "", "runs "+shown+", which is not part of the project", names...)
-		} else {
-			a.note(finding.Other, "", "works in "+shown+", which is not part of the project", names...)
+			verb = "runs "
 		}
-	case a.effect.Kind == pdk.Task && a.effect.When == nil && path.Clean(t.Name) == path.Clean(a.step.Dir) && a.isReachingFolder(place.Path) && !a.onlyBuilds():
+		a.note(finding.Other, "", verb+shown+", which is not part of the project", names...)
+	case isTaskInOwnFolder && a.isReachingFolder(place.Path) && !onlyBuilds(a.step):
 		a.note(finding.Other, "", "works in "+shown+", which by its name acts beyond the project", names...).ByZone = false
-	case a.effect.Kind == pdk.Exec && a.effect.ID != "shell.file" && (path.Base(t.Name) == "gradlew" || path.Base(t.Name) == "mvnw"):
+	case a.effect.Kind == pdk.Exec && a.effect.ID != "shell.file" && isBuildWrapper:
 		a.note(finding.Other, "", "runs "+shown+" with arguments that are not checked", names...).Hint = "Run it as ./" + path.Base(t.Name) + "."
 	case a.effect.Kind == pdk.Exec:
 		class, phrase := finding.Task, "runs the project's "+shown

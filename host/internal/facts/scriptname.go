@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cchost/host/internal/finding"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 	"cchost/pdk/taskname"
 )
@@ -24,8 +25,8 @@ func scriptWords(name string) taskname.Name {
 // onlyChecks reports a name such as test_deploy.py or deploy.test.js.
 func onlyChecks(name string) bool {
 	words := scriptWords(name)
-	return words.OnlyChecks() || len(words) > 1 && slices.Contains([]string{"test", "spec"}, words[len(words)-1]) &&
-		slices.Contains(strings.Fields(".py .rb .js .jsx .mjs .cjs .ts .tsx .mts .cts"), path.Ext(name)) && !slices.Contains(words, "and")
+	endsAsTest := len(words) > 1 && slices.Contains([]string{"test", "spec"}, words[len(words)-1]) && !slices.Contains(words, "and")
+	return words.OnlyChecks() || endsAsTest && slices.Contains(strings.Fields(".py .rb .js .jsx .mjs .cjs .ts .tsx .mts .cts"), path.Ext(name))
 }
 
 // scriptClass is Task for a script of the project, unless its name, its folder or
@@ -61,8 +62,8 @@ func (a *assessment) isReachingFolder(folder string) bool {
 }
 
 // onlyBuilds reports whether an argument of the step says that it builds or checks: `cargo test`, not a bare `make`.
-func (a *assessment) onlyBuilds() bool {
-	return slices.ContainsFunc(a.step.Args, func(arg string) bool {
+func onlyBuilds(step *steps.Step) bool {
+	return slices.ContainsFunc(step.Args, func(arg string) bool {
 		words := taskname.Split(arg)
 		return len(words) > 0 && slices.Contains(buildingWords, words[0])
 	})
@@ -75,7 +76,7 @@ func (a *assessment) isSettings() bool {
 
 // scriptVerbs lists the bare words after the script, unless a checker has read them, as for ./gradlew.
 func (a *assessment) scriptVerbs() []string {
-	at := slices.IndexFunc(a.step.Args, func(arg string) bool { return arg == a.effect.Paths[0] })
+	at := slices.Index(a.step.Args, a.effect.Paths[0])
 	handedOn := a.step.MayDo(pdk.Run)
 	if a.effect.ID == "shell.file" {
 		at, handedOn = 0, a.step.Checker != ""

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/facts/zone"
@@ -39,9 +40,8 @@ func exposes(e *pdk.Effect) func(file string) exposure {
 			return most
 		}
 		data, err := disk.ReadFile(file, zone.MaxSecretSize)
-		matches := func(re *regexp.Regexp) bool { return matchesLine(re, string(data)) }
 		switch {
-		case os.IsPermission(err), os.IsNotExist(err), err == nil && !slices.ContainsFunc(expressions(), matches):
+		case os.IsPermission(err), os.IsNotExist(err), err == nil && !anyMatches(expressions(), string(data)):
 			return unexposed
 		case err == nil && e.Quiet && matchOnlyNames(expressions(), string(data)):
 			return named
@@ -82,9 +82,15 @@ func compileAll(sources []string) (expressions []*regexp.Regexp) {
 	return expressions
 }
 
+func anyMatches(expressions []*regexp.Regexp, contents string) bool {
+	return slices.ContainsFunc(expressions, func(re *regexp.Regexp) bool { return matchesLine(re, contents) })
+}
+
 func matchesLine(re *regexp.Regexp, contents string) bool {
-	if strings.HasPrefix(contents, "\xff\xfe") || strings.HasPrefix(contents, "\xfe\xff") || re.MatchString(contents) && strings.HasPrefix(re.String(), "(?ism)") {
-		return true // a search may decode UTF-16, or match across lines
+	isUTF16 := strings.HasPrefix(contents, "\xff\xfe") || strings.HasPrefix(contents, "\xfe\xff")
+	spansLines := strings.HasPrefix(re.String(), "(?ism)")
+	if isUTF16 || spansLines && re.MatchString(contents) {
+		return true // a search may decode UTF-16
 	}
 	// Programs differ on what a character is outside ASCII, so such a line is tried byte by byte too.
 	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(contents, "\ufeff"), func(r rune) bool { return r == 0 }) {
@@ -103,10 +109,13 @@ func matchesLine(re *regexp.Regexp, contents string) bool {
 func asLetters(line string, bytewise bool) string {
 	var b strings.Builder
 	for _, r := range line {
-		if r < 0x80 {
+		switch {
+		case r < utf8.RuneSelf:
 			b.WriteRune(r)
-		} else if b.WriteByte('a'); bytewise {
-			b.WriteString(strings.Repeat("a", len(string(r))-1))
+		case bytewise:
+			b.WriteString(strings.Repeat("a", utf8.RuneLen(r)))
+		default:
+			b.WriteByte('a')
 		}
 	}
 	return b.String()

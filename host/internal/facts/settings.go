@@ -15,10 +15,10 @@ func (a *assessment) readSettings(file string) {
 	if len(lines) == 0 || a.step.Remote || a.onlyUses() {
 		return
 	}
-	likelihood := secrets.None
-	for _, line := range a.shownOf(file, lines) {
-		likelihood = max(likelihood, line.Likelihood)
+	if !shows(a.effect)(file) {
+		return
 	}
+	likelihood := a.likelihoodShown(lines, compileAll(a.effect.Match))
 	const hint = "Search it for the setting that you need."
 	switch shown := a.ShowPath(file); {
 	case likelihood == secrets.Certain && !a.step.Does(pdk.Write):
@@ -28,18 +28,15 @@ func (a *assessment) readSettings(file string) {
 	}
 }
 
-// shownOf returns those of a file's lines that the effect can show.
-func (a *assessment) shownOf(file string, lines []secrets.Line) []secrets.Line {
-	if !shows(a.effect)(file) {
-		return nil
+// likelihoodShown returns how surely those of a file's lines that the effect can show hold a credential.
+func (a *assessment) likelihoodShown(lines []secrets.Line, expressions []*regexp.Regexp) (likelihood secrets.Likelihood) {
+	showsAll := expressions == nil || !a.effect.MatchesOnly
+	for _, line := range lines {
+		if showsAll || line.Text == "" || anyMatches(expressions, line.Text) {
+			likelihood = max(likelihood, line.Likelihood)
+		}
 	}
-	expressions := compileAll(a.effect.Match)
-	if expressions == nil || !a.effect.MatchesOnly {
-		return lines
-	}
-	return slices.DeleteFunc(slices.Clone(lines), func(line secrets.Line) bool {
-		return line.Text != "" && !slices.ContainsFunc(expressions, func(re *regexp.Regexp) bool { return matchesLine(re, line.Text) })
-	})
+	return likelihood
 }
 
 // onlyUses reports whether the step reads its files to act on them or to change them in place, which is what settings are for.

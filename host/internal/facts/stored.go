@@ -60,7 +60,7 @@ func (s *Survey) finder() gitstate.Finder {
 // eachRepository visits each folder that a step may run in, with the repository that git uses there, or nil.
 func (s *Survey) eachRepository(step *steps.Step, git *pdk.Git, visit func(dir string, repo *gitstate.Repository), unknown func()) {
 	for _, t := range s.Targets(step.Dir, ".") {
-		if t.Unknown || t.Tree != nil || !pdk.Known(git.GitDir+git.WorkTree) {
+		if !t.IsOnePath() || !pdk.Known(git.GitDir+git.WorkTree) {
 			unknown()
 			continue
 		}
@@ -104,7 +104,10 @@ func (s *Survey) query(repo *gitstate.Repository, dir string) gitstate.Query {
 
 // dependsOnContents reports whether only what is in a file can keep it from being shown.
 func (s *Survey) dependsOnContents(name string) bool {
-	return !s.Watched.Restricts(name, false) && (s.Zones.IsMixed(name) || s.Zones.IsSettings(name) && !s.Zones.IsSecret(name, false))
+	if s.Watched.Restricts(name, false) {
+		return false
+	}
+	return s.Zones.IsMixed(name) || s.Zones.IsSettings(name) && !s.Zones.IsSecret(name, false)
 }
 
 func (a *assessment) contents(repo *gitstate.Repository, dir string, contents pdk.Contents, depth int) {

@@ -65,7 +65,8 @@ func (a *assessment) judgeVersion(file storedFile, expressions func() []*regexp.
 	if !isSecret {
 		lines = a.storedLines(file)
 	}
-	if !isRuled && !isSecret && lines == nil || !file.mayMatch(expressions()) {
+	matters := isRuled || isSecret || lines != nil
+	if !matters || !file.mayMatch(expressions()) {
 		return false
 	}
 	shown, likelihood := a.ShowPath(file.paths[0]), a.likelihoodShown(lines, expressions())
@@ -93,7 +94,7 @@ func (f storedFile) mayMatch(expressions []*regexp.Regexp) bool {
 		return true
 	}
 	data, err := f.read(zone.MaxSecretSize)
-	return err != nil || slices.ContainsFunc(expressions, func(re *regexp.Regexp) bool { return matchesLine(re, string(data)) })
+	return err != nil || anyMatches(expressions, string(data))
 }
 
 func (a *assessment) isStoredSecret(name string, file storedFile) bool {
@@ -127,14 +128,4 @@ func (a *assessment) storedLines(file storedFile) []secrets.Line {
 	}
 	scannedBlobs.Add(file.Version, lines)
 	return lines
-}
-
-func (a *assessment) likelihoodShown(lines []secrets.Line, expressions []*regexp.Regexp) (likelihood secrets.Likelihood) {
-	for _, line := range lines {
-		matches := func(re *regexp.Regexp) bool { return matchesLine(re, line.Text) }
-		if expressions == nil || !a.effect.MatchesOnly || line.Text == "" || slices.ContainsFunc(expressions, matches) {
-			likelihood = max(likelihood, line.Likelihood)
-		}
-	}
-	return likelihood
 }

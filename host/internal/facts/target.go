@@ -36,6 +36,15 @@ type Target struct {
 	Public, Pipe bool
 }
 
+// IsOnePath reports whether the target is known, and is not a listing.
+func (t Target) IsOnePath() bool { return !t.Unknown && t.Tree == nil }
+
+// IsStandIn reports whether Name only stands for a pipe or a toolchain's file, and so cannot be looked up.
+func (t Target) IsStandIn() bool { return t.Pipe || t.Public }
+
+// isPlain reports whether what is at Name tells all of the target.
+func (t Target) isPlain() bool { return t.IsOnePath() && !t.Public }
+
 // reach returns what an effect with its own filter, which may be nil, gets to beneath the target.
 func (t Target) reach(own *pdk.Filter) *pdk.Filter {
 	switch {
@@ -47,27 +56,31 @@ func (t Target) reach(own *pdk.Filter) *pdk.Filter {
 	return own
 }
 
-// Targets returns all that a path can be, as seen from dir.
-func (s *Survey) Targets(dir, name string) []Target {
-	if name == "" {
-		return nil // no file has the empty name
-	}
-	var found []Target
-	// An unknown start may be a "/".
-	if pdk.MayBeOption(name) {
-		if _, h, _, _ := steps.CutHole(name); s.Origin(h).OneOf == nil {
+// Targets returns all that the paths can be, as seen from dir.
+func (s *Survey) Targets(dir string, names ...string) (found []Target) {
+	for _, name := range names {
+		switch {
+		case name == "": // no file has the empty name
+		case s.mayStartAtRoot(name):
 			s.expand(name, "", 0, &found)
-			return found
+		default:
+			s.expand(disk.Join(dir, name), "", 0, &found)
 		}
 	}
-	s.expand(disk.Join(dir, name), "", 0, &found)
 	return found
+}
+
+// mayStartAtRoot reports whether a path starts with a hole that may be a "/".
+func (s *Survey) mayStartAtRoot(name string) bool {
+	_, h, _, _ := steps.CutHole(name)
+	return pdk.MayBeOption(name) && s.Origin(h).OneOf == nil
 }
 
 // expand replaces the first hole of name that is not settled, and goes on with each result.
 func (s *Survey) expand(name, everything string, depth int, found *[]Target) {
 	before, origin, shape, after := s.nextHole(name)
-	if s.resolved++; s.resolved > maxTargets {
+	s.resolved++
+	if s.resolved > maxTargets {
 		s.Analysis.Err = cmp.Or(s.Analysis.Err, errTooManyTargets)
 	}
 	if depth > maxUnknownParts || s.resolved > maxTargets {
@@ -87,7 +100,7 @@ func (s *Survey) expand(name, everything string, depth int, found *[]Target) {
 		for _, member := range origin.OneOf {
 			next(before + member + after)
 		}
-	case origin.Pipe && (before == "/dev/fd/" || before == "/proc/self/fd/") && after == "":
+	case origin.Pipe && isDescriptorFolder(before) && after == "":
 		*found = append(*found, Target{Name: name, Pipe: true})
 	case origin.Toolchain && before == "/" && s.staysBeneath(after):
 		*found = append(*found, Target{Name: name, Public: true})
@@ -97,11 +110,21 @@ func (s *Survey) expand(name, everything string, depth int, found *[]Target) {
 		}
 	case origin.Tree != nil:
 		*found = append(*found, s.treeTargets(name, before, origin.Tree, after, depth)...)
-	case path.IsAbs(name) && (origin.Inherited || origin.Glob != "" || shape == pdk.Digits || shape == pdk.PlainWord):
+	case path.IsAbs(name) && staysInComponent(origin, shape):
 		s.expandComponent(name, len(before), everything, depth, found)
 	default:
 		*found = append(*found, Target{Name: name, Unknown: true})
 	}
+}
+
+func isDescriptorFolder(dir string) bool { return dir == "/dev/fd/" || dir == "/proc/self/fd/" }
+
+// isToken reports whether a hole of that shape has neither a slash nor only dots.
+func isToken(shape pdk.Shape) bool { return shape == pdk.Digits || shape == pdk.PlainWord }
+
+// staysInComponent reports whether a hole is taken for a part of one file's name.
+func staysInComponent(origin *steps.Origin, shape pdk.Shape) bool {
+	return origin.Inherited || origin.Glob != "" || isToken(shape)
 }
 
 // gainsMatches reports whether the command creates a file that a wildcard could match.
@@ -116,7 +139,8 @@ func (s *Survey) gainsMatches(origin *steps.Origin) bool {
 	return err != nil || slices.ContainsFunc(s.changes.written, func(name string) bool {
 		rest, beneath := strings.CutPrefix(name, dir)
 		top, _, _ := strings.Cut(rest, "/")
-		return beneath && (fits(top) || !pdk.Known(top)) && s.Files.Lstat(name) == nil
+		mayMatch := beneath && (fits(top) || !pdk.Known(top))
+		return mayMatch && s.Files.Lstat(name) == nil
 	})
 }
 
@@ -141,11 +165,13 @@ var newName = pdk.NewHole(pdk.FilePath, 0)
 
 // staysBeneath reports whether the rest of a path cannot lead out of the folder before it.
 func (s *Survey) staysBeneath(rest string) bool {
-	return (rest == "" || rest[0] == '/') && !strings.Contains(rest, "..") &&
-		!slices.ContainsFunc(steps.Holes(rest), func(h pdk.Hole) bool {
-			glob := s.Origin(h).Glob
-			return (glob == "" || glob[0] == '.' || s.Origin(h).OneOf != nil) && h.Shape() != pdk.Digits && h.Shape() != pdk.PlainWord
-		})
+	mayLeave := func(h pdk.Hole) bool {
+		origin := s.Origin(h)
+		isSafeGlob := origin.Glob != "" && origin.Glob[0] != '.' && origin.OneOf == nil
+		return !isSafeGlob && !isToken(h.Shape())
+	}
+	startsBeneath := rest == "" || rest[0] == '/'
+	return startsBeneath && !strings.Contains(rest, "..") && !slices.ContainsFunc(steps.Holes(rest), mayLeave)
 }
 
 // expandComponent handles the component at an offset, whose holes are plain tokens or wildcards.
@@ -203,15 +229,17 @@ func (s *Survey) componentGlob(component string) (glob, fresh, empty string, ok 
 		switch {
 		case origin.Glob != "" && origin.OneOf == nil:
 			wild, _, _, ok := s.componentGlob(origin.Glob)
-			if glob += disk.Unescape(wild); !ok {
+			if !ok {
 				return "", "", "", false
 			}
-		case origin.Inherited, h.Shape() == pdk.Digits, h.Shape() == pdk.PlainWord, h == newName:
+			glob += disk.Unescape(wild)
+		case origin.Inherited, isToken(h.Shape()), h == newName:
 			glob += "*"
 		default:
 			return "", "", "", false
 		}
-		if fresh += string(rune(newName)); origin.Inherited && !emptied {
+		fresh += string(rune(newName))
+		if origin.Inherited && !emptied {
 			emptied = true
 		} else {
 			empty += string(rune(h))
@@ -223,7 +251,8 @@ func (s *Survey) componentGlob(component string) (glob, fresh, empty string, ok 
 // treeTargets handles a path that a listing printed.
 func (s *Survey) treeTargets(name, before string, tree *steps.Tree, after string, depth int) []Target {
 	sameDir := path.Clean(before) == path.Clean(tree.Dir) || pdk.Known(before+tree.Dir) && s.Files.Resolve(before).Path == s.Files.Resolve(tree.Dir).Path
-	if !sameDir || !strings.HasSuffix(before, "/") || !pdk.Known(after) || strings.Contains(after, "..") {
+	mayLeave := !pdk.Known(after) || strings.Contains(after, "..")
+	if !sameDir || !strings.HasSuffix(before, "/") || mayLeave {
 		return []Target{{Name: name, Unknown: true}}
 	}
 	filter := tree.Filter

@@ -15,29 +15,71 @@ import (
 // A transfer is one source of a copy, move or link, and where it ends up.
 type transfer struct{ from, to Target }
 
-func (s *Survey) transfers(step *steps.Step, e *pdk.Effect) []transfer {
-	var all []transfer
-	for _, destination := range e.Paths {
-		for _, to := range s.Targets(step.Dir, destination) {
-			place := s.Files.Resolve(to.Name)
-			// A folder that the same command makes can receive the sources too.
-			mayBeFolder := place.IsDir() || place.Info == nil && (s.changes.makesFolder(place.Path) || s.IsFresh(place.Path))
-			for _, source := range e.From {
-				for _, from := range s.Targets(step.Dir, source) {
-					if !place.IsDir() || to.Unknown {
-						all = append(all, transfer{from, to})
-					}
-					if mayBeFolder && !to.Unknown {
-						inside := to
-						inside.Name += "/" + path.Base(from.Name)
-						inside.Unknown = from.Unknown || from.Tree != nil
-						all = append(all, transfer{from, inside})
-					}
-				}
+func (s *Survey) transfers(step *steps.Step, e *pdk.Effect) (all []transfer) {
+	for _, to := range s.Targets(step.Dir, e.Paths...) {
+		place := s.Files.Resolve(to.Name)
+		// A folder that the same command makes can receive the sources too.
+		becomesFolder := place.Info == nil && (s.changes.makesFolder(place.Path) || s.IsFresh(place.Path))
+		for _, from := range s.Targets(step.Dir, e.From...) {
+			if !place.IsDir() || to.Unknown {
+				all = append(all, transfer{from, to})
+			}
+			if (place.IsDir() || becomesFolder) && !to.Unknown {
+				inside := to
+				inside.Name += "/" + path.Base(from.Name)
+				inside.Unknown = !from.IsOnePath()
+				all = append(all, transfer{from, inside})
 			}
 		}
 	}
 	return all
+}
+
+// An affectedTarget is one thing that an effect acts on.
+type affectedTarget struct {
+	Target
+	// source is what a copy, move or link brings there.
+	source  *Target
+	removed bool
+}
+
+// affected returns the targets of an effect: for a copy, move or link where each source ends up, and for a move the source too.
+func (s *Survey) affected(step *steps.Step, e *pdk.Effect) (all []affectedTarget) {
+	if len(e.From) == 0 {
+		for _, t := range s.Targets(step.Dir, e.Paths...) {
+			all = append(all, affectedTarget{Target: t, removed: e.Kind == pdk.Delete})
+		}
+		return all
+	}
+	for _, t := range s.transfers(step, e) {
+		all = append(all, affectedTarget{Target: t.to, source: &t.from})
+		if e.How == pdk.Move {
+			all = append(all, affectedTarget{Target: t.from, removed: true})
+		}
+	}
+	return all
+}
+
+// Written returns where a write ends up. A target has a tree if files beneath it may be written too.
+func (s *Survey) Written(step *steps.Step, e *pdk.Effect) (all []Target) {
+	for _, t := range s.affected(step, e) {
+		switch {
+		case t.removed:
+			continue
+		case t.source == nil:
+			t.Tree = cmp.Or(t.Tree, e.Tree)
+		case t.Unknown && path.IsAbs(pdk.Prefix(t.Name)): // some file in a known folder
+			t.Target = Target{Name: path.Dir(t.Name), Tree: &pdk.Filter{}}
+		case t.source.Tree != nil || s.mayBeFolder(s.Files.Resolve(t.source.Name)):
+			t.Tree = &pdk.Filter{}
+		}
+		all = append(all, t.Target)
+	}
+	return all
+}
+
+func (s *Survey) mayBeFolder(place disk.Place) bool {
+	return place.Info == nil || place.IsDir() || s.changes.makesFolder(place.Path)
 }
 
 // transfer judges a copy, move or link.
@@ -58,7 +100,7 @@ func (a *assessment) transfer() {
 		shown, names, where := a.ShowPath(from.Path), zone.Spellings(t.from.Name, from), a.Zones.Of(from)
 		switch {
 		case t.from.Unknown || from.PerProcess || a.changes.obscures(a.step, from.Path, false):
-			a.note(finding.Other, finding.Unpredictable, "moves "+a.Show(t.from.Name)+", which could be any path").Blind = true
+			a.uncertain("moves " + a.Show(t.from.Name) + ", which could be any path")
 		case a.guarded(t.from.Name, from):
 		case disk.Within(a.Zones.RealHome, from.Path) || t.from.Everything != "" && disk.Within(a.Zones.RealHome, a.Files.Resolve(t.from.Everything).Path):
 			a.note(finding.Danger, finding.TreeDelete, "moves "+shown+" away", names...)
@@ -113,27 +155,4 @@ func (a *assessment) arrivals(from, to disk.Place) {
 	if err != nil {
 		a.overLimit("copies "+a.ShowPath(from.Path), err)
 	}
-}
-
-// Written returns where a write ends up. A target has a tree if files beneath it may be written too.
-func (s *Survey) Written(step *steps.Step, e *pdk.Effect) (all []Target) {
-	if len(e.From) == 0 {
-		for _, name := range e.Paths {
-			for _, t := range s.Targets(step.Dir, name) {
-				t.Tree = cmp.Or(t.Tree, e.Tree)
-				all = append(all, t)
-			}
-		}
-		return all
-	}
-	for _, t := range s.transfers(step, e) {
-		if t.to.Unknown && path.IsAbs(pdk.Prefix(t.to.Name)) { // some file in a known folder
-			t.to = Target{Name: path.Dir(t.to.Name), Tree: &pdk.Filter{}}
-		}
-		if from := s.Files.Resolve(t.from.Name); from.Info == nil || from.IsDir() || t.from.Tree != nil || s.changes.makesFolder(from.Path) {
-			t.to.Tree = &pdk.Filter{}
-		}
-		all = append(all, t.to)
-	}
-	return all
 }

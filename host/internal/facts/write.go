@@ -56,18 +56,21 @@ func (a *assessment) write(t Target) {
 	if place.Info == nil {
 		verb = "creates "
 	}
-	switch where := a.Zones.Of(place); {
+	where := a.Zones.Of(place)
+	changesAllPermissions := a.effect.How == pdk.Attributes && tree != nil && isWhole(tree)
+	isSystemTop := path.Dir(place.Path) == "/" && where == zone.System
+	switch {
 	case slices.ContainsFunc(names, isDisk) || place.Info != nil && place.Info.Mode().Type() == fs.ModeDevice:
 		a.note(finding.Catastrophe, "", "overwrites the disk "+shown)
-	case a.effect.How == pdk.Attributes && tree != nil && isWhole(tree) && !t.Guessed && a.holdsSystem(place, t):
+	case changesAllPermissions && !t.Guessed && a.holdsSystem(place, t):
 		a.note(finding.Catastrophe, finding.ProtectedWrite, "changes the permissions of everything beneath "+shown)
 		return
 	case t.Public:
 		a.note(finding.Other, "", "changes a toolchain")
 	case a.guarded(t.Name, place):
 	case place.PerProcess || a.changes.obscures(a.step, place.Path, tree != nil) || a.mayBeGuarded(place.Path, where):
-		a.note(finding.Other, finding.Unpredictable, "writes "+shown+", which could be another file").Blind = true
-	case tree != nil && (disk.Within(a.Zones.RealHome, place.Path) || path.Dir(place.Path) == "/" && where == zone.System):
+		a.uncertain("writes " + shown + ", which could be another file")
+	case tree != nil && (disk.Within(a.Zones.RealHome, place.Path) || isSystemTop):
 		a.note(finding.Danger, finding.ProtectedWrite, "changes everything beneath "+shown, names...).Blind = true
 		return
 	case a.effect.How == pdk.Attributes:
@@ -80,7 +83,7 @@ func (a *assessment) write(t Target) {
 		a.note(finding.Other, "", "writes "+shown+", outside the project", names...)
 	case place.Info != nil && (a.effect.How == pdk.Copy || a.effect.How == pdk.Move):
 		a.note(finding.Other, "", "replaces "+shown, names...)
-	case place.Info != nil && !place.IsDir() && !place.Info.Mode().IsRegular():
+	case place.Info != nil && !place.IsDir() && !place.IsRegular():
 		a.note(finding.Other, "", "writes to the special file "+shown, names...)
 	default:
 		a.note(finding.Edit, "", verb+shown, names...)
@@ -117,8 +120,10 @@ func (a *assessment) changeTree(dir disk.Place, filter *pdk.Filter, listed bool)
 			return a.Watched.RestrictsAny()
 		case !isLink:
 			a.note(finding.Edit, "", "changes "+a.ShowPath(name), name)
-		case (listed || filter.Follow) && !a.guarded(name, place) && (place.IsDir() && filter.Follow || a.Zones.Of(place) != a.Zones.Of(dir)):
-			a.note(finding.Other, finding.Unpredictable, "may write through the link "+a.ShowPath(name)).Blind = true
+		case !listed && !filter.Follow: // the link is not followed
+		case a.guarded(name, place):
+		case place.IsDir() && filter.Follow, a.Zones.Of(place) != a.Zones.Of(dir):
+			a.uncertain("may write through the link " + a.ShowPath(name))
 		}
 		return true
 	})

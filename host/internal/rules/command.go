@@ -92,7 +92,8 @@ func (m *Matcher) matchAllowing(r *Rule, step *steps.Step) policy.Fit {
 	if step.Remote || len(args) == 0 {
 		return policy.NoFit
 	}
-	if name := steps.ProgramName(args[0]); name != "" && name != args[0] && (len(words) == 0 || words[0] != args[0]) {
+	isNamedAsTyped := len(words) > 0 && words[0] == args[0]
+	if name := steps.ProgramName(args[0]); name != "" && name != args[0] && !isNamedAsTyped {
 		args = append([]string{name}, args[1:]...)
 	}
 	switch {

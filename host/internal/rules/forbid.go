@@ -38,13 +38,15 @@ func (v *invocation) mayConcern(f *form) bool {
 		return v.respelled
 	}
 	l := v.lines[0]
-	if len(f.words) == 0 || f.main != "" && f.main == l.main || strings.Contains(f.name, l.name) {
+	if len(f.words) == 0 || f.sharesChecker(l) || strings.Contains(f.name, l.name) {
 		return true
 	}
 	// A runner's rule names the tool or its package, and then the tool's own arguments.
 	return slices.ContainsFunc(f.words[1:], func(word string) bool { return strings.Contains(word, l.name) }) ||
 		len(f.words) > 2 && slices.Contains(l.args, f.words[len(f.words)-1])
 }
+
+func (f *form) sharesChecker(l *line) bool { return f.main != "" && f.main == l.main }
 
 func (v *invocation) matchForm(f *form) policy.Fit {
 	best := policy.NoFit
@@ -76,16 +78,17 @@ func unless(guessed bool, m policy.Fit) policy.Fit {
 }
 
 func (v *invocation) matchLine(f *form, l *line) policy.Fit {
+	areEquivalents, haveNoChecker := l.equivalent && f.equivalent, l.main == "" && f.main == ""
 	switch {
 	case len(f.words) == 0: // only variables
 		return policy.LooseFit
 	case f.script && v.step.Builtin: // script/test is not the shell's test
 		return policy.NoFit
-	case f.main != "" && f.main == l.main && (len(f.words) > 1 || !v.isAnotherFile(f, l)):
+	case f.sharesChecker(l) && (len(f.words) > 1 || !v.isAnotherFile(f, l)):
 		return v.matchParsed(f, l)
 	case f.name == l.name && !v.isAnotherFile(f, l):
 		return v.matchAnywhere(f, l.args[1:])
-	case l.equivalent && f.equivalent && l.main == "" && f.main == "" && !pdk.MayBeOption(l.name):
+	case areEquivalents && haveNoChecker && !pdk.MayBeOption(l.name):
 		return min(v.matchText(f, f.name, l.name), v.matchAnywhere(f, l.args[1:]))
 	}
 	return policy.NoFit
@@ -94,7 +97,8 @@ func (v *invocation) matchLine(f *form, l *line) policy.Fit {
 // isAnotherFile reports whether the line's program only shares its name with the project's script that the rule names.
 func (v *invocation) isAnotherFile(f *form, l *line) bool {
 	program := l.args[0]
-	if !f.script || path.IsAbs(f.words[0]) || path.Clean(program) == path.Clean(f.words[0]) || !strings.Contains(program, "/") {
+	isProjectScript := f.script && !path.IsAbs(f.words[0])
+	if !isProjectScript || path.Clean(program) == path.Clean(f.words[0]) || !strings.Contains(program, "/") {
 		return false
 	}
 	exists := func(name string) bool { return v.Files.Resolve(name).Info != nil }
@@ -158,7 +162,9 @@ func (v *invocation) isAmong(f *form, word string, names []string) bool {
 
 // isSameFile reports whether a word of the rule and an argument are two spellings of a path.
 func (v *invocation) isSameFile(word, arg string) bool {
-	if v.step.Remote || arg == "" || isOption(word) || isOption(arg) || !pdk.Known(arg) || !pdk.Known(v.step.Dir) {
+	canLookUp := !v.step.Remote && pdk.Known(arg) && pdk.Known(v.step.Dir)
+	mayBePaths := arg != "" && isOperand(word) && isOperand(arg)
+	if !canLookUp || !mayBePaths {
 		return false
 	}
 	file := v.fileAt(arg)
@@ -212,7 +218,8 @@ func withAliases(l *line) []string {
 func (v *invocation) matchOperands(f *form, got reading) policy.Fit {
 	fixed := len(f.operands)
 	if got.Verb == f.parsed.Verb {
-		if fixed -= len(f.parsed.Operands); v.firstDecides {
+		fixed -= len(f.parsed.Operands)
+		if v.firstDecides {
 			fixed = min(fixed+1, len(f.operands))
 		}
 	}
@@ -279,7 +286,8 @@ func (v *invocation) matchWords(f *form, args []string) policy.Fit {
 				value = words[1]
 			}
 			if byVariable := v.matchFlagAsVariable(f, []string{flag}, value); byVariable > m {
-				if m = byVariable; takesNext {
+				m = byVariable
+				if takesNext {
 					words = words[1:]
 				}
 			}
@@ -319,7 +327,9 @@ func (v *invocation) matchText(f *form, word, arg string) policy.Fit {
 	switch {
 	case arg == word:
 		return policy.LooseFit
-	case !hasHole || !strings.HasPrefix(word, before) || h.Shape() != pdk.AnyText && before == "" && isOption(word):
+	case !hasHole || !strings.HasPrefix(word, before):
+		return policy.NoFit
+	case h.Shape() != pdk.AnyText && before == "" && isOption(word): // such a hole is no option
 		return policy.NoFit
 	case v.Origin(h).OneOf != nil && pdk.Known(after) && !slices.Contains(v.Origin(h).OneOf, strings.TrimSuffix(word[len(before):], after)):
 		return policy.NoFit

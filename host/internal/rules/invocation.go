@@ -67,9 +67,11 @@ const maxWrapperWords = 16
 func (m *Matcher) resolve(step *steps.Step) *invocation {
 	v := &invocation{Matcher: m, step: step, argumentFiles: map[string]argumentFile{}}
 	for _, e := range step.Effects {
-		v.firstDecides = v.firstDecides || e.Kind == pdk.Run || e.Kind == pdk.Exec && e.When == nil && e.ID != "shell.file"
+		interprets := steps.RunsCode(&e) && e.ID != "shell.file"
+		v.firstDecides = v.firstDecides || e.Kind == pdk.Run || interprets
 	}
-	if v.findScripts(); len(step.Args) == 0 {
+	v.findScripts()
+	if len(step.Args) == 0 {
 		v.respelled = len(v.scripts) > 0
 		return v
 	}
@@ -95,7 +97,8 @@ func (m *Matcher) resolve(step *steps.Step) *invocation {
 }
 
 func (v *invocation) isUnknownProgram() bool {
-	return v.step.Checker == "" && !v.step.Builtin && len(v.step.Effects) > 0 && v.step.Effects[0].Kind == pdk.Unknown
+	hasNoChecker := v.step.Checker == "" && !v.step.Builtin
+	return hasNoChecker && len(v.step.Effects) > 0 && v.step.Effects[0].Kind == pdk.Unknown
 }
 
 // mayWrap reports whether a known program is not understood, and so may run a command that its checker does not tell of.
@@ -133,7 +136,8 @@ func (v *invocation) addEquivalent(args []string) {
 		v.addText(args)
 	default:
 		l := v.addLine(args)
-		if l.equivalent = true; l.main != "" {
+		l.equivalent = true
+		if l.main != "" {
 			v.addText(args)
 		}
 	}
@@ -152,17 +156,13 @@ func (v *invocation) addGuess(at int) {
 
 func (v *invocation) findScripts() {
 	for _, e := range v.step.Effects {
-		if e.Kind != pdk.Exec || e.When != nil {
+		if !steps.RunsCode(&e) {
 			continue
-		}
-		code := slices.Concat(e.Data, e.Paths)
-		if len(code) == 0 {
-			code = v.step.Input
 		}
 		for _, name := range e.Paths {
 			v.addScript(name, v.step.Args[min(len(v.step.Args), 1+max(0, slices.Index(v.step.Args, name))):], false)
 		}
-		if holes := steps.Holes(code...); holes != nil {
+		if holes := steps.Holes(v.step.Code(&e)...); holes != nil {
 			v.addScriptsBehind(holes)
 		}
 	}
@@ -183,9 +183,9 @@ func (v *invocation) addScript(name string, args []string, guessed bool) {
 		return
 	}
 	for _, t := range v.Targets(v.step.Dir, name) {
-		s := script{given: name, args: args, guessed: guessed, unknown: t.Unknown || t.Tree != nil}
+		s := script{given: name, args: args, guessed: guessed, unknown: !t.IsOnePath()}
 		switch place := v.Files.Resolve(t.Name); {
-		case t.Pipe || t.Public:
+		case t.IsStandIn():
 			continue
 		case s.unknown:
 		case place.IsDir() && !slices.Contains(v.step.Args, name): // it only holds the code

@@ -36,7 +36,7 @@ type form struct {
 // A meaning is what the text of an ask or deny rule stands for.
 type meaning struct {
 	set *Set
-	// Written is nil for a pattern that cannot be taken apart into words.
+	// written is nil for a pattern that cannot be taken apart into words.
 	written *form
 	// ways is worked out when a call first needs it. A call matches if it fits every form of one way.
 	ways atomic.Pointer[[][]*form]
@@ -207,7 +207,8 @@ func (s *Set) asScript(f *form, at int) [][]*form {
 	}
 	flags := slices.DeleteFunc(slices.Clone(f.words[1:at]), func(word string) bool { return !isOption(word) || word == "--" })
 	script := s.respelled(f, slices.Concat(f.words[at:], flags))
-	if script.script, script.main = true, ""; path.Ext(script.name) == "" { // on PATH, that name is likely another program's
+	script.script, script.main = true, ""
+	if path.Ext(script.name) == "" { // on PATH, that name is likely another program's
 		script.name = ""
 	}
 	return [][]*form{{script}}

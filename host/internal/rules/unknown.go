@@ -36,9 +36,11 @@ func AdviceOn(rule config.UnknownEffect, layer config.Layer, mainName func(strin
 	if main != "" || isHosts {
 		return cmp.Or(main, program), nearest + ", or else upgrade cchost or that program's checker"
 	}
-	if advice = "install a checker for " + program + " (`cchost search " + text.ShellWord(program) + "` finds one)"; len(layer.Checkers) > 0 {
-		advice = "install a checker for " + program + " (`cchost install` gets those that the file pins)"
+	how := "`cchost search " + text.ShellWord(program) + "` finds one"
+	if len(layer.Checkers) > 0 {
+		how = "`cchost install` gets those that the file pins"
 	}
+	advice = "install a checker for " + program + " (" + how + ")"
 	if isTypo(rule) {
 		advice = nearest + ", or else " + advice
 	}

@@ -68,6 +68,17 @@ func (s *Step) MayDo(kind pdk.Kind) bool {
 	return slices.ContainsFunc(s.Effects, func(e pdk.Effect) bool { return e.Kind == kind })
 }
 
+// RunsCode reports whether an effect runs code, whatever the disk holds.
+func RunsCode(e *pdk.Effect) bool { return e.Kind == pdk.Exec && e.When == nil }
+
+// Code returns the text or the paths of the code that an effect of the step runs.
+func (s *Step) Code(e *pdk.Effect) []string {
+	if len(e.Data)+len(e.Paths) == 0 {
+		return s.Input
+	}
+	return slices.Concat(e.Data, e.Paths)
+}
+
 // An Analysis is all that a command could do.
 type Analysis struct {
 	// Script is the call's shell text, if it has any.

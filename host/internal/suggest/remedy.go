@@ -77,7 +77,9 @@ func isMild(id string) bool {
 	words := strings.Split(id, ".")
 	verb := words[len(words)-1]
 	transfers := len(words) == 2 && (verb == "push" || verb == "pull") // but `db push` changes a schema
-	return transfers || len(words) > 1 && slices.Contains(mildVerbs, verb) || len(words) == 3 && slices.Contains(forgeNouns, words[1]) && slices.Contains(forgeVerbs, verb)
+	isForgeVerb := len(words) == 3 && slices.Contains(forgeNouns, words[1]) && slices.Contains(forgeVerbs, verb)
+	hasMildVerb := len(words) > 1 && slices.Contains(mildVerbs, verb)
+	return transfers || hasMildVerb || isForgeVerb
 }
 
 func hasWord(name string, list []string) bool {

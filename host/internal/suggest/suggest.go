@@ -149,7 +149,8 @@ func (s *Session) index(c *call, r replay.Result) {
 				s.blocks[change] = append(known, c)
 			}
 		}
-		if curable = curable && len(changes) > 0 && changes[0].Kind != WriteChecker; curable {
+		curable = curable && len(changes) > 0 && changes[0].Kind != WriteChecker
+		if curable {
 			needed = append(needed, changes[0])
 		}
 	}
@@ -160,7 +161,8 @@ func (s *Session) index(c *call, r replay.Result) {
 		})
 	}
 	slices.SortFunc(needed, Change.compare)
-	if needed = slices.Compact(needed); curable && len(needed) > 1 && len(needed) <= maxCombined {
+	needed = slices.Compact(needed)
+	if curable && len(needed) > 1 && len(needed) <= maxCombined {
 		var key [maxCombined]Change
 		copy(key[:], needed)
 		s.needs[key] = append(s.needs[key], c)

@@ -45,7 +45,8 @@ func bestKey(tools map[string]config.Tool, name string) string {
 	}
 	best := ""
 	for pattern := range tools {
-		if disk.MatchStars(pattern, name) && (len(pattern) > len(best) || len(pattern) == len(best) && pattern < best) {
+		isBetter := len(pattern) > len(best) || len(pattern) == len(best) && pattern < best
+		if isBetter && disk.MatchStars(pattern, name) {
 			best = pattern
 		}
 	}

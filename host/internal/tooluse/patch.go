@@ -34,7 +34,8 @@ func (r *reader) patchEffects(patch string, own pdk.Effect) (effects []pdk.Effec
 	for line := range strings.Lines(patch) {
 		header, isHeader := strings.CutPrefix(strings.TrimLeftFunc(line, isBlank), "***")
 		verb, file, _ := strings.Cut(header, ":")
-		if file = strings.TrimRightFunc(strings.TrimPrefix(file, " "), unicode.IsSpace); !isHeader || file == "" {
+		file = strings.TrimRightFunc(strings.TrimPrefix(file, " "), unicode.IsSpace)
+		if !isHeader || file == "" {
 			continue
 		}
 		if !pdk.Known(file) { // it would be taken for a hole
@@ -49,7 +50,8 @@ func (r *reader) patchEffects(patch string, own pdk.Effect) (effects []pdk.Effec
 		case "delete file":
 			add(pdk.Delete, file)
 		case "move to":
-			if add(pdk.Write, file); updated != "" {
+			add(pdk.Write, file)
+			if updated != "" {
 				add(pdk.Delete, updated)
 			}
 		}

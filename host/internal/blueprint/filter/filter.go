@@ -43,8 +43,8 @@ func New(survey *facts.Survey, origin *blueprint.Match, session string, checkers
 
 // Vouches reports whether the command's origin lifts a finding of a step, which may be nil. If it is reviewed text and does not, withheld may say why.
 func (f *Filter) Vouches(step *steps.Step, found *finding.Finding) (vouched bool, withheld string) {
-	needsNoLifting := found.Class == finding.Read
-	if f.origin == nil || needsNoLifting || step == nil && found.Class != finding.Other {
+	canBeLifted := found.Class != finding.Read && (step != nil || found.Class == finding.Other)
+	if f.origin == nil || !canBeLifted {
 		return false, ""
 	}
 	withheld = f.sharpEdge(step, found)
@@ -75,7 +75,8 @@ func (f *Filter) keepsOwnData(step *steps.Step, found *finding.Finding) bool {
 			!slices.ContainsFunc(dirs, func(dir string) bool { return disk.Within(name, dir) })
 	}
 	return !slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool {
-		return e.Kind == pdk.Write && (e.How == pdk.Move || e.How == pdk.Link || slices.ContainsFunc(f.Written(step, &e), isOutside))
+		usesSource := e.How == pdk.Move || e.How == pdk.Link
+		return e.Kind == pdk.Write && (usesSource || slices.ContainsFunc(f.Written(step, &e), isOutside))
 	})
 }
 
@@ -96,6 +97,7 @@ func (f *Filter) runsReviewedFile(step *steps.Step) bool {
 		}
 		// A folder that is only known at run time is taken for the plugin's. Where it comes from is still traced.
 		_, _, inside, computed := steps.CutHole(e.Paths[0])
-		return computed && f.origin.Files[strings.TrimPrefix(inside, "/")] != "" || path.IsAbs(e.Paths[0]) && f.isReviewed(e.Paths[0])
+		endsAsOwnFile := computed && f.origin.Files[strings.TrimPrefix(inside, "/")] != ""
+		return endsAsOwnFile || path.IsAbs(e.Paths[0]) && f.isReviewed(e.Paths[0])
 	})
 }

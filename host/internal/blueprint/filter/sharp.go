@@ -111,16 +111,18 @@ func (f *Filter) opaqueTexts(step *steps.Step) (texts []string) {
 	if step.Args == nil && strings.HasPrefix(step.Text, "alias ") {
 		return []string{step.Text}
 	}
+	hasUncheckedArgs := step.Checker == "" && len(step.Args) > 1
 	for _, e := range step.Effects {
 		switch {
-		case (e.Kind == pdk.Unknown || e.ID == "shell.computed") && step.Checker == "" && len(step.Args) > 1 && !f.runsReviewedFile(step):
+		case (e.Kind == pdk.Unknown || e.ID == "shell.computed") && hasUncheckedArgs && !f.runsReviewedFile(step):
 			if verb := step.Args[1]; verb == "push" || verb == "commit" { // other programs do that too
 				texts = append(texts, "git "+verb)
 			}
-		case e.Kind == pdk.Exec && e.When == nil:
+		case steps.RunsCode(&e):
 			texts = append(texts, f.codeOf(step, &e)...)
 		}
-		if isOpaque(e) && len(step.Args) > 1 && (e.Kind == pdk.Exec || step.Checker == "") { // it may be a wrapper
+		mayWrap := hasUncheckedArgs || e.Kind == pdk.Exec && len(step.Args) > 1
+		if isOpaque(e) && mayWrap {
 			texts = append(texts, strings.Join(withoutProse(step.Args), "\n"))
 		}
 	}
@@ -129,16 +131,17 @@ func (f *Filter) opaqueTexts(step *steps.Step) (texts []string) {
 
 // codeOf returns the inline code of an effect, and the text that other steps may have made its code from.
 func (f *Filter) codeOf(step *steps.Step, e *pdk.Effect) []string {
-	code := e.Data
+	code := slices.Clone(e.Data)
 	if runsInput(e) {
-		code = slices.Concat(code, step.Input)
+		code = append(code, step.Input...)
 	}
 	sources := f.Sources(steps.Holes(code...), nil, f.FilesRun(step))
-	if code = slices.Clone(code); slices.ContainsFunc(steps.Holes(e.Paths...), func(h pdk.Hole) bool { return f.Origin(h).Pipe }) {
+	if slices.ContainsFunc(steps.Holes(e.Paths...), func(h pdk.Hole) bool { return f.Origin(h).Pipe }) {
 		code = append(code, step.Text) // which holds the <(...)
 	}
 	for _, source := range sources {
-		if code = append(code, source.Input...); len(source.Args) > 1 {
+		code = append(code, source.Input...)
+		if len(source.Args) > 1 {
 			code = append(code, withoutProse(source.Args[1:])...)
 		}
 	}

@@ -2,23 +2,16 @@ package filter
 
 import (
 	"cmp"
-	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"cchost/host/internal/facts"
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/journal"
 	"cchost/host/internal/steps"
 	"cchost/host/internal/text"
 	"cchost/pdk"
-)
-
-// Limits on what is looked at for the sake of one reviewed block.
-const (
-	maxStateFiles = 2000
-	maxStateSize  = 4 << 10
 )
 
 // steeringFile returns a scratch file of unreviewed text that decides what a reviewed step runs, or
@@ -44,14 +37,16 @@ func (f *Filter) steeredBy(step *steps.Step) (texts, runs []string, others []*st
 	}
 	texts, ownScript := []string{step.Dir}, f.runsReviewedFile(step)
 	for _, v := range step.Env {
-		if texts = append(texts, v.Value); mayLoadCode(v.Name) {
+		texts = append(texts, v.Value)
+		if mayLoadCode(v.Name) {
 			runs = append(runs, strings.FieldsFunc(v.Value, func(r rune) bool { return r == ':' || r == ' ' || r == '=' })...)
 		}
 	}
 	for _, e := range step.Effects {
 		switch {
 		case e.Kind == pdk.Exec || e.Kind == pdk.Task:
-			if texts, runs = slices.Concat(texts, e.Paths, e.Data), append(runs, e.Paths...); len(e.Paths) == 0 {
+			texts, runs = slices.Concat(texts, e.Paths, e.Data), append(runs, e.Paths...)
+			if len(e.Paths) == 0 {
 				runs = append(runs, ".")
 			}
 			if runsInput(&e) {
@@ -128,7 +123,8 @@ func inputPaths(step *steps.Step) (paths []string) {
 }
 
 func isOpaque(e pdk.Effect) bool {
-	return e.Kind == pdk.Exec && e.When == nil || e.Kind == pdk.Task || e.Kind == pdk.Unknown && !isAboutVariable(e)
+	isUnknown := e.Kind == pdk.Unknown && !isAboutVariable(e)
+	return steps.RunsCode(&e) || e.Kind == pdk.Task || isUnknown
 }
 
 // unvouchedIn returns a scratch file of unreviewed text that one of the paths may be, or lead to, or "".
@@ -147,7 +143,7 @@ func (f *Filter) unvouchedIn(dir string, paths []string) string {
 
 func (f *Filter) unvouchedAt(t facts.Target) string {
 	switch {
-	case t.Pipe || t.Public || f.IsFresh(t.Name):
+	case t.IsStandIn() || f.IsFresh(t.Name):
 		return ""
 	case t.Unknown:
 		return f.unvouchedUnknown(t.Name)
@@ -159,13 +155,13 @@ func (f *Filter) unvouchedAt(t facts.Target) string {
 		if file := f.writers().Unvouched(starred(place.Path)); file != "" {
 			return file
 		}
-		if place.Info == nil || t.Guessed && f.isOfAnotherSession(place.Path) {
+		if place.Info == nil || f.isLeftOver(t, place.Path) {
 			continue
 		}
-		if file := f.unvouchedBeneath(place.Path); file != "" {
+		if file := f.writers().UnvouchedBeneath(place.Path, f.isReviewed); file != "" {
 			return file
 		}
-		for _, held := range pathsHeldBy(place.Path) {
+		for _, held := range journal.PathsHeldBy(place.Path) {
 			if file := f.unvouchedFile(held); file != "" {
 				return file
 			}
@@ -175,7 +171,7 @@ func (f *Filter) unvouchedAt(t facts.Target) string {
 }
 
 // unvouchedUnknown handles a path such as "$DIR/job.sh". DIR may be a path that a state file
-// Holds now. Or it may be any other, and then only a file with the same end can tell.
+// holds now. Or it may be any other, and then only a file with the same end can tell.
 func (f *Filter) unvouchedUnknown(name string) string {
 	pattern := starred(name)
 	end := pattern[strings.LastIndexByte(pattern, '*')+1:]
@@ -200,8 +196,10 @@ func (f *Filter) heldPaths(value string) (paths []string) {
 		}
 		for _, name := range inputPaths(step) {
 			for _, t := range f.Targets(step.Dir, name) {
-				if state := f.Files.Resolve(t.Name).Path; !t.Unknown && f.Zones.InTemp(state) && (!t.Guessed || !f.isOfAnotherSession(state)) {
-					paths = append(paths, pathsHeldBy(state)...)
+				state := f.Files.Resolve(t.Name).Path
+				isState := !t.Unknown && f.Zones.InTemp(state)
+				if isState && !f.isLeftOver(t, state) {
+					paths = append(paths, journal.PathsHeldBy(state)...)
 				}
 			}
 		}
@@ -209,22 +207,11 @@ func (f *Filter) heldPaths(value string) (paths []string) {
 	return paths
 }
 
-// pathsHeldBy returns the lines of a small file that are absolute paths.
-func pathsHeldBy(name string) (paths []string) {
-	state, _ := disk.ReadFile(name, maxStateSize)
-	for line := range strings.Lines(string(state)) {
-		if line = strings.TrimSpace(line); path.IsAbs(line) {
-			paths = append(paths, line)
-		}
-	}
-	return paths
-}
-
 var sessionID = text.Regexp(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 
-// isOfAnotherSession reports whether a file that fits a name such as state-$ID is left from an earlier run.
-func (f *Filter) isOfAnotherSession(name string) bool {
-	if f.session != "" && strings.Contains(name, f.session) {
+// isLeftOver reports whether a file that only fits a name such as state-$ID is left from another session.
+func (f *Filter) isLeftOver(t facts.Target, name string) bool {
+	if !t.Guessed || f.session != "" && strings.Contains(name, f.session) {
 		return false
 	}
 	return f.writers().Predates(name) || sessionID().MatchString(f.session) && sessionID().MatchString(path.Base(name))
@@ -239,17 +226,4 @@ func (f *Filter) unvouchedFile(name string) string {
 		return place.Path
 	}
 	return ""
-}
-
-// unvouchedBeneath goes by the times of the files.
-func (f *Filter) unvouchedBeneath(top string) (found string) {
-	count := 0
-	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
-		if count++; err != nil || count > maxStateFiles || !entry.IsDir() && !f.isReviewed(name) && !f.writers().Vouched(name) {
-			found = name
-			return fs.SkipAll
-		}
-		return nil
-	})
-	return found
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"cchost/host/internal/facts"
 	"cchost/host/internal/facts/journal"
 	"cchost/host/internal/steps"
 	"cchost/pdk"
@@ -64,7 +65,7 @@ func (f *Filter) noteWrite(call *journal.Call, step *steps.Step, e *pdk.Effect) 
 	if vouched && e.Kind != pdk.Write && !slices.Contains(call.Added, "*") {
 		call.Added = append(call.Added, "*")
 	}
-	if step.Remote || e.Kind != pdk.Write || e.How == pdk.Create || e.How == pdk.Attributes {
+	if step.Remote || !facts.WritesContents(e) {
 		return
 	}
 	vouched = vouched && f.unvouchedIn(step.Dir, e.From) == ""
@@ -78,7 +79,8 @@ func (f *Filter) noteWrite(call *journal.Call, step *steps.Step, e *pdk.Effect) 
 		switch fresh := f.IsFresh(t.Name); {
 		case t.Unknown && vouched:
 			call.Added = append(call.Added, "*")
-		case t.Unknown || t.Pipe || !f.Zones.InTemp(place.Path) || fresh && !vouched:
+		case t.Unknown || t.Pipe || !f.Zones.InTemp(place.Path):
+		case fresh && !vouched:
 		case !vouched && f.isAnyScratchFile(names[0]) && !f.outlives(): // that would end all vouching, so the files' times decide
 		case vouched && replaces && !fresh:
 			call.Replaced = append(call.Replaced, names...)

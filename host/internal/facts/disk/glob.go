@@ -57,7 +57,8 @@ func (g *Globber) Glob(dir, glob string) (matches []string, exact bool, err erro
 			if err != nil {
 				return nil, false, err
 			}
-			if g.seen += len(names) + 1; g.seen > limit {
+			g.seen += len(names) + 1
+			if g.seen > limit {
 				g.seen = maxGlobberEntries // one is enough to decide
 				return nil, false, ErrTooLarge
 			}
@@ -195,3 +196,6 @@ func readNames(dir string) (names []string, err error) {
 	}
 	return names, err
 }
+
+// EndsAgree reports whether one name can end in both texts.
+func EndsAgree(a, b string) bool { return strings.HasSuffix(a, b) || strings.HasSuffix(b, a) }

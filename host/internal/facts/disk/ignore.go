@@ -73,7 +73,8 @@ func (r ignoreRules) enter(dir string, repository, ignoreFile, overrides bool) i
 	for line := range strings.Lines(string(data)) {
 		if line = strings.TrimRight(line, "\r\n"); line != "" && line[0] != '#' {
 			// ripgrep has alternatives, and the matcher knows only "^" to negate a set.
-			r.overridden = r.overridden || line[0] == '!' && (strings.Contains(line, "{") || strings.Contains(line, "[:"))
+			isReadOtherwise := strings.Contains(line, "{") || strings.Contains(line, "[:")
+			r.overridden = r.overridden || line[0] == '!' && isReadOtherwise
 			r.patterns = append(r.patterns, gitignore.ParsePattern(strings.ReplaceAll(line, "[!", "[^"), domain))
 		}
 	}

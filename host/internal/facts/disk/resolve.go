@@ -33,6 +33,9 @@ type Place struct {
 // IsDir reports whether a folder is there.
 func (p Place) IsDir() bool { return p.Info != nil && p.Info.IsDir() }
 
+// IsRegular reports whether a plain file is there.
+func (p Place) IsRegular() bool { return p.Info != nil && p.Info.Mode().IsRegular() }
+
 // A Resolver resolves paths for one call, looking at each file once.
 // The zero value is ready to use.
 type Resolver struct {
@@ -56,7 +59,8 @@ func (r *Resolver) look(name string) lookup {
 		return l
 	}
 	info, err := os.Lstat(name)
-	if l = (lookup{info, err != nil && !outOfReach(err)}); r.seen == nil {
+	l = lookup{info: info, failed: err != nil && !outOfReach(err)}
+	if r.seen == nil {
 		r.seen = map[string]lookup{}
 	}
 	r.seen[name] = l
@@ -97,7 +101,8 @@ func (r *Resolver) Resolve(name string) Place {
 		if !isLink && missing == 0 {
 			l := r.look(next)
 			isLink = l.info != nil && l.info.Mode()&fs.ModeSymlink != 0
-			if l.failed || next == "/dev/fd" || isLink && (Within(next, "/proc") || strings.HasPrefix(next, "/dev/std")) {
+			dependsOnProcess := isLink && (Within(next, "/proc") || strings.HasPrefix(next, "/dev/std"))
+			if l.failed || next == "/dev/fd" || dependsOnProcess {
 				return Place{Path: strings.TrimSuffix(next+"/"+rest, "/"), PerProcess: true}
 			}
 			if isLink {
@@ -112,7 +117,8 @@ func (r *Resolver) Resolve(name string) Place {
 			at = next
 			continue
 		}
-		if links, rest = links+1, target+"/"+rest; path.IsAbs(target) {
+		links, rest = links+1, target+"/"+rest
+		if path.IsAbs(target) {
 			at, missing = "", 0
 		}
 	}
@@ -170,7 +176,9 @@ func Join(dir, name string) string {
 
 // Within reports whether the clean path name is dir or lies beneath it.
 func Within(name, dir string) bool {
-	return (len(name) == len(dir) || dir == "/" || dir != "" && len(name) > len(dir) && name[len(dir)] == '/') && strings.HasPrefix(name, dir)
+	endsAtSlash := dir != "" && len(name) > len(dir) && name[len(dir)] == '/'
+	isBoundary := endsAtSlash || len(name) == len(dir) || dir == "/"
+	return isBoundary && strings.HasPrefix(name, dir)
 }
 
 // Fold makes names equal that a case-insensitive disk takes for the same.

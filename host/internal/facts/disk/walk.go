@@ -72,7 +72,8 @@ func (x *Index) list(dir string) (*listing, error) {
 		l.ignoreFile = l.ignoreFile || name == ".gitignore"
 		l.repository = l.repository || name == ".git"
 		l.overrides = l.overrides || slices.Contains(overrideFiles, name)
-		if e.Type() != 0 || name[0] == '-' || strings.ContainsAny(name, Awkward) || x.notable(name) {
+		isOddlyNamed := name[0] == '-' || strings.ContainsAny(name, Awkward)
+		if e.Type() != 0 || isOddlyNamed || x.notable(name) {
 			l.entries = append(l.entries, entry{name, e.Type()})
 		}
 	}

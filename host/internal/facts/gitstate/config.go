@@ -88,12 +88,13 @@ func readConfig(file string) (Config, error) {
 		if err != nil {
 			return nil, err
 		}
-		return parseConfig(string(data))
+		return ParseConfig(string(data))
 	})
 }
 
 func (c *configReader) read(file string, maybe bool, depth int) {
-	if c.files = append(c.files, file); depth > maxIncludeDepth || len(c.files) > maxConfigFiles {
+	c.files = append(c.files, file)
+	if depth > maxIncludeDepth || len(c.files) > maxConfigFiles {
 		c.err = errors.New("git's configuration has too many includes")
 		return
 	}
@@ -105,7 +106,8 @@ func (c *configReader) read(file string, maybe bool, depth int) {
 		s.File, s.Maybe = file, maybe
 		c.config = append(c.config, s)
 		section, condition, name := SplitKey(s.Key)
-		if c.includes && name == "path" && (s.Key == "include.path" || section == "includeif") {
+		isInclude := s.Key == "include.path" || section == "includeif" && name == "path"
+		if c.includes && isInclude {
 			c.include(s, maybe || section == "includeif" && !c.surelyHolds(condition, file), depth+1)
 		}
 	}
@@ -169,7 +171,8 @@ func (c Config) possible(fallback string, keys ...string) (values []string) {
 			if s.Key != key {
 				continue
 			}
-			if values = append(values, s.Value); !s.Maybe {
+			values = append(values, s.Value)
+			if !s.Maybe {
 				return values
 			}
 		}

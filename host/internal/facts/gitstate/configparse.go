@@ -7,9 +7,9 @@ import (
 
 var errConfigSyntax = errors.New("not in the syntax of git's configuration")
 
-// parseConfig follows git's own parser. The one of go-git refuses files that git takes,
-// such as one with [branch.main] or with a setting on its section's line.
-func parseConfig(text string) (config Config, err error) {
+// ParseConfig follows git's own parser. The one of go-git refuses files that git takes,
+// such as one with [branch.main], with a byte order mark or with a value that is not UTF-8.
+func ParseConfig(text string) (config Config, err error) {
 	rest, section := strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")+"\n", ""
 	for err == nil {
 		switch rest = strings.TrimLeft(rest, " \t\r\n"); {
@@ -30,10 +30,10 @@ func parseConfig(text string) (config Config, err error) {
 	return config, err
 }
 
+const alphanumerics = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+
 func cutName(text, punctuation string) (name, rest string) {
-	rest = strings.TrimLeftFunc(text, func(r rune) bool {
-		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune(punctuation, r)
-	})
+	rest = strings.TrimLeft(text, alphanumerics+punctuation)
 	return strings.ToLower(text[:len(text)-len(rest)]), rest
 }
 
@@ -83,22 +83,24 @@ func parseValue(text string) (value, rest string, err error) {
 		if !quoted && (char == '#' || char == ';') {
 			break
 		}
-		if !quoted && (char == ' ' || char == '\t' || char == '\r') {
+		if !quoted && strings.IndexByte(" \t\r", char) >= 0 {
 			blanks = append(blanks, char)
 			continue
 		}
 		if len(kept) > 0 {
 			kept = append(kept, blanks...)
 		}
-		switch blanks = nil; char {
+		blanks = nil
+		switch char {
 		case '"':
 			quoted = !quoted
 		case '\\':
 			text = text[1:]
 			escaped, ok := valueEscapes[text[0]]
-			if kept = append(kept, escaped...); !ok {
+			if !ok {
 				return "", "", errConfigSyntax
 			}
+			kept = append(kept, escaped...)
 		default:
 			kept = append(kept, char)
 		}

@@ -44,7 +44,7 @@ func TestConfigIsReadAsByGit(t *testing.T) {
 			continue
 		}
 		compared++
-		config, err := parseConfig(text)
+		config, err := ParseConfig(text)
 		got := ""
 		for _, s := range config {
 			got += strings.TrimSuffix(s.Key+"\n"+s.Value, "\ntrue") + "\x00"
@@ -61,7 +61,7 @@ func TestConfigIsReadAsByGit(t *testing.T) {
 func FuzzParseConfig(f *testing.F) {
 	f.Add("[a \"b\\\"\"] c = \"d\" \\\n e ; f\n[g.h]\ni")
 	f.Fuzz(func(t *testing.T, text string) {
-		if config, _ := parseConfig(text); len(config) > len(text) {
+		if config, _ := ParseConfig(text); len(config) > len(text) {
 			t.Errorf("%d settings", len(config))
 		}
 	})

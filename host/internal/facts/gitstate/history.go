@@ -126,7 +126,10 @@ func (s *search) paint(left, right []plumbing.Hash, bothWays bool) (map[plumbing
 	err := errors.Join(mark(left, fromLeft), mark(right, fromRight))
 	// Commits of the same second come in no order, so one of them may yet reach the last that was open.
 	lastOpen := int64(-1)
-	for err == nil && len(q.waiting) > 0 && (q.waiting[len(q.waiting)-1].time == lastOpen || slices.ContainsFunc(q.waiting, isOpen)) {
+	isUnsettled := func() bool {
+		return q.waiting[len(q.waiting)-1].time == lastOpen || slices.ContainsFunc(q.waiting, isOpen)
+	}
+	for err == nil && len(q.waiting) > 0 && isUnsettled() {
 		c := q.take()
 		if isOpen(c) {
 			lastOpen = c.time

@@ -33,7 +33,8 @@ func (r *Repository) pathspecs(folder string, args []string) (specs pathspecs) {
 	for _, arg := range args {
 		magic, name := cutMagic(arg)
 		spec, exact := r.pathspec(folder, name, magic)
-		switch specs.vague = specs.vague || !exact; {
+		specs.vague = specs.vague || !exact
+		switch {
 		case !slices.Contains(magic, "exclude"):
 			specs.include = append(specs.include, spec)
 		case exact:
@@ -71,12 +72,14 @@ func (r *Repository) pathspec(folder, name string, magic []string) (spec pathspe
 		name, _ = path.Split(pdk.Prefix(name))
 	}
 	// These name only a folder, or nothing at all, so they must not take a file away.
-	isOdd := strings.HasSuffix(name, "/.") || has("top") && name != "" && path.Clean(name) != strings.TrimSuffix(name, "/")
+	isUnclean := name != "" && path.Clean(name) != strings.TrimSuffix(name, "/")
+	isOdd := strings.HasSuffix(name, "/.") || has("top") && isUnclean
 	onlyFolder := strings.HasSuffix(name, "/") && has("exclude")
 	if has("top") {
 		folder = ""
 	}
-	if spec.name = path.Join("/", folder, name)[1:]; path.IsAbs(name) {
+	spec.name = path.Join("/", folder, name)[1:]
+	if path.IsAbs(name) {
 		place := r.files.ResolveEntry(name).Path
 		if _, inside := r.relative(place); !inside {
 			place = r.files.Resolve(name).Path
@@ -98,7 +101,8 @@ func (r *Repository) pathspec(folder, name string, magic []string) (spec pathspe
 		return pathspec{}, false
 	}
 	// Git takes the working folder's own name as it is.
-	return spec, exact && !isOdd && !strings.ContainsAny(folder, `*?[\`) && (folder == "" || !has("icase"))
+	mayMisreadFolder := strings.ContainsAny(folder, `*?[\`) || folder != "" && has("icase")
+	return spec, exact && !isOdd && !mayMisreadFolder
 }
 
 // outside is for a path that is not in the work tree, and so selects nothing, unless it is a mere part or spelling of one that is.
@@ -157,13 +161,14 @@ func bytewise(name string) string {
 
 // names reports whether the pathspec is the file, a folder above it, or a pattern that it fits.
 func (p pathspec) names(file string) bool {
-	isBeneath := strings.HasPrefix(file, strings.TrimSuffix(p.name, "/")+"/")
-	return p.name == "" || file == p.name || isBeneath || p.pattern != nil && p.pattern.MatchString(bytewise(file))
+	isWithin := p.name == "" || file == p.name || strings.HasPrefix(file, strings.TrimSuffix(p.name, "/")+"/")
+	return isWithin || p.pattern != nil && p.pattern.MatchString(bytewise(file))
 }
 
 // reaches also lets a pattern fit a folder above the file.
 func (p pathspec) reaches(file string) bool {
-	return p.names(file) || p.pattern != nil && strings.Contains(file, "/") && p.reaches(path.Dir(file))
+	mayFitFolder := p.pattern != nil && strings.Contains(file, "/")
+	return p.names(file) || mayFitFolder && p.reaches(path.Dir(file))
 }
 
 func (ps pathspecs) match(file string) bool {

@@ -15,7 +15,8 @@ func (c Config) Addresses(remotes []string) (addresses Config) {
 	all := len(remotes) == 0 || slices.ContainsFunc(remotes, func(name string) bool { return !pdk.Known(name) })
 	for _, s := range c {
 		section, remote, name := SplitKey(s.Key)
-		if section == "remote" && (name == "url" || name == "pushurl") && (all || slices.Contains(remotes, remote)) {
+		isAddress := section == "remote" && (name == "url" || name == "pushurl")
+		if isAddress && (all || slices.Contains(remotes, remote)) {
 			addresses = append(addresses, c.rewritten(s)...)
 		}
 	}

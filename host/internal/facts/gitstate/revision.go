@@ -179,7 +179,7 @@ func (s *search) resolveInTree(revision, file string) (object, error) {
 
 // cutStage splits "2:file".
 func cutStage(name string) (stage int, file string) {
-	if len(name) > 1 && name[1] == ':' && '0' <= name[0] && name[0] <= '3' {
+	if len(name) > 1 && name[1] == ':' && strings.Contains("0123", name[:1]) {
 		return int(name[0] - '0'), name[2:]
 	}
 	return 0, name
@@ -243,7 +243,8 @@ func (s *search) resolveName(name string) (plumbing.Hash, error) {
 // resolveSelector reads name@{upstream} and name@{2}.
 func (s *search) resolveSelector(name, selector string) (hash plumbing.Hash, err error) {
 	isUpstream := strings.EqualFold(selector, "u") || strings.EqualFold(selector, "upstream")
-	if name == "" || isUpstream && (name == "HEAD" || name == "@") {
+	isHead := name == "HEAD" || name == "@"
+	if name == "" || isUpstream && isHead {
 		if name, err = s.Branch(); err != nil || name == "" {
 			return hash, errUnknown
 		}

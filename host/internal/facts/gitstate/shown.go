@@ -127,7 +127,8 @@ func (s *search) run() error {
 	if err != nil {
 		return err
 	}
-	if s.paths = s.pathspecs(s.folder, args.paths); s.View == pdk.Files && len(s.paths.include) == 0 {
+	s.paths = s.pathspecs(s.folder, args.paths)
+	if s.View == pdk.Files && len(s.paths.include) == 0 {
 		s.paths.include = []pathspec{{name: s.folder}}
 	}
 	s.guessing = s.guessing || s.paths.vague
@@ -141,7 +142,8 @@ func (s *search) run() error {
 	if err := s.showPending(unknown || len(args.files) > 0); err != nil {
 		return err
 	}
-	if unknown || s.moves() && s.View != pdk.Blobs && !args.onlyFiles() {
+	seesMovedRefs := s.moves() && s.View != pdk.Blobs
+	if unknown || seesMovedRefs && !args.onlyFiles() {
 		if err := s.showAnything(); err != nil {
 			return err
 		}

@@ -60,11 +60,12 @@ func (s *search) readArguments() (args arguments, err error) {
 
 // startsAsPath reports whether an operand can be no revision, whatever its holes hold.
 func startsAsPath(arg string) bool {
-	return strings.HasPrefix(arg, "/") || strings.HasPrefix(arg, "./") || strings.HasPrefix(arg, "../") || strings.HasPrefix(arg, ":(")
+	return slices.ContainsFunc([]string{"/", "./", "../", ":("}, func(start string) bool { return strings.HasPrefix(arg, start) })
 }
 
 func (s *search) isSurelyPath(arg string) bool {
-	return startsAsPath(arg) || strings.ContainsAny(arg, "*?[") || strings.HasPrefix(arg, ":") || s.files.Lstat(s.files.ResolveEntry(disk.Join(s.WorkingDir, arg)).Path) != nil
+	isPathspec := strings.ContainsAny(arg, "*?[") || strings.HasPrefix(arg, ":")
+	return startsAsPath(arg) || isPathspec || s.files.Lstat(s.files.ResolveEntry(disk.Join(s.WorkingDir, arg)).Path) != nil
 }
 
 // readRevision adds a revision or a range. It returns errMissing for what is neither.
@@ -93,8 +94,12 @@ func (s *search) readRevision(args *arguments, arg string) error {
 func (s *search) singleFile(arg string) (string, bool) {
 	revision, file, hasPath := gitname.CutPath(arg)
 	showsFolders := s.View == pdk.Files || s.View == pdk.Changes
-	isPlain := revision != "" && pdk.Within(revision, pdk.RefName) && !strings.Contains(revision, "..") && !strings.Contains(file, ":")
-	if !hasPath || showsFolders || !isPlain || s.isSurelyPath(arg) || s.mayBeTree(revision) {
+	isOneRef := revision != "" && pdk.Within(revision, pdk.RefName) && !strings.Contains(revision, "..")
+	namesFile := hasPath && isOneRef && !strings.Contains(file, ":")
+	if !namesFile || showsFolders {
+		return "", false
+	}
+	if s.isSurelyPath(arg) || s.mayBeTree(revision) {
 		return "", false
 	}
 	return s.fromTop(file), true
@@ -260,7 +265,8 @@ func (s *search) showPatches(objects []object, given bool) error {
 
 // canCount reports whether it can be told which commits come first.
 func (s *search) canCount(tips []plumbing.Hash) bool {
-	return !s.Partial && !s.paths.vague && (len(tips) == 1 || !s.haveSameTime(tips))
+	isExact := !s.Partial && !s.paths.vague
+	return isExact && (len(tips) == 1 || !s.haveSameTime(tips))
 }
 
 // haveSameTime reports whether two of the commits have no order but that of git's arguments and refs.

@@ -66,7 +66,8 @@ func (s *search) tracked() ([]*index.Entry, error) {
 // eachTracked visits the entries that matter and that the pathspecs select.
 func (s *search) eachTracked(visit func(*index.Entry)) error {
 	entries, err := s.tracked()
-	if s.usesIndex = true; err != nil {
+	s.usesIndex = true
+	if err != nil {
 		return err
 	}
 	for _, e := range entries {
@@ -196,7 +197,8 @@ func (s *search) showStaged(tree plumbing.Hash, andOnDisk bool) error {
 		if same[e.Name] = e.Stage == 0 && blobOf(e) == committed[e.Name]; same[e.Name] {
 			return
 		}
-		if s.showBlob(e.Name, blobOf(e)); andOnDisk {
+		s.showBlob(e.Name, blobOf(e))
+		if andOnDisk {
 			s.showOnDisk(e.Name)
 		}
 	})

@@ -117,7 +117,8 @@ func (j *Journal) shortened() []Call {
 	}
 	for name, until := range j.unvouched {
 		if until.After(settled.Time) {
-			if lingering.Unvouched = append(lingering.Unvouched, name); until.After(lingering.Until) {
+			lingering.Unvouched = append(lingering.Unvouched, name)
+			if until.After(lingering.Until) {
 				lingering.Until = until
 			}
 		} else if mayExist(name) {

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +16,9 @@ const (
 	CallTime = 10 * time.Minute
 	// clockTick is how far a file's time may lag behind the clock.
 	clockTick = 10 * time.Millisecond
+	// Limits on what is looked at for the sake of one reviewed block.
+	maxStateFiles = 2000
+	maxStateSize  = 4 << 10
 )
 
 // A Journal is the calls that may have written scratch files, in order. The zero value knows of none.
@@ -94,6 +98,34 @@ func (j *Journal) Vouched(name string) bool {
 	return !exists
 }
 
+// UnvouchedBeneath returns a file at or beneath top that is neither vouched for nor exempt, or "".
+// It goes by the times of the files. What cannot be looked at counts as such a file.
+func (j *Journal) UnvouchedBeneath(top string, isExempt func(name string) bool) (found string) {
+	count := 0
+	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
+		count++
+		isSeen := err == nil && count <= maxStateFiles
+		isCleared := func() bool { return entry.IsDir() || isExempt(name) || j.Vouched(name) }
+		if isSeen && isCleared() {
+			return nil
+		}
+		found = name
+		return fs.SkipAll
+	})
+	return found
+}
+
+// PathsHeldBy returns the lines of a small file that are absolute paths.
+func PathsHeldBy(name string) (paths []string) {
+	state, _ := disk.ReadFile(name, maxStateSize)
+	for line := range strings.Lines(string(state)) {
+		if line = strings.TrimSpace(line); filepath.IsAbs(line) {
+			paths = append(paths, line)
+		}
+	}
+	return paths
+}
+
 // Predates reports whether a file is older than all that the journal knows.
 func (j *Journal) Predates(name string) bool {
 	changed, _ := platform.ChangeTime(name)
@@ -117,5 +149,6 @@ func overlap(a, b string) bool {
 		return disk.MatchStars(a, b) || disk.MatchStars(b, a)
 	}
 	endA, endB := a[strings.LastIndexByte(a, '*')+1:], b[strings.LastIndexByte(b, '*')+1:]
-	return (strings.HasPrefix(a, b[:starB]) || strings.HasPrefix(b, a[:starA])) && (strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA))
+	startsAgree := strings.HasPrefix(a, b[:starB]) || strings.HasPrefix(b, a[:starA])
+	return startsAgree && disk.EndsAgree(endA, endB)
 }

@@ -30,11 +30,15 @@ func (z *Zones) IsPublic(name string) bool {
 
 // IsSecret reports whether a clean path is a secret, or lies in one.
 func (z *Zones) IsSecret(name string, isDir bool) bool {
-	// Packages come with test keys. A .env among them is more likely the user's.
-	_, base := cutLast(name)
-	isHidden := strings.HasPrefix(base, ".")
-	p := z.secret.deciding(name, isDir)
-	return p != nil && (p.anchored || p.folder || isHidden || !z.IsPublic(name)) || z.fixedSecret.match(name, isDir) ||
+	if p := z.secret.deciding(name, isDir); p != nil {
+		// Packages come with test keys. A .env among them is more likely the user's.
+		_, base := cutLast(name)
+		holdsInPackages := p.anchored || p.folder || strings.HasPrefix(base, ".")
+		if holdsInPackages || !z.IsPublic(name) {
+			return true
+		}
+	}
+	return z.fixedSecret.match(name, isDir) ||
 		z.linked.Load().secret.match(name, isDir) || shortName(name) != "" && z.IsSecret(shortName(name), isDir)
 }
 

@@ -55,8 +55,8 @@ func (f *linkFinder) addTargets(to *patterns, sources ...*patterns) {
 	add := func(name, rest string, except bool) {
 		target := f.files.Resolve(name)
 		covered := target.Path + strings.TrimSuffix(rest, "/")
-		coversWork := disk.Within(f.RealHome, covered) || disk.Within(f.Project, covered)
-		if target.Path != name && !target.PerProcess && !coversWork && target.Path != os.DevNull {
+		leadsToFile := !target.PerProcess && target.Path != os.DevNull
+		if target.Path != name && leadsToFile && !f.coversWork(covered) {
 			to.insert(target.Path+rest, except)
 		}
 	}
@@ -68,7 +68,8 @@ func (f *linkFinder) addTargets(to *patterns, sources ...*patterns) {
 				continue
 			}
 			f.watch(path.Dir(name))
-			if add(name, rest, p.except); p.folder && !p.except && rest == "/" {
+			add(name, rest, p.except)
+			if p.folder && !p.except && rest == "/" {
 				folders = append(folders, name)
 			}
 		}
@@ -109,7 +110,8 @@ func fixedStart(text string) (name, rest string) {
 func (f *linkFinder) linksIn(folders []string) (links []string) {
 	for _, dir := range folders {
 		inProject := disk.Within(dir, f.Project)
-		if !inProject && !disk.Within(dir, f.RealHome) || !f.files.Resolve(dir).IsDir() || f.isCchosts(dir) {
+		isUsers := inProject || disk.Within(dir, f.RealHome)
+		if !isUsers || !f.files.Resolve(dir).IsDir() || f.isCchosts(dir) {
 			continue
 		}
 		if inProject {
@@ -135,7 +137,8 @@ func (f *linkFinder) isCchosts(dir string) bool {
 // watch makes the result depend on the names in a folder beneath the home folder, and in those above it.
 func (f *linkFinder) watch(dir string) {
 	for ; disk.Within(dir, f.RealHome) && !f.watched[dir]; dir = path.Dir(dir) {
-		if f.watched[dir] = true; f.files.Resolve(dir).IsDir() {
+		f.watched[dir] = true
+		if f.files.Resolve(dir).IsDir() {
 			_, _ = f.read(dir) // it cannot be read, but its change time is noted
 		}
 	}

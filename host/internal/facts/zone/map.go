@@ -87,12 +87,13 @@ func (m *Map) HasInProject(name string) bool {
 // Anyone can point at a repository, so the repository must point back.
 func (m *Map) IsProjectWorktree(dir string) bool {
 	project := m.Project
-	if project == "" || disk.Within(project, dir) || disk.Within(m.RealHome, dir) || m.Files.Lstat(project+"/.git") == nil {
+	if project == "" || m.coversWork(dir) || m.Files.Lstat(project+"/.git") == nil {
 		return false
 	}
 	pointsBack := func(workTree string) (common string) {
 		own, common := gitstate.GitDirs(m.Files, workTree)
-		if own == common && own == workTree+"/.git" || path.Dir(own) == common+"/worktrees" && gitstate.Pointer(m.Files, own+"/gitdir", "") == workTree+"/.git" {
+		isMain := own == common && own == workTree+"/.git"
+		if isMain || path.Dir(own) == common+"/worktrees" && gitstate.Pointer(m.Files, own+"/gitdir", "") == workTree+"/.git" {
 			return common
 		}
 		return ""
@@ -103,8 +104,8 @@ func (m *Map) IsProjectWorktree(dir string) bool {
 
 // IsUsersOwn reports whether a folder is the home folder, or one above it that no agent or repository has filled.
 func (m *Map) IsUsersOwn(dir string) bool {
-	return dir == m.RealHome ||
-		disk.Within(m.RealHome, dir) && !m.InTemp(dir) && m.rootOf(dir).zone != InProject && m.Files.WorkTree(dir) == ""
+	isUnfilled := func() bool { return !m.InTemp(dir) && m.rootOf(dir).zone != InProject && m.Files.WorkTree(dir) == "" }
+	return dir == m.RealHome || disk.Within(m.RealHome, dir) && isUnfilled()
 }
 
 // vitalFolders are as bad to lose as the root.

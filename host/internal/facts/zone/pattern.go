@@ -31,7 +31,8 @@ type starredPattern struct {
 }
 
 func (p starredPattern) mayEndIn(name string) bool {
-	return (p.first == '*' || p.first == name[0]) && (p.last == '*' || p.last == name[len(name)-1])
+	fits := func(want, got byte) bool { return want == '*' || want == got }
+	return fits(p.first, name[0]) && fits(p.last, name[len(name)-1])
 }
 
 // patterns decides by the match that ends deepest in a path, and then by the latest.
@@ -104,7 +105,8 @@ func (ps *patterns) latest(name string, isFile bool) (best *pattern) {
 		return nil
 	}
 	consider := func(p *pattern) {
-		if (p.folder || isFile) && (best == nil || p.order > best.order) && p.ends(name) {
+		isLater := best == nil || p.order > best.order
+		if (p.folder || isFile) && isLater && p.ends(name) {
 			best = p
 		}
 	}
@@ -157,7 +159,8 @@ func (ps *patterns) notable(name string, isDir bool) bool {
 	fits := func(p starredPattern) bool {
 		return p.mayEndIn(name) && !p.except && disk.MatchStars(p.parts[len(p.parts)-1], name)
 	}
-	return ps.byName[name] != nil || slices.ContainsFunc(ps.starredFolders, fits) || !isDir && slices.ContainsFunc(ps.starredFiles, fits)
+	fitsFolder := ps.byName[name] != nil || slices.ContainsFunc(ps.starredFolders, fits)
+	return fitsFolder || !isDir && slices.ContainsFunc(ps.starredFiles, fits)
 }
 
 // mayName reports whether a name with stars for its unknown parts can be a part of a pattern.
@@ -166,13 +169,14 @@ func (ps *patterns) mayName(glob string) bool {
 	head, _, _ := strings.Cut(glob, "*")
 	tail := glob[strings.LastIndexByte(glob, '*')+1:]
 	return slices.ContainsFunc(ps.all, func(p *pattern) bool {
-		return !p.except && !p.mixed && !p.anchored && slices.ContainsFunc(p.parts, func(part string) bool {
+		goesByName := !p.except && !p.mixed && !p.anchored
+		return goesByName && slices.ContainsFunc(p.parts, func(part string) bool {
 			start, _, starred := strings.Cut(part, "*")
 			if !starred {
 				return disk.MatchStars(glob, part)
 			}
 			end := part[strings.LastIndexByte(part, '*')+1:]
-			return start != "" && strings.HasPrefix(head, start) && (strings.HasSuffix(end, tail) || strings.HasSuffix(tail, end))
+			return start != "" && strings.HasPrefix(head, start) && disk.EndsAgree(end, tail)
 		})
 	})
 }

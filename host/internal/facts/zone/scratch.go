@@ -18,7 +18,7 @@ func isOwn(place disk.Place, tempFolder string) bool {
 	if place.Info == nil {
 		return true
 	}
-	isPlain := place.IsDir() || place.Info.Mode().IsRegular() && platform.HasOneName(place.Info)
+	isPlain := place.IsDir() || place.IsRegular() && platform.HasOneName(place.Info)
 	return isPlain && (platform.IsOwn(place.Info) || place.Path == tempFolder)
 }
 

@@ -54,10 +54,16 @@ func (z *Zones) afterMoves(pattern string) (twins []string) {
 	for _, move := range z.Moved {
 		rest, found := strings.CutPrefix(strings.TrimPrefix(name, "~/"), move.Usual)
 		// A variable that names the project or the home folder itself must not lock all of that.
-		coversWork := rest == "/" && (disk.Within(z.RealHome, move.Now) || disk.Within(z.Project, move.Now))
-		if found && (rest == "" || rest[0] == '/') && !coversWork {
+		coversWork := rest == "/" && z.coversWork(move.Now)
+		isBeneath := found && (rest == "" || rest[0] == '/')
+		if isBeneath && !coversWork {
 			twins = append(twins, sign+move.Now+rest)
 		}
 	}
 	return twins
+}
+
+// coversWork reports whether the home folder or the project lies in a folder.
+func (z *Zones) coversWork(dir string) bool {
+	return disk.Within(z.RealHome, dir) || disk.Within(z.Project, dir)
 }

@@ -73,7 +73,8 @@ func New(c *config.Config, site Site) *Zones {
 	for i, layer := range c.Layers {
 		addPatterns := func(texts []string, open, fixed *patterns, ids ...string) {
 			// An exception would take a file out of the reach of the managed layer's rules on those ids.
-			mayExcept := i == 0 || layer.Managed || layer.Loosens && !isManaged(c, ids)
+			isAuthority := i == 0 || layer.Managed
+			mayExcept := isAuthority || layer.Loosens && !isManaged(c, ids)
 			for _, text := range texts {
 				// Only the defaults tell files from folders, since .env may be a virtual environment.
 				if i > 0 && text[0] != '!' {
@@ -107,7 +108,8 @@ func New(c *config.Config, site Site) *Zones {
 	for _, own := range site.Own {
 		z.fixedProtected.insert(own+"/", false)
 	}
-	if z.roots = append(z.roots, newRoot(z.RealHome, Elsewhere)); site.Project != "" {
+	z.roots = append(z.roots, newRoot(z.RealHome, Elsewhere))
+	if site.Project != "" {
 		z.roots = append(z.roots, newRoot(site.Project, InProject))
 	}
 	z.followLinks()
