@@ -29,6 +29,7 @@ require (
 	github.com/tidwall/sjson v1.2.12
 	github.com/vektah/gqlparser/v2 v2.5.67
 	github.com/yuin/goldmark/v2 v2.1.17
+	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/mod v0.44.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
@@ -67,7 +68,6 @@ require (
 	github.com/tidwall/pretty v1.3.2 // indirect
 	github.com/xo/terminfo v0.0.0-20220910002029-abceb7e1c41e // indirect
 	go.opentelemetry.io/proto/otlp v1.3.1 // indirect
-	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	golang.org/x/crypto v0.60.0 // indirect
 	golang.org/x/net v0.64.0 // indirect
 	google.golang.org/protobuf v1.34.2 // indirect

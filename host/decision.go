@@ -92,8 +92,18 @@ type Finding struct {
 	// Phrase completes a sentence whose subject is the part, and Hint suggests a safer way. Their wording may change.
 	Phrase string `json:"phrase"`
 	Hint   string `json:"hint,omitempty"`
+	// Targets names what the effect acts on, other than files.
+	Targets []Target `json:"targets,omitempty"`
 	// Rule names the user's rule that gave the verdict, if one did.
 	Rule string `json:"rule,omitempty"`
+}
+
+// A Target is a branch, host, cluster context, cloud profile or database.
+type Target struct {
+	Kind pdk.TargetKind `json:"kind"`
+	Name string         `json:"name"`
+	// Unknown says that Name only shows text that is not known until the command runs.
+	Unknown bool `json:"unknown,omitempty"`
 }
 
 func publicDecision(d *policy.Decision) *Decision {
@@ -104,9 +114,11 @@ func publicDecision(d *policy.Decision) *Decision {
 	for _, p := range d.Parts {
 		part := &Part{Text: p.Text, Depth: p.Depth, Checker: p.Checker, Digest: p.Digest, Verdict: Verdict(p.Verdict)}
 		for _, r := range p.Findings {
-			part.Findings = append(part.Findings, &Finding{
-				ID: r.ID, Kind: r.Kind, Class: Class(r.Class), Verdict: Verdict(r.Verdict), Phrase: r.Phrase, Hint: r.Hint, Rule: r.Rule,
-			})
+			f := &Finding{ID: r.ID, Kind: r.Kind, Class: Class(r.Class), Verdict: Verdict(r.Verdict), Phrase: r.Phrase, Hint: r.Hint, Rule: r.Rule}
+			for _, target := range r.Targets {
+				f.Targets = append(f.Targets, Target(target))
+			}
+			part.Findings = append(part.Findings, f)
 		}
 		public.Parts = append(public.Parts, part)
 	}

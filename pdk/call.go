@@ -29,6 +29,9 @@ type Call struct {
 	// doubts stay apart from Effects, so that nothing can erase one.
 	doubts    []Effect
 	questions []Question
+	// targetSpecs are the program's, and targets those that are named so far.
+	targetSpecs []TargetSpec
+	targets     []Target
 }
 
 type specialFlag struct {

@@ -38,12 +38,12 @@ func checkCode(req *Request) Reply {
 // read returns each way in which some implementation of the program reads the arguments.
 func read(req *Request, spec Spec) []*Call {
 	root := spec("")
-	first := parser{Call: &Call{Request: req, verb: root}, spec: spec, rest: req.Args, rules: root.Rules}
+	first := parser{Call: &Call{Request: req, verb: root, targetSpecs: root.Targets}, spec: spec, rest: req.Args, rules: root.Rules}
 	first.parse()
 	if !first.permuted || first.verb.Syntax.Order != Either {
 		return []*Call{first.Call}
 	}
-	second := parser{Call: &Call{Request: req, verb: root}, spec: spec, rest: req.Args, rules: root.Rules, optionsFirst: true}
+	second := parser{Call: &Call{Request: req, verb: root, targetSpecs: root.Targets}, spec: spec, rest: req.Args, rules: root.Rules, optionsFirst: true}
 	second.parse()
 	return []*Call{first.Call, second.Call}
 }
@@ -107,6 +107,7 @@ func (c *Call) judge(handler Handler) {
 			handler(c)
 		}
 	}
+	c.nameTargets()
 	c.Obey(c.verb.Obeys...)
 }
 

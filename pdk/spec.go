@@ -24,6 +24,8 @@ type VerbSpec struct {
 	Obeys        []string
 	// Handler, which only the program has, says that the spec is not whole without its [Handler].
 	Handler bool
+	// Targets, which only the program has, say what it acts on.
+	Targets []TargetSpec
 
 	// Does is nil for a verb that only groups others.
 	Does     *Effect
@@ -35,6 +37,16 @@ type VerbSpec struct {
 	PrintsWith []string
 
 	options map[string]*option
+}
+
+// A TargetSpec says where the name of a [Target] comes from.
+type TargetSpec struct {
+	Kind TargetKind
+	// From lists options and variables. The first that is given has the name.
+	From []string
+	// Setting has it otherwise, unless one of the options and variables in Unless is given.
+	Setting *Question
+	Unless  []string
 }
 
 // A Rule gives one meaning to many verbs, each of which keeps an id of its own.

@@ -200,6 +200,29 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 			} else {
 				out.Handler = bool(in.Bool())
 			}
+		case "targets":
+			if in.IsNull() {
+				in.Skip()
+				out.Targets = nil
+			} else {
+				in.Delim('[')
+				if out.Targets == nil {
+					if !in.IsDelim(']') {
+						out.Targets = make([]TargetSpec, 0, 0)
+					} else {
+						out.Targets = []TargetSpec{}
+					}
+				} else {
+					out.Targets = (out.Targets)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v7 TargetSpec
+					easyjson851bc74fDecodeCchostPdk4(in, &v7)
+					out.Targets = append(out.Targets, v7)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
 		case "does":
 			if in.IsNull() {
 				in.Skip()
@@ -208,7 +231,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 				if out.Does == nil {
 					out.Does = new(Effect)
 				}
-				easyjson851bc74fDecodeCchostPdk4(in, out.Does)
+				easyjson851bc74fDecodeCchostPdk5(in, out.Does)
 			}
 		case "operands":
 			if in.IsNull() {
@@ -226,9 +249,9 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v7 Operand
-					easyjson851bc74fDecodeCchostPdk5(in, &v7)
-					out.Operands = append(out.Operands, v7)
+					var v8 Operand
+					easyjson851bc74fDecodeCchostPdk6(in, &v8)
+					out.Operands = append(out.Operands, v8)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -247,7 +270,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 				if out.Prints == nil {
 					out.Prints = new(Output)
 				}
-				easyjson851bc74fDecodeCchostPdk6(in, out.Prints)
+				easyjson851bc74fDecodeCchostPdk7(in, out.Prints)
 			}
 		case "prints_with":
 			if in.IsNull() {
@@ -265,13 +288,13 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 					out.PrintsWith = (out.PrintsWith)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v8 string
+					var v9 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v8 = string(in.String())
+						v9 = string(in.String())
 					}
-					out.PrintsWith = append(out.PrintsWith, v8)
+					out.PrintsWith = append(out.PrintsWith, v9)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -310,16 +333,16 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('{')
-			v9First := true
-			for v9Name, v9Value := range in.Verbs {
-				if v9First {
-					v9First = false
+			v10First := true
+			for v10Name, v10Value := range in.Verbs {
+				if v10First {
+					v10First = false
 				} else {
 					out.RawByte(',')
 				}
-				out.String(string(v9Name))
+				out.String(string(v10Name))
 				out.RawByte(':')
-				out.String(string(v9Value))
+				out.String(string(v10Value))
 			}
 			out.RawByte('}')
 		}
@@ -334,11 +357,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v10, v11 := range in.Rules {
-				if v10 > 0 {
+			for v11, v12 := range in.Rules {
+				if v11 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk2(out, v11)
+				easyjson851bc74fEncodeCchostPdk2(out, v12)
 			}
 			out.RawByte(']')
 		}
@@ -363,11 +386,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v12, v13 := range in.Special {
-				if v12 > 0 {
+			for v13, v14 := range in.Special {
+				if v13 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk3(out, v13)
+				easyjson851bc74fEncodeCchostPdk3(out, v14)
 			}
 			out.RawByte(']')
 		}
@@ -382,11 +405,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v14, v15 := range in.Info {
-				if v14 > 0 {
+			for v15, v16 := range in.Info {
+				if v15 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v15))
+				out.String(string(v16))
 			}
 			out.RawByte(']')
 		}
@@ -401,11 +424,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v16, v17 := range in.Env {
-				if v16 > 0 {
+			for v17, v18 := range in.Env {
+				if v17 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v17))
+				out.String(string(v18))
 			}
 			out.RawByte(']')
 		}
@@ -430,11 +453,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v18, v19 := range in.Obeys {
-				if v18 > 0 {
+			for v19, v20 := range in.Obeys {
+				if v19 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v19))
+				out.String(string(v20))
 			}
 			out.RawByte(']')
 		}
@@ -449,6 +472,25 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		out.Bool(bool(in.Handler))
 	}
+	if len(in.Targets) != 0 {
+		const prefix string = ",\"targets\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v21, v22 := range in.Targets {
+				if v21 > 0 {
+					out.RawByte(',')
+				}
+				easyjson851bc74fEncodeCchostPdk4(out, v22)
+			}
+			out.RawByte(']')
+		}
+	}
 	if in.Does != nil {
 		const prefix string = ",\"does\":"
 		if first {
@@ -457,7 +499,7 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk4(out, *in.Does)
+		easyjson851bc74fEncodeCchostPdk5(out, *in.Does)
 	}
 	if len(in.Operands) != 0 {
 		const prefix string = ",\"operands\":"
@@ -469,11 +511,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v20, v21 := range in.Operands {
-				if v20 > 0 {
+			for v23, v24 := range in.Operands {
+				if v23 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk5(out, v21)
+				easyjson851bc74fEncodeCchostPdk6(out, v24)
 			}
 			out.RawByte(']')
 		}
@@ -496,7 +538,7 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk6(out, *in.Prints)
+		easyjson851bc74fEncodeCchostPdk7(out, *in.Prints)
 	}
 	if len(in.PrintsWith) != 0 {
 		const prefix string = ",\"prints_with\":"
@@ -508,11 +550,11 @@ func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v22, v23 := range in.PrintsWith {
-				if v22 > 0 {
+			for v25, v26 := range in.PrintsWith {
+				if v25 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v23))
+				out.String(string(v26))
 			}
 			out.RawByte(']')
 		}
@@ -529,7 +571,7 @@ func (v VerbSpec) MarshalEasyJSON(w *jwriter.Writer) {
 func (v *VerbSpec) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson851bc74fDecodeCchostPdk(l, v)
 }
-func easyjson851bc74fDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
+func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Output) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -589,13 +631,13 @@ func easyjson851bc74fDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
 					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v24 string
+					var v27 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v24 = string(in.String())
+						v27 = string(in.String())
 					}
-					out.Paths = append(out.Paths, v24)
+					out.Paths = append(out.Paths, v27)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -608,7 +650,7 @@ func easyjson851bc74fDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
 				if out.Filter == nil {
 					out.Filter = new(Filter)
 				}
-				easyjson851bc74fDecodeCchostPdk7(in, out.Filter)
+				easyjson851bc74fDecodeCchostPdk8(in, out.Filter)
 			}
 		case "bare":
 			if in.IsNull() {
@@ -636,7 +678,7 @@ func easyjson851bc74fDecodeCchostPdk6(in *jlexer.Lexer, out *Output) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk6(out *jwriter.Writer, in Output) {
+func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Output) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -696,11 +738,11 @@ func easyjson851bc74fEncodeCchostPdk6(out *jwriter.Writer, in Output) {
 		}
 		{
 			out.RawByte('[')
-			for v25, v26 := range in.Paths {
-				if v25 > 0 {
+			for v28, v29 := range in.Paths {
+				if v28 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v26))
+				out.String(string(v29))
 			}
 			out.RawByte(']')
 		}
@@ -713,7 +755,7 @@ func easyjson851bc74fEncodeCchostPdk6(out *jwriter.Writer, in Output) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk7(out, *in.Filter)
+		easyjson851bc74fEncodeCchostPdk8(out, *in.Filter)
 	}
 	if in.Bare {
 		const prefix string = ",\"bare\":"
@@ -737,7 +779,7 @@ func easyjson851bc74fEncodeCchostPdk6(out *jwriter.Writer, in Output) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
+func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -767,13 +809,13 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Include = (out.Include)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v27 string
+					var v30 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v27 = string(in.String())
+						v30 = string(in.String())
 					}
-					out.Include = append(out.Include, v27)
+					out.Include = append(out.Include, v30)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -794,13 +836,13 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Exclude = (out.Exclude)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v28 string
+					var v31 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v28 = string(in.String())
+						v31 = string(in.String())
 					}
-					out.Exclude = append(out.Exclude, v28)
+					out.Exclude = append(out.Exclude, v31)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -821,13 +863,13 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 					out.Prune = (out.Prune)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v29 string
+					var v32 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v29 = string(in.String())
+						v32 = string(in.String())
 					}
-					out.Prune = append(out.Prune, v29)
+					out.Prune = append(out.Prune, v32)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -888,7 +930,7 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Filter) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
+func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Filter) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -898,11 +940,11 @@ func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v30, v31 := range in.Include {
-				if v30 > 0 {
+			for v33, v34 := range in.Include {
+				if v33 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v31))
+				out.String(string(v34))
 			}
 			out.RawByte(']')
 		}
@@ -917,11 +959,11 @@ func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		}
 		{
 			out.RawByte('[')
-			for v32, v33 := range in.Exclude {
-				if v32 > 0 {
+			for v35, v36 := range in.Exclude {
+				if v35 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v33))
+				out.String(string(v36))
 			}
 			out.RawByte(']')
 		}
@@ -936,11 +978,11 @@ func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 		}
 		{
 			out.RawByte('[')
-			for v34, v35 := range in.Prune {
-				if v34 > 0 {
+			for v37, v38 := range in.Prune {
+				if v37 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v35))
+				out.String(string(v38))
 			}
 			out.RawByte(']')
 		}
@@ -1017,7 +1059,7 @@ func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Filter) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Operand) {
+func easyjson851bc74fDecodeCchostPdk6(in *jlexer.Lexer, out *Operand) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1057,7 +1099,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Operand) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk5(out *jwriter.Writer, in Operand) {
+func easyjson851bc74fEncodeCchostPdk6(out *jwriter.Writer, in Operand) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1079,7 +1121,7 @@ func easyjson851bc74fEncodeCchostPdk5(out *jwriter.Writer, in Operand) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
+func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1151,13 +1193,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.Blame = (out.Blame)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v36 string
+					var v39 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v36 = string(in.String())
+						v39 = string(in.String())
 					}
-					out.Blame = append(out.Blame, v36)
+					out.Blame = append(out.Blame, v39)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1184,9 +1226,9 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.Targets = (out.Targets)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v37 Target
-					easyjson851bc74fDecodeCchostPdk8(in, &v37)
-					out.Targets = append(out.Targets, v37)
+					var v40 Target
+					easyjson851bc74fDecodeCchostPdk9(in, &v40)
+					out.Targets = append(out.Targets, v40)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1207,13 +1249,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v38 string
+					var v41 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v38 = string(in.String())
+						v41 = string(in.String())
 					}
-					out.Paths = append(out.Paths, v38)
+					out.Paths = append(out.Paths, v41)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1226,7 +1268,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 				if out.Tree == nil {
 					out.Tree = new(Filter)
 				}
-				easyjson851bc74fDecodeCchostPdk7(in, out.Tree)
+				easyjson851bc74fDecodeCchostPdk8(in, out.Tree)
 			}
 		case "match":
 			if in.IsNull() {
@@ -1244,13 +1286,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.Match = (out.Match)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v39 string
+					var v42 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v39 = string(in.String())
+						v42 = string(in.String())
 					}
-					out.Match = append(out.Match, v39)
+					out.Match = append(out.Match, v42)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1295,13 +1337,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.From = (out.From)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v40 string
+					var v43 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v40 = string(in.String())
+						v43 = string(in.String())
 					}
-					out.From = append(out.From, v40)
+					out.From = append(out.From, v43)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1322,13 +1364,13 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v41 string
+					var v44 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v41 = string(in.String())
+						v44 = string(in.String())
 					}
-					out.Data = append(out.Data, v41)
+					out.Data = append(out.Data, v44)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1341,7 +1383,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 				if out.Command == nil {
 					out.Command = new(Command)
 				}
-				easyjson851bc74fDecodeCchostPdk9(in, out.Command)
+				easyjson851bc74fDecodeCchostPdk10(in, out.Command)
 			}
 		case "code":
 			if in.IsNull() {
@@ -1351,7 +1393,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 				if out.Code == nil {
 					out.Code = new(Code)
 				}
-				easyjson851bc74fDecodeCchostPdk10(in, out.Code)
+				easyjson851bc74fDecodeCchostPdk11(in, out.Code)
 			}
 		case "git":
 			if in.IsNull() {
@@ -1361,7 +1403,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 				if out.Git == nil {
 					out.Git = new(Git)
 				}
-				easyjson851bc74fDecodeCchostPdk11(in, out.Git)
+				easyjson851bc74fDecodeCchostPdk12(in, out.Git)
 			}
 		case "when":
 			if in.IsNull() {
@@ -1371,7 +1413,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 				if out.When == nil {
 					out.When = new(Condition)
 				}
-				easyjson851bc74fDecodeCchostPdk12(in, out.When)
+				easyjson851bc74fDecodeCchostPdk13(in, out.When)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -1387,7 +1429,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *Effect) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
+func easyjson851bc74fEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1467,11 +1509,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v42, v43 := range in.Blame {
-				if v42 > 0 {
+			for v45, v46 := range in.Blame {
+				if v45 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v43))
+				out.String(string(v46))
 			}
 			out.RawByte(']')
 		}
@@ -1496,11 +1538,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v44, v45 := range in.Targets {
-				if v44 > 0 {
+			for v47, v48 := range in.Targets {
+				if v47 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk8(out, v45)
+				easyjson851bc74fEncodeCchostPdk9(out, v48)
 			}
 			out.RawByte(']')
 		}
@@ -1515,11 +1557,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v46, v47 := range in.Paths {
-				if v46 > 0 {
+			for v49, v50 := range in.Paths {
+				if v49 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v47))
+				out.String(string(v50))
 			}
 			out.RawByte(']')
 		}
@@ -1532,7 +1574,7 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk7(out, *in.Tree)
+		easyjson851bc74fEncodeCchostPdk8(out, *in.Tree)
 	}
 	if len(in.Match) != 0 {
 		const prefix string = ",\"match\":"
@@ -1544,11 +1586,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v48, v49 := range in.Match {
-				if v48 > 0 {
+			for v51, v52 := range in.Match {
+				if v51 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v49))
+				out.String(string(v52))
 			}
 			out.RawByte(']')
 		}
@@ -1603,11 +1645,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v50, v51 := range in.From {
-				if v50 > 0 {
+			for v53, v54 := range in.From {
+				if v53 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v51))
+				out.String(string(v54))
 			}
 			out.RawByte(']')
 		}
@@ -1622,11 +1664,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		}
 		{
 			out.RawByte('[')
-			for v52, v53 := range in.Data {
-				if v52 > 0 {
+			for v55, v56 := range in.Data {
+				if v55 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v53))
+				out.String(string(v56))
 			}
 			out.RawByte(']')
 		}
@@ -1639,7 +1681,7 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk9(out, *in.Command)
+		easyjson851bc74fEncodeCchostPdk10(out, *in.Command)
 	}
 	if in.Code != nil {
 		const prefix string = ",\"code\":"
@@ -1649,7 +1691,7 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk10(out, *in.Code)
+		easyjson851bc74fEncodeCchostPdk11(out, *in.Code)
 	}
 	if in.Git != nil {
 		const prefix string = ",\"git\":"
@@ -1659,7 +1701,7 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk11(out, *in.Git)
+		easyjson851bc74fEncodeCchostPdk12(out, *in.Git)
 	}
 	if in.When != nil {
 		const prefix string = ",\"when\":"
@@ -1669,11 +1711,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in Effect) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk12(out, *in.When)
+		easyjson851bc74fEncodeCchostPdk13(out, *in.When)
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Condition) {
+func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Condition) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1719,7 +1761,7 @@ func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Condition) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Condition) {
+func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Condition) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1751,7 +1793,7 @@ func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Condition) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Git) {
+func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Git) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1785,7 +1827,7 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Git) {
 				if out.Contents == nil {
 					out.Contents = new(Contents)
 				}
-				easyjson851bc74fDecodeCchostPdk13(in, out.Contents)
+				easyjson851bc74fDecodeCchostPdk14(in, out.Contents)
 			}
 		case "settings":
 			if in.IsNull() {
@@ -1795,7 +1837,7 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Git) {
 				if out.Settings == nil {
 					out.Settings = new(Settings)
 				}
-				easyjson851bc74fDecodeCchostPdk14(in, out.Settings)
+				easyjson851bc74fDecodeCchostPdk15(in, out.Settings)
 			}
 		case "push":
 			if in.IsNull() {
@@ -1805,7 +1847,7 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Git) {
 				if out.Push == nil {
 					out.Push = new(Push)
 				}
-				easyjson851bc74fDecodeCchostPdk15(in, out.Push)
+				easyjson851bc74fDecodeCchostPdk16(in, out.Push)
 			}
 		case "update":
 			if in.IsNull() {
@@ -1815,7 +1857,7 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Git) {
 				if out.Update == nil {
 					out.Update = new(Update)
 				}
-				easyjson851bc74fDecodeCchostPdk16(in, out.Update)
+				easyjson851bc74fDecodeCchostPdk17(in, out.Update)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -1831,7 +1873,7 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Git) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Git) {
+func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Git) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1859,7 +1901,7 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk13(out, *in.Contents)
+		easyjson851bc74fEncodeCchostPdk14(out, *in.Contents)
 	}
 	if in.Settings != nil {
 		const prefix string = ",\"settings\":"
@@ -1869,7 +1911,7 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk14(out, *in.Settings)
+		easyjson851bc74fEncodeCchostPdk15(out, *in.Settings)
 	}
 	if in.Push != nil {
 		const prefix string = ",\"push\":"
@@ -1879,7 +1921,7 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk15(out, *in.Push)
+		easyjson851bc74fEncodeCchostPdk16(out, *in.Push)
 	}
 	if in.Update != nil {
 		const prefix string = ",\"update\":"
@@ -1889,11 +1931,11 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk16(out, *in.Update)
+		easyjson851bc74fEncodeCchostPdk17(out, *in.Update)
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Update) {
+func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Update) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1923,13 +1965,13 @@ func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Update) {
 					out.Stages = (out.Stages)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v54 string
+					var v57 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v54 = string(in.String())
+						v57 = string(in.String())
 					}
-					out.Stages = append(out.Stages, v54)
+					out.Stages = append(out.Stages, v57)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1972,7 +2014,7 @@ func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Update) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Update) {
+func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Update) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1982,11 +2024,11 @@ func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Update) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v55, v56 := range in.Stages {
-				if v55 > 0 {
+			for v58, v59 := range in.Stages {
+				if v58 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v56))
+				out.String(string(v59))
 			}
 			out.RawByte(']')
 		}
@@ -2033,7 +2075,7 @@ func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Update) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Push) {
+func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Push) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2063,13 +2105,13 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Push) {
 					out.Words = (out.Words)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v57 string
+					var v60 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v57 = string(in.String())
+						v60 = string(in.String())
 					}
-					out.Words = append(out.Words, v57)
+					out.Words = append(out.Words, v60)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2096,13 +2138,13 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Push) {
 					out.Refspecs = (out.Refspecs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v58 string
+					var v61 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v58 = string(in.String())
+						v61 = string(in.String())
 					}
-					out.Refspecs = append(out.Refspecs, v58)
+					out.Refspecs = append(out.Refspecs, v61)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2121,7 +2163,7 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Push) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Push) {
+func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Push) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2131,11 +2173,11 @@ func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Push) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v59, v60 := range in.Words {
-				if v59 > 0 {
+			for v62, v63 := range in.Words {
+				if v62 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v60))
+				out.String(string(v63))
 			}
 			out.RawByte(']')
 		}
@@ -2160,18 +2202,18 @@ func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Push) {
 		}
 		{
 			out.RawByte('[')
-			for v61, v62 := range in.Refspecs {
-				if v61 > 0 {
+			for v64, v65 := range in.Refspecs {
+				if v64 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v62))
+				out.String(string(v65))
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Settings) {
+func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Settings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2201,13 +2243,13 @@ func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Settings) {
 					out.Keys = (out.Keys)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v63 string
+					var v66 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v63 = string(in.String())
+						v66 = string(in.String())
 					}
-					out.Keys = append(out.Keys, v63)
+					out.Keys = append(out.Keys, v66)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2240,13 +2282,13 @@ func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Settings) {
 					out.Remotes = (out.Remotes)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v64 string
+					var v67 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v64 = string(in.String())
+						v67 = string(in.String())
 					}
-					out.Remotes = append(out.Remotes, v64)
+					out.Remotes = append(out.Remotes, v67)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2283,7 +2325,7 @@ func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Settings) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Settings) {
+func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Settings) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2293,11 +2335,11 @@ func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Settings) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v65, v66 := range in.Keys {
-				if v65 > 0 {
+			for v68, v69 := range in.Keys {
+				if v68 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v66))
+				out.String(string(v69))
 			}
 			out.RawByte(']')
 		}
@@ -2332,11 +2374,11 @@ func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Settings) {
 		}
 		{
 			out.RawByte('[')
-			for v67, v68 := range in.Remotes {
-				if v67 > 0 {
+			for v70, v71 := range in.Remotes {
+				if v70 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v68))
+				out.String(string(v71))
 			}
 			out.RawByte(']')
 		}
@@ -2373,7 +2415,7 @@ func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Settings) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Contents) {
+func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Contents) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2409,13 +2451,13 @@ func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Contents) {
 					out.Revisions = (out.Revisions)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v69 string
+					var v72 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v69 = string(in.String())
+						v72 = string(in.String())
 					}
-					out.Revisions = append(out.Revisions, v69)
+					out.Revisions = append(out.Revisions, v72)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2436,13 +2478,13 @@ func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Contents) {
 					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v70 string
+					var v73 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v70 = string(in.String())
+						v73 = string(in.String())
 					}
-					out.Operands = append(out.Operands, v70)
+					out.Operands = append(out.Operands, v73)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2463,13 +2505,13 @@ func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Contents) {
 					out.Pathspecs = (out.Pathspecs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v71 string
+					var v74 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v71 = string(in.String())
+						v74 = string(in.String())
 					}
-					out.Pathspecs = append(out.Pathspecs, v71)
+					out.Pathspecs = append(out.Pathspecs, v74)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2542,7 +2584,7 @@ func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Contents) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Contents) {
+func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Contents) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2562,11 +2604,11 @@ func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v72, v73 := range in.Revisions {
-				if v72 > 0 {
+			for v75, v76 := range in.Revisions {
+				if v75 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v73))
+				out.String(string(v76))
 			}
 			out.RawByte(']')
 		}
@@ -2581,11 +2623,11 @@ func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v74, v75 := range in.Operands {
-				if v74 > 0 {
+			for v77, v78 := range in.Operands {
+				if v77 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v75))
+				out.String(string(v78))
 			}
 			out.RawByte(']')
 		}
@@ -2600,11 +2642,11 @@ func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v76, v77 := range in.Pathspecs {
-				if v76 > 0 {
+			for v79, v80 := range in.Pathspecs {
+				if v79 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v77))
+				out.String(string(v80))
 			}
 			out.RawByte(']')
 		}
@@ -2701,7 +2743,7 @@ func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Contents) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Code) {
+func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Code) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2743,13 +2785,13 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Code) {
 					out.Options = (out.Options)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v78 string
+					var v81 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v78 = string(in.String())
+						v81 = string(in.String())
 					}
-					out.Options = append(out.Options, v78)
+					out.Options = append(out.Options, v81)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2770,13 +2812,13 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Code) {
 					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v79 string
+					var v82 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v79 = string(in.String())
+						v82 = string(in.String())
 					}
-					out.Args = append(out.Args, v79)
+					out.Args = append(out.Args, v82)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2819,7 +2861,7 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Code) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Code) {
+func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Code) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2849,11 +2891,11 @@ func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Code) {
 		}
 		{
 			out.RawByte('[')
-			for v80, v81 := range in.Options {
-				if v80 > 0 {
+			for v83, v84 := range in.Options {
+				if v83 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v81))
+				out.String(string(v84))
 			}
 			out.RawByte(']')
 		}
@@ -2868,11 +2910,11 @@ func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Code) {
 		}
 		{
 			out.RawByte('[')
-			for v82, v83 := range in.Args {
-				if v82 > 0 {
+			for v85, v86 := range in.Args {
+				if v85 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v83))
+				out.String(string(v86))
 			}
 			out.RawByte(']')
 		}
@@ -2919,7 +2961,7 @@ func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Code) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Command) {
+func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Command) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2949,13 +2991,13 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Command) {
 					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v84 string
+					var v87 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v84 = string(in.String())
+						v87 = string(in.String())
 					}
-					out.Args = append(out.Args, v84)
+					out.Args = append(out.Args, v87)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2988,9 +3030,9 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Command) {
 					out.Env = (out.Env)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v85 Variable
-					easyjson851bc74fDecodeCchostPdk17(in, &v85)
-					out.Env = append(out.Env, v85)
+					var v88 Variable
+					easyjson851bc74fDecodeCchostPdk18(in, &v88)
+					out.Env = append(out.Env, v88)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3015,7 +3057,7 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Command) {
 				if out.Items == nil {
 					out.Items = new(Output)
 				}
-				easyjson851bc74fDecodeCchostPdk6(in, out.Items)
+				easyjson851bc74fDecodeCchostPdk7(in, out.Items)
 			}
 		case "batch":
 			if in.IsNull() {
@@ -3037,7 +3079,7 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Command) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Command) {
+func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Command) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3047,11 +3089,11 @@ func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Command) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v86, v87 := range in.Args {
-				if v86 > 0 {
+			for v89, v90 := range in.Args {
+				if v89 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v87))
+				out.String(string(v90))
 			}
 			out.RawByte(']')
 		}
@@ -3086,11 +3128,11 @@ func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Command) {
 		}
 		{
 			out.RawByte('[')
-			for v88, v89 := range in.Env {
-				if v88 > 0 {
+			for v91, v92 := range in.Env {
+				if v91 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk17(out, v89)
+				easyjson851bc74fEncodeCchostPdk18(out, v92)
 			}
 			out.RawByte(']')
 		}
@@ -3123,7 +3165,7 @@ func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Command) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk6(out, *in.Items)
+		easyjson851bc74fEncodeCchostPdk7(out, *in.Items)
 	}
 	if in.Batch {
 		const prefix string = ",\"batch\":"
@@ -3137,7 +3179,7 @@ func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Command) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Variable) {
+func easyjson851bc74fDecodeCchostPdk18(in *jlexer.Lexer, out *Variable) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3177,7 +3219,7 @@ func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Variable) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Variable) {
+func easyjson851bc74fEncodeCchostPdk18(out *jwriter.Writer, in Variable) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3199,7 +3241,7 @@ func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Variable) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Target) {
+func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Target) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3239,7 +3281,7 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Target) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Target) {
+func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Target) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3258,6 +3300,288 @@ func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Target) {
 			out.RawString(prefix)
 		}
 		out.String(string(in.Name))
+	}
+	out.RawByte('}')
+}
+func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *TargetSpec) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "kind":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Kind = TargetKind(in.String())
+			}
+		case "from":
+			if in.IsNull() {
+				in.Skip()
+				out.From = nil
+			} else {
+				in.Delim('[')
+				if out.From == nil {
+					if !in.IsDelim(']') {
+						out.From = make([]string, 0, 4)
+					} else {
+						out.From = []string{}
+					}
+				} else {
+					out.From = (out.From)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v93 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v93 = string(in.String())
+					}
+					out.From = append(out.From, v93)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "setting":
+			if in.IsNull() {
+				in.Skip()
+				out.Setting = nil
+			} else {
+				if out.Setting == nil {
+					out.Setting = new(Question)
+				}
+				easyjson851bc74fDecodeCchostPdk19(in, out.Setting)
+			}
+		case "unless":
+			if in.IsNull() {
+				in.Skip()
+				out.Unless = nil
+			} else {
+				in.Delim('[')
+				if out.Unless == nil {
+					if !in.IsDelim(']') {
+						out.Unless = make([]string, 0, 4)
+					} else {
+						out.Unless = []string{}
+					}
+				} else {
+					out.Unless = (out.Unless)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v94 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v94 = string(in.String())
+					}
+					out.Unless = append(out.Unless, v94)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in TargetSpec) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.Kind != "" {
+		const prefix string = ",\"kind\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.Kind))
+	}
+	if len(in.From) != 0 {
+		const prefix string = ",\"from\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v95, v96 := range in.From {
+				if v95 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v96))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Setting != nil {
+		const prefix string = ",\"setting\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson851bc74fEncodeCchostPdk19(out, *in.Setting)
+	}
+	if len(in.Unless) != 0 {
+		const prefix string = ",\"unless\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v97, v98 := range in.Unless {
+				if v97 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v98))
+			}
+			out.RawByte(']')
+		}
+	}
+	out.RawByte('}')
+}
+func easyjson851bc74fDecodeCchostPdk19(in *jlexer.Lexer, out *Question) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "topic":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Topic = Topic(in.String())
+			}
+		case "path":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Path = string(in.String())
+			}
+		case "format":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Format = Format(in.String())
+			}
+		case "key":
+			if in.IsNull() {
+				in.Skip()
+				out.Key = nil
+			} else {
+				in.Delim('[')
+				if out.Key == nil {
+					if !in.IsDelim(']') {
+						out.Key = make([]string, 0, 4)
+					} else {
+						out.Key = []string{}
+					}
+				} else {
+					out.Key = (out.Key)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v99 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v99 = string(in.String())
+					}
+					out.Key = append(out.Key, v99)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson851bc74fEncodeCchostPdk19(out *jwriter.Writer, in Question) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.Topic != "" {
+		const prefix string = ",\"topic\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.Topic))
+	}
+	if in.Path != "" {
+		const prefix string = ",\"path\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Path))
+	}
+	if in.Format != "" {
+		const prefix string = ",\"format\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Format))
+	}
+	if len(in.Key) != 0 {
+		const prefix string = ",\"key\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v100, v101 := range in.Key {
+				if v100 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v101))
+			}
+			out.RawByte(']')
+		}
 	}
 	out.RawByte('}')
 }
@@ -3303,13 +3627,13 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 					out.Values = (out.Values)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v90 string
+					var v102 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v90 = string(in.String())
+						v102 = string(in.String())
 					}
-					out.Values = append(out.Values, v90)
+					out.Values = append(out.Values, v102)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3322,7 +3646,7 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 				if out.Does == nil {
 					out.Does = new(Effect)
 				}
-				easyjson851bc74fDecodeCchostPdk4(in, out.Does)
+				easyjson851bc74fDecodeCchostPdk5(in, out.Does)
 			}
 		case "instead":
 			if in.IsNull() {
@@ -3346,9 +3670,9 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v91 Operand
-					easyjson851bc74fDecodeCchostPdk5(in, &v91)
-					out.Operands = append(out.Operands, v91)
+					var v103 Operand
+					easyjson851bc74fDecodeCchostPdk6(in, &v103)
+					out.Operands = append(out.Operands, v103)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3361,7 +3685,7 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 				if out.Prints == nil {
 					out.Prints = new(Output)
 				}
-				easyjson851bc74fDecodeCchostPdk6(in, out.Prints)
+				easyjson851bc74fDecodeCchostPdk7(in, out.Prints)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -3407,11 +3731,11 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v92, v93 := range in.Values {
-				if v92 > 0 {
+			for v104, v105 := range in.Values {
+				if v104 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v93))
+				out.String(string(v105))
 			}
 			out.RawByte(']')
 		}
@@ -3424,7 +3748,7 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk4(out, *in.Does)
+		easyjson851bc74fEncodeCchostPdk5(out, *in.Does)
 	}
 	if in.Instead {
 		const prefix string = ",\"instead\":"
@@ -3446,11 +3770,11 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v94, v95 := range in.Operands {
-				if v94 > 0 {
+			for v106, v107 := range in.Operands {
+				if v106 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk5(out, v95)
+				easyjson851bc74fEncodeCchostPdk6(out, v107)
 			}
 			out.RawByte(']')
 		}
@@ -3463,7 +3787,7 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk6(out, *in.Prints)
+		easyjson851bc74fEncodeCchostPdk7(out, *in.Prints)
 	}
 	out.RawByte('}')
 }

@@ -53,7 +53,7 @@ func (q Question) Validate() error {
 	switch {
 	case !slices.Contains([]Topic{FileText, Setting, CurrentBranch, Upstream, RemoteNames}, q.Topic):
 		return invalid("topic", q.Topic)
-	case q.Topic == Setting && !slices.Contains([]Format{JSON, TOML, YAML, INI}, q.Format):
+	case q.Topic == Setting && !slices.Contains([]Format{JSON, TOML, YAML}, q.Format):
 		return invalid("format", q.Format)
 	case q.Topic == Setting && len(q.Key) == 0:
 		return errors.New("a question for a setting has no key")

@@ -251,9 +251,9 @@ type Topic string
 // The topics.
 const (
 	FileText      Topic = "file"     // the text of a file. It only tightens: the effects that were found without it stay
-	Setting       Topic = "setting"  // one value of a settings file, as text
+	Setting       Topic = "setting"  // one string, whole number or boolean of a settings file, as text
 	CurrentBranch Topic = "branch"   // the branch that is checked out
-	Upstream      Topic = "upstream" // what that branch follows, as REMOTE/BRANCH
+	Upstream      Topic = "upstream" // the ref that it follows, such as refs/remotes/origin/main
 	RemoteNames   Topic = "remotes"  // the names of the remotes, one on each line
 )
 
@@ -265,7 +265,6 @@ const (
 	JSON Format = "json"
 	TOML Format = "toml"
 	YAML Format = "yaml"
-	INI  Format = "ini" // the key is a section and a name
 )
 
 // An Answer is what the host says to a question. With no Status the fact is not known, and could be anything.

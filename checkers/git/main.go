@@ -121,6 +121,7 @@ func check(c *pdk.Call) {
 	markInput(c)
 	openRepository(c)
 	markReplay(c)
+	nameBranch(c)
 }
 
 // historyVerbs name no path, yet their subject is the repository and not their input.

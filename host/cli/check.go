@@ -65,6 +65,9 @@ func explain(d *policy.Decision) {
 				continue
 			}
 			note := string(f.Class) + ", " + f.ID
+			for _, target := range f.Targets {
+				note += ", " + string(target.Kind) + " " + target.Name
+			}
 			if f.Rule != "" {
 				note += ", " + f.Rule
 			}

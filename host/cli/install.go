@@ -192,11 +192,17 @@ func describe(plan *store.Plan) {
 	row("publisher", store.DescribePublisher(plan.Publisher))
 	row("digest", plan.Digest)
 	row("programs", strings.Join(slices.Sorted(maps.Keys(plan.Programs)), " "))
-	if plan.Previous != nil {
+	if plan.Previous != nil && len(plan.Claims) > 0 {
 		row("new", strings.Join(plan.Claims, " "))
 	}
 	for _, command := range slices.Sorted(maps.Keys(plan.Takeovers)) {
 		row("takes over", command+" from "+plan.Takeovers[command])
+	}
+	for _, ask := range plan.Asks {
+		if plan.Previous != nil && slices.Contains(plan.NewAsks, ask) {
+			ask += " (new)"
+		}
+		row("may ask for", string(ask))
 	}
 	say("It runs in a sandbox, but cchost will believe what it says of these programs.")
 }

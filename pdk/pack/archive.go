@@ -59,6 +59,15 @@ func (p *Package) Validate() error {
 		return fmt.Errorf("the summary must be one line of at most %d bytes", maxSummary)
 	case len(p.Programs) == 0 || len(p.Programs) > maxPrograms:
 		return fmt.Errorf("it must have from 1 to %d programs, in specs/*.toml", maxPrograms)
+	case len(p.Asks) > maxAsks:
+		return fmt.Errorf("it may declare at most %d asks", maxAsks)
+	case len(p.Asks) > 0 && p.Format == 1:
+		return errors.New("asks need format = 2")
+	}
+	for _, ask := range p.Asks {
+		if err := ask.validate(); err != nil {
+			return err
+		}
 	}
 	for command := range p.Programs {
 		switch language := LanguageOf(command); {

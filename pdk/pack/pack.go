@@ -47,6 +47,8 @@ type Manifest struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Summary string `json:"summary"`
+	// Asks is all that an installed checker may ask the host.
+	Asks []Ask `json:"asks,omitempty"`
 }
 
 // manifestFile is checker.toml.
@@ -254,6 +256,15 @@ func (s *Source) add(name string, table *programTable) error {
 	if err != nil {
 		return err
 	}
+	if s.Format == 1 && needsVersion2(verbs) {
+		return fmt.Errorf("replay and target need format = 2 in %s", ManifestFile)
+	}
+	for _, target := range verbs[""].Targets {
+		if q := target.Setting; q != nil {
+			s.Asks = append(s.Asks, Ask("setting "+q.Path+" "+strings.Join(q.Key, ".")))
+		}
+	}
+	s.Asks = slices.Compact(slices.Sorted(slices.Values(s.Asks))) // digests must be reproducible
 	s.Specs[name] = verbs
 	program := Program{Name: name, Spec: Digest(compiled(verbs)), Stdin: table.Stdin, Handler: table.Handler, IDs: expandIDs(table.IDs, verbs)}
 	if table.Rules != nil {
@@ -274,6 +285,18 @@ func (s *Source) add(name string, table *programTable) error {
 		}
 	}
 	return nil
+}
+
+// needsVersion2 reports whether the spec engine of an older kit would refuse the verbs.
+func needsVersion2(verbs map[string]*pdk.VerbSpec) bool {
+	all := slices.Collect(maps.Values(verbs))
+	for _, rule := range verbs[""].Rules {
+		all = append(all, &rule.Spec)
+	}
+	hasReplay := func(e *pdk.Effect) bool { return e != nil && e.Replay != "" }
+	return slices.ContainsFunc(all, func(verb *pdk.VerbSpec) bool {
+		return verb.Targets != nil || hasReplay(verb.Does) || slices.ContainsFunc(verb.Special, func(f pdk.FlagSpec) bool { return hasReplay(f.Does) })
+	})
 }
 
 func (s *Source) addVariant(name, alias string, table programTable) error {

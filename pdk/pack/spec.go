@@ -33,10 +33,17 @@ type programTable struct {
 	Sets    map[string]flagTables
 	Verbs   map[string]verbTable
 	Rules   []ruleTable
+	Target  map[pdk.TargetKind]targetTable
 	// Variants holds, by alias, the verbs that differ under that name.
 	Variants map[string]map[string]verbTable
 
 	variables map[string]string
+}
+
+type targetTable struct {
+	From, Unless string
+	File, Key    string
+	Format       pdk.Format
 }
 
 type ruleTable struct {
@@ -153,6 +160,13 @@ func (p *programTable) compile(name string) (map[string]*pdk.VerbSpec, error) {
 		verbs[path] = verb
 	}
 	verbs[""].Handler = p.Handler
+	for _, kind := range slices.Sorted(maps.Keys(p.Target)) {
+		target, err := p.Target[kind].compile(kind)
+		if err != nil {
+			return nil, fmt.Errorf("target.%s: %w", kind, err)
+		}
+		verbs[""].Targets = append(verbs[""].Targets, target)
+	}
 	for i, table := range p.Rules {
 		rule, err := p.compileRule(table)
 		if err != nil {
@@ -161,6 +175,20 @@ func (p *programTable) compile(name string) (map[string]*pdk.VerbSpec, error) {
 		verbs[""].Rules = append(verbs[""].Rules, rule)
 	}
 	return verbs, nil
+}
+
+func (t targetTable) compile(kind pdk.TargetKind) (pdk.TargetSpec, error) {
+	target := pdk.TargetSpec{Kind: kind, From: strings.Fields(t.From), Unless: strings.Fields(t.Unless)}
+	switch {
+	case !kind.Valid():
+		return target, errors.New("there is no such kind of target")
+	case t.File+t.Key+string(t.Format) == "":
+		return target, nil
+	case t.Key == "":
+		return target, errors.New("a file needs a format and a key")
+	}
+	target.Setting = &pdk.Question{Topic: pdk.Setting, Path: t.File, Format: t.Format, Key: strings.Split(t.Key, ".")}
+	return target, target.Setting.Validate()
 }
 
 var verbPattern = lazyRegexp(`^(\*\* )?[a-z0-9_:*-]+([| ][a-z0-9_:*-]+)*$`)

@@ -45,7 +45,31 @@ func connectToPostgres(c *pdk.Call, said []string) {
 	for _, database := range slices.Concat(c.Values("-d"), c.Operands[:min(1, len(c.Operands))]) {
 		hosts = append(hosts, postgresHosts(c, database)...)
 	}
+	c.Target(pdk.DatabaseTarget, postgresDatabase(c))
 	connect(c, hosts, said)
+}
+
+// postgresDatabase returns the name of the database, or "" if the command does not tell.
+func postgresDatabase(c *pdk.Call) string {
+	inherited, _ := c.Getenv("PGDATABASE")
+	database := cmp.Or(c.Value("-d"), c.OperandsOr("")[0], inherited)
+	if !c.Understood() {
+		return ""
+	}
+	name, settings := "", strings.Fields(database)
+	if address, query, _ := strings.Cut(database, "?"); strings.Contains(address, "://") {
+		_, address, _ = strings.Cut(address, "://")
+		_, name, _ = strings.Cut(address, "/")
+		settings = strings.Split(query, "&")
+	} else if !strings.Contains(database, "=") {
+		return database
+	}
+	for _, setting := range settings {
+		if value, isName := strings.CutPrefix(setting, "dbname="); isName {
+			name = value
+		}
+	}
+	return name
 }
 
 // postgresHosts returns the hosts in a database's name, which may be a connection string.
@@ -146,6 +170,7 @@ func mysqlClient(c *pdk.Call) {
 	}
 	for _, database := range slices.Concat(c.Values("-D"), c.Operands) {
 		useMySQLDatabase(c, database)
+		c.Target(pdk.DatabaseTarget, database)
 	}
 	connect(c, c.Values("-h"), scripts)
 }
@@ -176,6 +201,9 @@ func runSQLFile(c *pdk.Call, file string) {
 // gets whatever the command says, and perhaps the user's password.
 func connect(c *pdk.Call, hosts, said []string) {
 	for _, host := range hosts {
+		if host != "" {
+			c.Target(pdk.HostTarget, host)
+		}
 		isSocket := strings.HasPrefix(host, "/") && pdk.Known(host) && !strings.Contains(host, ",")
 		if host != "" && !isSocket && !is.OneOf(host, "localhost 127.0.0.1 ::1 [::1]") {
 			c.Add(pdk.Effect{Kind: pdk.Fetch, ID: c.ID("remote"), Data: append([]string{host}, said...), Phrase: "connects to " + host})

@@ -36,6 +36,15 @@ func isLoopback(url string) bool {
 	return slices.Contains([]string{"localhost", "127.0.0.1", "0.0.0.0", "[::1]"}, host)
 }
 
+// hostName returns a URL's host in lower case, or a hole if the program could read another into it.
+func hostName(url string) string {
+	if !hasPlainHost(url) {
+		return pdk.Any
+	}
+	_, host, _ := splitURL(url)
+	return strings.ToLower(host)
+}
+
 // hasPlainHost reports whether no unknown text, glob or backslash could end the URL's host somewhere else.
 func hasPlainHost(url string) bool {
 	address, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(url, "http://"), "https://"), "/")
@@ -88,9 +97,13 @@ func request(c *pdk.Call, t transfer) {
 			c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("metadata"), Danger: pdk.High, Phrase: "fetches this machine's cloud credentials"})
 		}
 		remote = append(remote, url)
+		c.Target(pdk.HostTarget, hostName(url))
 	}
 	if len(remote) == 0 {
 		return
+	}
+	if t.rerouted {
+		c.Target(pdk.HostTarget, pdk.Any)
 	}
 	data, method := slices.Concat(remote, t.said), strings.ToUpper(t.method)
 	if slices.ContainsFunc(t.said, overridesWithDelete) {

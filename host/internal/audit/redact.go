@@ -43,6 +43,10 @@ func redacted(e *Entry) *Entry {
 		for _, finding := range part.Findings[:min(maxParts, len(part.Findings))] {
 			f := *finding
 			f.ID, f.Phrase, f.Rule, f.Hint = m.Mask(text.Clip(f.ID, maxName)), m.Mask(f.Phrase), m.Mask(f.Rule), ""
+			f.Targets = slices.Clone(f.Targets)
+			for i := range f.Targets {
+				f.Targets[i].Name = m.Mask(f.Targets[i].Name)
+			}
 			p.Findings = append(p.Findings, &f)
 		}
 		r.Parts = append(r.Parts, &p)

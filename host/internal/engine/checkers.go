@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"cchost/host/internal/facts"
 	"cchost/host/internal/sandbox"
 	"cchost/host/internal/steps"
 	"cchost/pdk"
@@ -15,6 +16,8 @@ const maxCheckingTime = 5 * time.Second
 // Checkers gives one analysis its answers.
 type Checkers struct {
 	*sandbox.Set
+	// Answerer, unless it is nil, answers the checkers' questions.
+	Answerer *facts.Answerer
 	// failed saves waiting for a broken checker again and again.
 	failed map[string]*steps.Answer
 	spent  time.Duration
@@ -40,15 +43,16 @@ func (d describer) Effects(program string, args []string) []pdk.Effect {
 }
 
 // Check implements [steps.Checkers].
-func (c *Checkers) Check(req pdk.Request) *steps.Answer {
+func (c *Checkers) Check(req pdk.Request, place steps.Place) *steps.Answer {
 	checker := c.CheckerOf(req.Program)
 	if answer := c.failed[req.Program]; answer != nil || checker == nil {
 		return answer
 	}
 	answer := &steps.Answer{Checker: checker.Name, Digest: checker.Digest()}
 	if start, loading := time.Now(), c.LoadingTime(); c.spent < maxCheckingTime {
-		checker, answer.Reply, answer.Err = c.Set.Check(req)
-		answer.Checker, answer.Digest = checker.Name, checker.Digest()
+		given := givenFacts{answerer: c.Answerer, place: place}
+		checker, answer.Reply, answer.Err = c.CheckWith(req, &given)
+		answer.Checker, answer.Digest, answer.Facts = checker.Name, checker.Digest(), given.facts
 		c.spent += max(0, time.Since(start)-(c.LoadingTime()-loading))
 	} else {
 		answer.Err = fmt.Errorf("the checkers have taken more than %v over this command", maxCheckingTime)
@@ -60,4 +64,25 @@ func (c *Checkers) Check(req pdk.Request) *steps.Answer {
 		c.failed[req.Program] = answer
 	}
 	return answer
+}
+
+// givenFacts answers the questions about one invocation, and keeps what it has told.
+type givenFacts struct {
+	answerer *facts.Answerer
+	place    steps.Place
+	facts    []steps.Fact
+}
+
+// Answer implements [sandbox.Facts].
+func (g *givenFacts) Answer(dir string, question pdk.Question, asker *sandbox.Checker) pdk.Answer {
+	if g.answerer == nil || g.place.Remote || g.place.Dir == "" {
+		return pdk.Answer{Question: question}
+	}
+	dir = pdk.Join(g.place.Dir, dir)
+	if asker.Installed && !g.answerer.Permits(asker.Asks, dir, question) {
+		return pdk.Answer{Question: question}
+	}
+	fact := g.answerer.Answer(dir, question)
+	g.facts = append(g.facts, fact)
+	return fact.Answer
 }

@@ -69,11 +69,17 @@ func (r *run) decide(journalDir string) (*policy.Decision, review) {
 		return &policy.Decision{Verdict: policy.Pass, Class: finding.Read, Reason: reason, Mode: r.policy.Mode(r.Mode), Metadata: r.tool.Tool}, review{}
 	}
 
-	// The front ends, with the checkers, yield steps.
-	analysis, problems := r.analyze()
+	// The front ends, with the checkers, yield steps. They do so again if a checker
+	// was told something that the call itself turns out to change.
+	checkers := &Checkers{Set: r.checkers, Answerer: &facts.Answerer{Surroundings: r.around}}
+	analysis, problems := r.analyze(checkers)
+	survey := facts.NewSurvey(&analysis.Analysis, r.around)
+	for checkers.Answerer.Revise(survey) {
+		analysis, problems = r.analyze(checkers)
+		survey = facts.NewSurvey(&analysis.Analysis, r.around)
+	}
 
 	// The facts make findings of their effects.
-	survey := facts.NewSurvey(&analysis.Analysis, r.around)
 	matcher := r.rules.NewMatcher(r.inForce, r.Tool, survey)
 	matcher.Annotate()
 	findings := survey.Findings()
@@ -112,7 +118,7 @@ func (r *run) decide(journalDir string) (*policy.Decision, review) {
 }
 
 // analyze runs the front ends. problems are about the call as a whole.
-func (r *run) analyze() (analysis *shell.Analysis, problems []*finding.Finding) {
+func (r *run) analyze(checkers *Checkers) (analysis *shell.Analysis, problems []*finding.Finding) {
 	analysis = &shell.Analysis{}
 	if r.tool.Tool == nil {
 		return analysis, []*finding.Finding{{
@@ -124,7 +130,7 @@ func (r *run) analyze() (analysis *shell.Analysis, problems []*finding.Finding) 
 	if r.tool.Tool.Command != "" {
 		analysis = shell.Analyze(reading.Script, shell.Config{
 			Dir: path.Clean(r.Dir), Home: r.tool.Home, TmpDir: r.TmpDir, User: r.User, Shell: r.Shell, CDPath: r.CDPath,
-			Checkers: &Checkers{Set: r.checkers}, Index: r.around.Index, Files: r.Files,
+			Checkers: checkers, Index: r.around.Index, Files: r.Files,
 		})
 	}
 	analysis.Script, analysis.Background = strings.TrimSpace(reading.Script), reading.Background

@@ -12,15 +12,19 @@ import (
 // detachedFindings keeps a step from being allowed by what is on the disk now, if it may run after
 // later calls have changed that. Trust allows any code to run, and so this too.
 func (s *Survey) detachedFindings(step *steps.Step) []*finding.Finding {
-	runsLate := func(job []*steps.Step) bool { return slices.Contains(s.lateSteps(job), step) }
-	isDetached := slices.ContainsFunc(s.Jobs, runsLate) || s.Background && runsLate(s.Steps)
-	if !isDetached || !s.restsOnDisk(step) {
+	if !s.isDetached(step) || !s.restsOnDisk(step) {
 		return nil
 	}
 	return []*finding.Finding{{
 		ID: finding.OutlivesCall, Kind: pdk.Task, Class: finding.Task, Phrase: "may run after the call, when its files could be others",
 		Hint: "Run it in the foreground, or end the command with wait.",
 	}}
+}
+
+// isDetached reports whether a step may run after the call is over.
+func (s *Survey) isDetached(step *steps.Step) bool {
+	runsLate := func(job []*steps.Step) bool { return slices.Contains(s.lateSteps(job), step) }
+	return slices.ContainsFunc(s.Jobs, runsLate) || s.Background && runsLate(s.Steps)
 }
 
 // lateSteps leaves out the start of a job, where the shell opens files before anything can delay it.

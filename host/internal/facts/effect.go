@@ -58,7 +58,13 @@ func (s *Survey) findings(step *steps.Step) []*finding.Finding {
 		if a.effect, a.findings = &effects[i], nil; !s.Holds(step, a.effect.When) {
 			continue
 		}
-		if a.assess(); findings == nil {
+		a.assess()
+		if targets := a.named(); targets != nil {
+			for _, f := range a.findings {
+				f.Targets = targets
+			}
+		}
+		if findings == nil {
 			findings = a.findings
 		} else {
 			findings = append(findings, a.findings...)

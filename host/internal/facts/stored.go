@@ -53,7 +53,7 @@ func (a *assessment) unsure(phrase string) *finding.Finding {
 	return f
 }
 
-func (s *Survey) finder() gitstate.Finder {
+func (s Surroundings) finder() gitstate.Finder {
 	return gitstate.Finder{Files: s.Files, Home: s.Zones.RealHome, ConfigHomes: s.Zones.ConfigHomes()}
 }
 

@@ -4,6 +4,7 @@
 //   - read.go, write.go, transfer.go, delete.go and run.go give the class for one path, and reach.go and search.go go through trees.
 //   - settings.go, stored.go and gitconfig.go find the secrets that no path gives away.
 //   - changes.go, pending.go and flow.go add what steps do to each other.
+//   - answers.go and revise.go answer the checkers' questions, and named.go says what effects act on.
 //   - obey.go, detached.go and failure.go add what scratch, a later call or a failed substitution can make of a step.
 //
 // Beneath it, disk resolves and walks paths, zone tells where they lie, watch has those that rules name,

@@ -47,6 +47,8 @@ type Finding struct {
 	// Phrase completes a sentence whose subject is the step, and Hint suggests a safer way. Both are only for people.
 	Phrase string `json:"phrase"`
 	Hint   string `json:"hint,omitempty"`
+	// Targets names what the effect acts on, other than files.
+	Targets []Target `json:"targets,omitempty"`
 
 	// EffectID is the checker's id, where ID is one of the host's own.
 	EffectID string `json:"-"`
@@ -64,6 +66,14 @@ type Finding struct {
 	Blind bool `json:"-"`
 	// Quoted says that Phrase is a checker's.
 	Quoted bool `json:"-"`
+}
+
+// A Target is a branch, host, context, profile or database.
+type Target struct {
+	Kind pdk.TargetKind `json:"kind"`
+	Name string         `json:"name"`
+	// Unknown says that Name only shows text that is not known until the command runs.
+	Unknown bool `json:"unknown,omitempty"`
 }
 
 // Failed is the finding for something that could not be checked.

@@ -57,7 +57,7 @@ func (q *inquiry) check(p *program, req pdk.Request) (*pdk.Reply, error) {
 	}
 	// The stock module's own code is for the bundled specs only.
 	if c.Module == "" && c.Installed {
-		return q.ask(c.module, "parse", p, req)
+		return q.converse(conversation{program: p, module: c.module, export: "parse"}, req)
 	}
 	hasEngine := c.Module == "" || p.Spec == ""
 	if !hasEngine {
@@ -67,7 +67,7 @@ func (q *inquiry) check(p *program, req pdk.Request) (*pdk.Reply, error) {
 		}
 	}
 	if hasEngine {
-		return q.converse(p, req, "")
+		return q.converse(withModule(p, ""), req)
 	}
 	return q.afterSpec(p, req)
 }
@@ -75,14 +75,14 @@ func (q *inquiry) check(p *program, req pdk.Request) (*pdk.Reply, error) {
 // afterSpec serves a module that has no spec engine. It gets each reading of the
 // arguments, and adds to what the spec says.
 func (q *inquiry) afterSpec(p *program, req pdk.Request) (*pdk.Reply, error) {
-	spec, err := q.ask(q.stock, "parse", p, req)
+	spec, err := q.converse(conversation{program: p, module: q.stock, export: "parse"}, req)
 	if err != nil {
 		return nil, err
 	}
 	all := &pdk.Reply{Effects: slices.Clone(spec.Effects), Dir: spec.Dir, ObeysNothing: spec.ObeysNothing, IgnoresStdin: spec.IgnoresStdin, Credentials: slices.Clone(spec.Credentials)}
 	for i := range spec.Readings {
 		req.Parsed = &spec.Readings[i]
-		reply, err := q.converse(p, req, spec.Dir)
+		reply, err := q.converse(withModule(p, spec.Dir), req)
 		if err != nil {
 			return nil, err
 		}

@@ -102,7 +102,7 @@ func (q *inquiry) askLanguage(language *program, req pdk.Request, dir string) (*
 	if language.checker.Err != nil {
 		return nil, language.checker.Err
 	}
-	reply, err := q.converse(language, req, dir)
+	reply, err := q.converse(withModule(language, dir), req)
 	if err == nil && reply.Dir != "" {
 		return nil, errors.New("its reply is malformed: code has no folder of its own")
 	}

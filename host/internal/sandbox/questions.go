@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"cchost/pdk"
+	"cchost/pdk/pack"
 )
 
 // Limits on what a checker may ask about one invocation.
@@ -22,24 +23,38 @@ type Facts interface {
 	Answer(dir string, question pdk.Question, asker *Checker) pdk.Answer
 }
 
-// converse calls a module's check until it has no more questions. Their paths start in dir, unless the reply has its own.
-func (q *inquiry) converse(p *program, req pdk.Request, dir string) (*pdk.Reply, error) {
-	reply, answers, err := q.rounds(p, req, dir, true)
+// A conversation is with one export of a module, about one program.
+type conversation struct {
+	*program
+	module *module
+	export string
+	// dir is where the paths of questions start, unless the reply has a folder of its own.
+	dir string
+}
+
+// withModule is the conversation with a checker's own code.
+func withModule(p *program, dir string) conversation {
+	return conversation{p, p.checker.module, "check", dir}
+}
+
+// converse calls a module until it has no more questions.
+func (q *inquiry) converse(c conversation, req pdk.Request) (*pdk.Reply, error) {
+	reply, answers, err := q.rounds(c, req, true)
 	isText := func(a pdk.Answer) bool { return a.Question.Topic == pdk.FileText && a.Status != "" }
 	if err != nil || !slices.ContainsFunc(answers, isText) {
 		return reply, err
 	}
 	// A file can change before it is used, so all that holds without its text still does.
-	blind, _, err := q.rounds(p, req, dir, false)
+	blind, _, err := q.rounds(c, req, false)
 	if err != nil {
 		return nil, err
 	}
 	return tightened(blind, reply)
 }
 
-func (q *inquiry) rounds(p *program, req pdk.Request, dir string, showsFiles bool) (*pdk.Reply, []pdk.Answer, error) {
+func (q *inquiry) rounds(c conversation, req pdk.Request, showsFiles bool) (*pdk.Reply, []pdk.Answer, error) {
 	for range maxRounds {
-		reply, err := q.ask(p.checker.module, "check", p, req)
+		reply, err := q.ask(c.module, c.export, c.program, req)
 		if err != nil || len(reply.Questions) == 0 {
 			return reply, req.Answers, err
 		}
@@ -47,12 +62,12 @@ func (q *inquiry) rounds(p *program, req pdk.Request, dir string, showsFiles boo
 			return nil, nil, fmt.Errorf("it asks more than %d questions", maxQuestions)
 		}
 		for _, question := range reply.Questions {
-			if !p.checker.mayAsk(question) {
-				return nil, nil, fmt.Errorf("it asks for a %s that its manifest does not declare", question.Topic)
+			if !c.checker.mayAsk(question) {
+				return nil, nil, fmt.Errorf("it asks a question of the topic %q that its manifest does not declare", question.Topic)
 			}
 			answer := pdk.Answer{Question: question}
 			if showsFiles || question.Topic != pdk.FileText {
-				answer = q.answer(cmp.Or(reply.Dir, dir), question, p.checker)
+				answer = q.answer(cmp.Or(reply.Dir, c.dir), question, c.checker)
 			}
 			req.Answers = append(req.Answers, answer)
 		}
@@ -67,7 +82,9 @@ func (q *inquiry) answer(dir string, question pdk.Question, asker *Checker) pdk.
 	return q.facts.Answer(dir, question, asker)
 }
 
-func (c *Checker) mayAsk(pdk.Question) bool { return !c.Installed }
+func (c *Checker) mayAsk(question pdk.Question) bool {
+	return !c.Installed || slices.ContainsFunc(c.Asks, func(a pack.Ask) bool { return a.Covers(question) })
+}
 
 // tightened returns a reply with all that is new in another, and none of the other's promises.
 func tightened(reply, more *pdk.Reply) (*pdk.Reply, error) {

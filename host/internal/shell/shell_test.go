@@ -17,7 +17,7 @@ import (
 // anyProgram takes every program for one that touches nothing, but for "sh", which runs its second argument.
 type anyProgram struct{}
 
-func (anyProgram) Check(req pdk.Request) *steps.Answer {
+func (anyProgram) Check(req pdk.Request, _ steps.Place) *steps.Answer {
 	effect := pdk.Effect{Kind: pdk.Compute}
 	if req.Program == "sh" && len(req.Args) > 1 {
 		effect = pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "sh", Script: req.Args[1], Args: req.Args[2:]}}

@@ -39,6 +39,8 @@ type Step struct {
 	// Credentials and Equivalents are as in [pdk.Reply].
 	Credentials []string
 	Equivalents [][]string
+	// Facts are the answers that its checker was given.
+	Facts []Fact
 	// Err is the checker's failure.
 	Err      error
 	ForkBomb bool
@@ -49,6 +51,8 @@ type Step struct {
 	// read, and Sources other steps whose output passes through it.
 	Shown, Input []string
 	Sources      []*Step
+	// Contents, if set, is all the text that a redirect leaves in its file.
+	Contents *string
 	// Written holds lines that a tool other than the shell puts into its files.
 	Written []string
 }

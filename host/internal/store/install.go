@@ -29,10 +29,12 @@ type Plan struct {
 	Claims []string
 	// Takeovers maps those of them that another checker serves to that checker.
 	Takeovers map[string]string
+	// NewAsks lists what it may not ask yet.
+	NewAsks []pack.Ask
 }
 
-// NeedsConsent is false for an update that claims nothing more.
-func (p *Plan) NeedsConsent() bool { return len(p.Claims) > 0 }
+// NeedsConsent is false for an update that claims and asks nothing more.
+func (p *Plan) NeedsConsent() bool { return len(p.Claims)+len(p.NewAsks) > 0 }
 
 // IsBundled reports whether a checker of that name ships with cchost.
 func IsBundled(bundled *sandbox.Set, name string) bool {
@@ -57,6 +59,11 @@ func (s *State) Plan(c Candidate, bundled *sandbox.Set) (*Plan, error) {
 		return nil, fmt.Errorf("%s %s is installed with other contents: a published version must not change", c.Name, c.Version)
 	}
 	plan, owners := &Plan{Candidate: c, Previous: old, Takeovers: map[string]string{}}, s.Owners()
+	for _, ask := range c.Asks {
+		if old == nil || !slices.Contains(old.Asks, ask) {
+			plan.NewAsks = append(plan.NewAsks, ask)
+		}
+	}
 	for _, command := range commands {
 		if old != nil && old.Programs[command] > 0 {
 			continue
@@ -91,7 +98,7 @@ func (s *State) Apply(plan *Plan) error {
 			latest = max(latest, grant)
 		}
 	}
-	record := &Record{Version: plan.Version, Origin: plan.Origin, Blob: blob, Programs: map[string]int{}}
+	record := &Record{Version: plan.Version, Origin: plan.Origin, Blob: blob, Programs: map[string]int{}, Asks: plan.Asks}
 	for command := range plan.Programs {
 		if record.Programs[command] = latest + 1; !slices.Contains(plan.Claims, command) {
 			record.Programs[command] = plan.Previous.Programs[command]

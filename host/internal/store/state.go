@@ -54,6 +54,8 @@ type Record struct {
 	Blob string `json:"blob"`
 	// Programs numbers the grants. Of several for one program, the latest counts.
 	Programs map[string]int `json:"programs"`
+	// Asks is what the user has let it ask.
+	Asks []pack.Ask `json:"asks,omitempty"`
 }
 
 // Load reads the state.

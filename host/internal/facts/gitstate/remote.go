@@ -2,6 +2,7 @@ package gitstate
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -268,3 +269,22 @@ func (p *pusher) standsFor(name string) string {
 	ref, _, _ = p.follow(ref)
 	return ref
 }
+
+// RemoteNames returns the names of the configured remotes.
+func (r *Repository) RemoteNames() (names []string, err error) {
+	config, err := r.config()
+	for _, s := range config {
+		section, name, key := SplitKey(s.Key)
+		if section != "remote" || key != "url" {
+			continue
+		}
+		if s.Maybe {
+			return nil, errUnknown
+		}
+		names = append(names, name)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names))), err
+}
+
+// IsMissing reports whether an error says that what was looked for surely does not exist.
+func IsMissing(err error) bool { return errors.Is(err, errMissing) }

@@ -14,7 +14,7 @@ import (
 )
 
 func (c *call) echo() state.Outcome {
-	if c.Scope.Stdout == nil {
+	if c.Scope.Stdout == nil && !c.args.Known() { // known text may be what a file gets
 		return c.State.Done()
 	}
 	args, end := c.args, "\n"

@@ -152,10 +152,16 @@ func (r *Runner) invoke(site syntax.Node, args []string, env []pdk.Variable) sta
 		r.State.Current, *r.Scope = r.State.Join(entry, r.State.After(end)), outer
 		recorded.Sources = r.Holes.AddSteps(recorded.Sources, r.Record.Trail[firstStep:])
 	}
+	var copied []string
+	if reply.Prints != nil && reply.Prints.Kind == pdk.Input && r.Scope.Stdin.Used == state.Unused {
+		copied = r.Scope.Stdin.Texts
+	}
 	if !passesOutput && !reply.IgnoresStdin {
 		r.Scope.Stdin.Consume(state.UsedBytes)
 	}
-	return r.printOutcome(reply.Prints, printed)
+	outcome := r.printOutcome(reply.Prints, printed)
+	r.State.LastPrinted = copied
+	return outcome
 }
 
 var noReply = &pdk.Reply{}
@@ -168,7 +174,8 @@ func (r *Runner) check(step *steps.Step) *pdk.Reply {
 	if texts := r.Scope.Stdin.Texts; r.Scope.Stdin.Used == state.Unused && len(texts) == 1 && !pdk.MayBeEmpty(texts[0]) {
 		request.Stdin = &texts[0]
 	}
-	answer := r.Checkers.Check(request)
+	place := steps.Place{Dir: step.Dir, Remote: r.Scope.Remote}
+	answer := r.Checkers.Check(request, place)
 	switch {
 	case answer != nil:
 	case !pdk.Known(command) && (pdk.MayBeOption(command) || !strings.Contains(command, "/")):
@@ -181,13 +188,13 @@ func (r *Runner) check(step *steps.Step) *pdk.Reply {
 	if answer == nil {
 		// Another file of a known name, or the name in other letter case, may be that program or anything else.
 		if request.Program = strings.ToLower(path.Base(command)); request.Program != name {
-			answer = r.Checkers.Check(request)
+			answer = r.Checkers.Check(request, place)
 		}
 	}
 	if answer == nil {
 		return noReply
 	}
-	step.Checker, step.Digest, step.Err = answer.Checker, answer.Digest, answer.Err
+	step.Checker, step.Digest, step.Facts, step.Err = answer.Checker, answer.Digest, answer.Facts, answer.Err
 	if answer.Err != nil {
 		return noReply
 	}

@@ -70,7 +70,7 @@ func onlyComputes(effects []pdk.Effect) bool {
 
 func (r *Runner) askOutput(step *steps.Step, args []string, stdin *string) pdk.Output {
 	r.Budget.Spend(20)
-	answer := r.Checkers.Check(pdk.Request{Program: steps.ProgramName(args[0]), Args: args[1:], Env: step.Env, Stdin: stdin})
+	answer := r.Checkers.Check(pdk.Request{Program: steps.ProgramName(args[0]), Args: args[1:], Env: step.Env, Stdin: stdin}, steps.Place{})
 	if answer == nil || answer.Err != nil || answer.Reply.Prints == nil {
 		return pdk.Output{}
 	}

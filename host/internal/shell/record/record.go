@@ -57,6 +57,10 @@ func digest(s *steps.Step) (sum uint64, size int) {
 	for _, v := range s.Env {
 		add(v.Name, v.Value)
 	}
+	for _, fact := range s.Facts {
+		add(fact.Dir, string(fact.Question.Topic), fact.Question.Path)
+		add(fact.Question.Key...)
+	}
 	for i := range s.Effects {
 		e := &s.Effects[i]
 		add(string(e.Kind), e.ID, e.Phrase, string(e.Danger))

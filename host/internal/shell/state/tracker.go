@@ -24,6 +24,8 @@ type Tracker struct {
 	Supposing bool
 	// Unexported has the names that were assigned without an export, and that could be a program's.
 	Unexported map[string]bool
+	// LastPrinted holds what the last command may have printed, if that is known where nothing captures it.
+	LastPrinted []string
 }
 
 // Start is what is believed about the shell before the command runs.
@@ -86,6 +88,7 @@ func (tr *Tracker) HasDefaultIFS() bool {
 
 // Print writes one of the texts.
 func (tr *Tracker) Print(texts ...string) {
+	tr.LastPrinted = texts
 	if tr.Scope.Stdout != nil {
 		tr.Set(OutputKey, value.Scalar(tr.Holes.ConcatTexts(OutputKey, tr.Get(OutputKey).Texts(), texts)...))
 	}

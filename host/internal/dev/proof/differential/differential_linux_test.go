@@ -58,8 +58,8 @@ type checkers struct {
 	tamper func(pdk.Request, *pdk.Reply)
 }
 
-func (c checkers) Check(req pdk.Request) *steps.Answer {
-	answer := c.Checkers.Check(req)
+func (c checkers) Check(req pdk.Request, place steps.Place) *steps.Answer {
+	answer := c.Checkers.Check(req, place)
 	if req.Program == "p" || req.Program == "q" {
 		answer = &steps.Answer{Checker: "stand-in", Reply: &pdk.Reply{Effects: []pdk.Effect{{Kind: pdk.Compute}}}}
 		if c.tamper != nil {
