@@ -158,6 +158,7 @@ func TestReasons(t *testing.T) {
 	}{
 		{"", host.Plan, "ls; sed -i s/a/b/ src/main.go", "`sed -i s/a/b/ src/main.go` edits src/main.go; plan mode is read-only. Put the change in the plan."},
 		{"", "yolo", "touch x", `Map it in checkers.toml: [modes] "yolo" = "default"`},
+		{"", "", "bq query --destination_table sales.copy 'SELECT 1'", "does not know the option --destination_table"},
 		{"deny = [{command = 'ls', message = 'Use eza'}]", "", "ls", "forbids it: Use eza."},
 		{"deny = [{command = 'acme drop'}]", "", `acme "$X"`, "the rule deny acme drop in " + w.home + "/.config/cchost/checkers.toml may apply"},
 		{"\n[[deny]]\nefect = 'git.push'", "", "ls", `checkers.toml:3: there is no key "efect"; did you mean "effect"?`},

@@ -31,6 +31,8 @@ func (q *inquiry) judgeCode(req pdk.Request, reply *pdk.Reply, dir string, depth
 	all := *reply
 	all.Effects = nil
 	var printed *pdk.Output
+	// The code's doubts come last: after an unknown option, the text may not be the code at all.
+	var doubts []pdk.Effect
 	for _, carrier := range reply.Effects {
 		if !carriesCode(carrier) {
 			all.Effects = append(all.Effects, carrier)
@@ -47,10 +49,17 @@ func (q *inquiry) judgeCode(req pdk.Request, reply *pdk.Reply, dir string, depth
 			printed = code.Prints
 		}
 		if code != nil {
-			all.Effects = append(all.Effects, onBehalfOf(&carrier, code.Effects)...)
+			for _, e := range onBehalfOf(&carrier, code.Effects) {
+				if e.Kind == pdk.Unknown {
+					doubts = append(doubts, e)
+				} else {
+					all.Effects = append(all.Effects, e)
+				}
+			}
 			addClaims(&all, code)
 		}
 	}
+	all.Effects = append(all.Effects, doubts...)
 	all.Prints = outputWithCode(reply, &all, printed)
 	return &all, nil
 }
