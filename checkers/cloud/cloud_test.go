@@ -2,25 +2,17 @@ package cloud
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"cchost/pdk"
-	"cchost/pdk/pack"
 	"cchost/pdk/pack/packtest"
 )
 
 func init() { pdk.Register(Handlers) }
 
-func ask(src *pack.Source, command string) pdk.Reply {
-	words := strings.Split(command, " ")
-	return src.Check(pdk.Request{Program: words[0], Args: words[1:]})
-}
-
 // Users' rules name these ids.
 func TestIDs(t *testing.T) {
-	src := packtest.Read(t, ".")
-	for command, id := range map[string]string{
+	packtest.Open(t, "").WantIDs(map[string]string{
 		"aws ec2 describe-vpcs":                       "aws.ec2.describe-vpcs",
 		"aws ec2 delete-vpc --vpc-id v":               "aws.ec2.delete-vpc",
 		"aws kafka delete-cluster":                    "aws.kafka.delete-cluster",
@@ -31,11 +23,7 @@ func TestIDs(t *testing.T) {
 		"tofu destroy":                                "terraform.destroy",
 		"helm delete web":                             "helm.uninstall",
 		"helm list --kube-apiserver https://a":        "helm.list.endpoint",
-	} {
-		if !slices.ContainsFunc(ask(src, command).Effects, func(e pdk.Effect) bool { return e.ID == id }) {
-			t.Errorf("%s has no effect %s", command, id)
-		}
-	}
+	})
 }
 
 func TestUnknownValues(t *testing.T) {
@@ -53,7 +41,7 @@ func TestUnknownValues(t *testing.T) {
 		"az vm list -g " + pdk.Any:                                      false,
 		"helm template a -f values/" + pdk.Any:                          false,
 	} {
-		if got := !slices.ContainsFunc(ask(src, command).Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Unknown }); got != want {
+		if got := !slices.ContainsFunc(packtest.Check(src, command).Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Unknown }); got != want {
 			t.Errorf("%q: understood is %v", command, got)
 		}
 	}
@@ -71,22 +59,9 @@ func TestShowsPlainFields(t *testing.T) {
 }
 
 func FuzzCheck(f *testing.F) {
-	src := packtest.Read(f, ".")
-	for _, seed := range []string{
+	packtest.Fuzz(f,
 		"aws s3 mv a s3://b/ --recursive", "aws s3 sync s3://a . --dryrun", "aws a b --c=file://~/d e@=file://f,g", "aws configure get a.b",
 		"gcloud beta run services describe a --format=value(name)", "gcloud a b delete c", "gsutil -m cp gs://a/b c/",
 		"az a keys list -n=@b", "tofu -chdir=a state list", "aws rds-data execute-statement --sql=a", "az rest -m get -u /subscriptions?a", "terraform fmt -write=false -diff a", "helm template a --set-file b=c,d -f e,-",
-	} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, command string) {
-		program, _, _ := strings.Cut(command, " ")
-		if _, ok := src.Programs[program]; !ok {
-			return
-		}
-		reply := ask(src, command)
-		if err := reply.Validate(); err != nil {
-			t.Error(err)
-		}
-	})
+	)
 }

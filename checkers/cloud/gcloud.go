@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cchost/checkers/internal/has"
+	"cchost/checkers/internal/report"
 	"cchost/checkers/stock/databases"
 	"cchost/pdk"
 )
@@ -49,7 +50,7 @@ func releaseTrack(c *pdk.Call) {
 	if c.Has("--quiet") || slices.Contains(args, "--quiet") || slices.Contains(args, "-q") {
 		c.Add(pdk.Effect{Kind: pdk.System, ID: c.ID("install"), Danger: pdk.Low, Replay: pdk.Safe, Phrase: "installs the track if it is missing"})
 	}
-	c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: slices.Concat([]string{"gcloud"}, args)}})
+	report.Run(c, pdk.Command{Args: slices.Concat([]string{"gcloud"}, args)})
 }
 
 func googleStorage(c *pdk.Call, verb string) {

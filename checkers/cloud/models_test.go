@@ -31,7 +31,7 @@ func TestAWSModels(t *testing.T) {
 	queries := 0
 	for line := range strings.Lines(string(listing)) {
 		operation, facts, _ := strings.Cut(strings.TrimSpace(line), ":")
-		effects := ask(src, "aws "+operation).Effects
+		effects := packtest.Check(src, "aws "+operation).Effects
 		isQuery := !slices.ContainsFunc(effects, func(e pdk.Effect) bool { return e.Kind != pdk.Query })
 		isDanger := slices.ContainsFunc(effects, func(e pdk.Effect) bool { return e.Danger == pdk.High })
 		if isQuery {

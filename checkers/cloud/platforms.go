@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cchost/checkers/internal/has"
+	"cchost/checkers/internal/report"
 	"cchost/checkers/internal/settings"
 	"cchost/pdk"
 )
@@ -53,7 +54,7 @@ func vault(c *pdk.Call) {
 
 func runRemotely(c *pdk.Call, commands ...string) {
 	for _, script := range commands {
-		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "sh", Script: script, Remote: true}})
+		report.Run(c, pdk.Command{Shell: "sh", Script: script, Remote: true})
 	}
 }
 

@@ -46,7 +46,7 @@ func checkIsolation(c *pdk.Call) {
 func isSharedDevice(device string) bool {
 	prefixes := []string{"/dev/dri", "/dev/nvidia", "/dev/kfd", "/dev/kvm", "/dev/snd", "/dev/fuse", "/dev/net/tun", "nvidia.com/"}
 	return pdk.Within(device, pdk.Digits) && !strings.Contains(device, "..") &&
-		slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(device, prefix) })
+		has.Prefix(device, prefixes...)
 }
 
 func addEscape(c *pdk.Call, id, phrase string) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
@@ -21,7 +23,7 @@ func init() {
 
 func judgeAs(command ...string) pdk.Handler {
 	return func(c *pdk.Call) {
-		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: slices.Concat(command, c.Operands)}})
+		report.Run(c, pdk.Command{Args: slices.Concat(command, c.Operands)})
 		if c.Request.Program == "docker-compose" && len(c.Operands) > 0 {
 			c.AddEquivalent(slices.Concat(command, c.Operands)...)
 		}
@@ -111,7 +113,7 @@ func runInside(c *pdk.Call) {
 		args = slices.Concat([]string{entrypoint}, args)
 	}
 	if len(args) > 0 {
-		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: args, Remote: true}})
+		report.Run(c, pdk.Command{Args: args, Remote: true})
 	}
 }
 
@@ -136,4 +138,9 @@ func printNames(c *pdk.Call) {
 	if isField && c.Only("--format", "--all", "--filter", "--last", "--latest", "--context") {
 		c.Prints = &pdk.Output{Kind: pdk.Line, Text: pdk.Token, Many: true}
 	}
+}
+
+// checkCopy tells a path from CONTAINER:PATH, and from "-", which is an archive in a pipe.
+func checkCopy(c *pdk.Call) {
+	report.CopyAcross(c, func(arg string) bool { return has.Prefix(arg, "/", ".") || arg != "-" && !strings.Contains(arg, ":") })
 }

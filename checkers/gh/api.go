@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
@@ -31,7 +32,7 @@ func checkAPI(c *pdk.Call) {
 	}
 	c.Add(effect)
 	for _, name := range c.Values("--input") {
-		readFile(c, name)
+		report.Read(c, []string{name}, nil)
 	}
 	if data := c.Values("--field", "--raw-field"); len(data) > 0 && effect.Kind == pdk.Service {
 		c.Add(pdk.Effect{Kind: pdk.Send, ID: effect.ID, Phrase: "sends fields to GitHub", Data: data})

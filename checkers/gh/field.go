@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
@@ -48,7 +49,7 @@ func readFieldFiles(c *pdk.Call) {
 
 func (f field) readFile(c *pdk.Call) {
 	if name, ok := f.file(); ok {
-		readFile(c, name)
+		report.Read(c, []string{name}, nil)
 	} else if f.mayHideFile() {
 		c.NotUnderstood("the -F field " + f.key + ", which could name a file to send")
 	}

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/is"
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
@@ -69,7 +71,7 @@ func checkGitLabAPI(c *pdk.Call) {
 	c.Add(effect)
 	readFieldFiles(c)
 	for _, name := range c.Values("--input") {
-		readFile(c, name)
+		report.Read(c, []string{name}, nil)
 	}
 	if data := c.Values("--field", "--raw-field", "--form"); len(data) > 0 && effect.Kind == pdk.Service {
 		c.Add(pdk.Effect{Kind: pdk.Send, ID: effect.ID, Phrase: "sends fields to GitLab", Data: data})
@@ -105,11 +107,11 @@ func gitLabGraphQLEffect(c *pdk.Call) pdk.Effect {
 	mentions := func(words ...string) bool {
 		return slices.ContainsFunc(fields(c), func(f field) bool {
 			text := strings.ToLower(f.text(c.Request.Stdin))
-			return f.key == "query" && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+			return f.key == "query" && has.Part(text, words...)
 		})
 	}
 	for _, name := range c.Values("--input") {
-		readFile(c, name)
+		report.Read(c, []string{name}, nil)
 	}
 	switch {
 	case effect.Kind == pdk.Service && mentions("delete", "destroy"), effect.Danger == pdk.High:

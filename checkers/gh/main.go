@@ -5,6 +5,7 @@ package main
 import (
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
@@ -49,6 +50,6 @@ func checkConfigKey(c *pdk.Call) {
 // checkCodespaceCommand hands the host what ssh would hand the remote shell.
 func checkCodespaceCommand(c *pdk.Call) {
 	if len(c.Operands) > 0 {
-		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "sh", Script: strings.Join(c.Operands, " "), Remote: true}})
+		report.Run(c, pdk.Command{Shell: "sh", Script: strings.Join(c.Operands, " "), Remote: true})
 	}
 }

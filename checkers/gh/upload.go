@@ -34,12 +34,3 @@ func reportUploads(c *pdk.Call) {
 		c.Add(pdk.Effect{Kind: pdk.Send, ID: c.ID("upload"), Danger: pdk.Medium, Phrase: "uploads", Paths: read.Paths})
 	}
 }
-
-// readFile reports the read of a file, where "-" is standard input.
-func readFile(c *pdk.Call, name string) {
-	read := pdk.Effect{Kind: pdk.Read}
-	if name != "-" {
-		read.Paths = []string{name}
-	}
-	c.Add(read)
-}

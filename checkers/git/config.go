@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 	"cchost/pdk/widen"
 )
@@ -52,7 +53,7 @@ func readConfig(c *pdk.Call) {
 		key = strings.ToLower(c.Operands[0])
 	}
 	switch {
-	case slices.ContainsFunc(secretKeyParts, func(part string) bool { return strings.Contains(key, part) && !strings.Contains(key, "askpass") }):
+	case has.Part(key, secretKeyParts...) && !strings.Contains(key, "askpass"):
 		c.Add(pdk.Effect{Kind: pdk.Secret, ID: "git.config.secret", Phrase: "prints a credential from git's configuration"})
 	case !pdk.Known(key):
 		c.Add(pdk.Effect{Kind: pdk.Inspect, Phrase: "prints a setting that could be a credential"})

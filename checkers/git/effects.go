@@ -3,6 +3,7 @@ package main
 import (
 	"slices"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
@@ -41,10 +42,10 @@ func setUp(c *pdk.Call, id, phrase string) pdk.Effect {
 
 // runScript has the host judge shell text that git would run, so that a danger in it is seen.
 func runScript(c *pdk.Call, script string) {
-	c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "sh", Script: script}})
+	report.Run(c, pdk.Command{Shell: "sh", Script: script})
 }
 
 // runGit has the host judge the operands as arguments of git, after the given ones.
 func runGit(c *pdk.Call, first ...string) {
-	c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: slices.Concat([]string{"git"}, first, c.Operands)}})
+	report.Run(c, pdk.Command{Args: slices.Concat([]string{"git"}, first, c.Operands)})
 }

@@ -32,7 +32,7 @@ func printLines(c *pdk.Call, text string, many bool) {
 }
 
 func selectsAnd(c *pdk.Call, flags ...string) bool {
-	return !slices.ContainsFunc(c.Flags, func(f pdk.Flag) bool { return !f.Is(flags...) && !f.Is(selectingFlags...) })
+	return c.Only(slices.Concat(flags, selectingFlags)...)
 }
 
 func mayPrintManyCommits(c *pdk.Call) bool { return c.Value("-NUM", "--max-count") != "1" }

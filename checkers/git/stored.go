@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 	"cchost/pdk/widen"
 )
@@ -189,7 +190,7 @@ func diffTree(c *pdk.Call) {
 }
 
 func isRange(arg string) bool {
-	return strings.HasPrefix(arg, "^") || slices.ContainsFunc([]string{"..", "^@", "^!", "^-"}, func(sign string) bool { return strings.Contains(arg, sign) })
+	return strings.HasPrefix(arg, "^") || has.Part(arg, "..", "^@", "^!", "^-")
 }
 
 // compared returns what a diff compares.

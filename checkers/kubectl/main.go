@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
@@ -58,21 +59,13 @@ func checkExec(c *pdk.Call) {
 
 func runInPod(c *pdk.Call, args []string) {
 	if len(args) > 0 {
-		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: args, Remote: true}})
+		report.Run(c, pdk.Command{Args: args, Remote: true})
 	}
 }
 
-// checkCopy reports the side that is on this machine: the one that is not POD:PATH.
+// checkCopy tells a path from POD:PATH.
 func checkCopy(c *pdk.Call) {
-	if len(c.Operands) != 2 {
-		return
-	}
-	if source := c.Operands[0]; !strings.Contains(source, ":") {
-		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{source}, Tree: &pdk.Filter{}})
-	}
-	if target := c.Operands[1]; !strings.Contains(target, ":") {
-		c.Add(pdk.Effect{Kind: pdk.Write, Paths: []string{target}})
-	}
+	report.CopyAcross(c, func(arg string) bool { return !strings.Contains(arg, ":") })
 }
 
 func checkDebug(c *pdk.Call) {

@@ -16,8 +16,7 @@ import (
 var holes = strings.NewReplacer("<any>", pdk.Any, "<n>", pdk.Number, "<token>", pdk.Token)
 
 func ask(src *pack.Source, command string) pdk.Reply {
-	words := strings.Fields(holes.Replace(command))
-	return src.Check(pdk.Request{Program: words[0], Args: words[1:]})
+	return packtest.Check(src, holes.Replace(command))
 }
 
 // summary lists the effects on files, as in "read a; write/copy b from a".
@@ -125,21 +124,14 @@ func TestPrints(t *testing.T) {
 
 // Users' rules name these ids.
 func TestIDs(t *testing.T) {
-	src := packtest.Read(t, ".")
-	for command, id := range map[string]string{
+	packtest.Open(t, "").WantIDs(map[string]string{
 		"env":            "env.dump",
 		"printenv":       "printenv.dump",
 		"ps -ef -o args": "ps.environment",
 		"kill -9 -1":     "kill.all",
 		"pkill -u dev":   "pkill.all",
 		"sysctl a.b=1":   "sysctl.write",
-	} {
-		words := strings.Fields(command)
-		reply := src.Check(pdk.Request{Program: words[0], Args: words[1:]})
-		if !slices.ContainsFunc(reply.Effects, func(e pdk.Effect) bool { return e.ID == id }) {
-			t.Errorf("%s has no effect %s", command, id)
-		}
-	}
+	})
 }
 
 func FuzzHandlers(f *testing.F) {
@@ -149,15 +141,5 @@ func FuzzHandlers(f *testing.F) {
 		"", "+%s%3N", "czf o -C a b", "-r o a -x b", "-a --delete h:a/ b", "-d a/XXX", "u+s a", "-- " + pdk.Any,
 		"-eo a,b --sort c axe", "-s 0 -1", "send #{a} Enter", "-S a=b c", "-I{} -0 a {}", "-eo pipefail -c a b",
 	}
-	for _, seed := range seeds {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, args string) {
-		for _, program := range programs {
-			reply := src.Check(pdk.Request{Program: program, Args: strings.Split(args, " "), Stdin: &args})
-			if err := reply.Validate(); err != nil {
-				t.Error(program, err)
-			}
-		}
-	})
+	packtest.FuzzArguments(f, src, programs, " ", seeds...)
 }

@@ -57,3 +57,16 @@ func mayStartWithAt(arg string) bool {
 }
 
 func Line(c *pdk.Call, text string) { c.Prints = &pdk.Output{Kind: pdk.Line, Text: text} }
+
+// CopyAcross reports the sides of a copy to or from a container that are on this machine.
+func CopyAcross(c *pdk.Call, isLocal func(operand string) bool) {
+	if len(c.Operands) != 2 {
+		return
+	}
+	if source := c.Operands[0]; isLocal(source) {
+		c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{source}, Tree: &pdk.Filter{}})
+	}
+	if target := c.Operands[1]; isLocal(target) {
+		c.Add(pdk.Effect{Kind: pdk.Write, Paths: []string{target}})
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/pdk"
 )
 
@@ -27,7 +28,7 @@ func agent(variables string) pdk.Handler {
 func dropsGuard(f pdk.Flag) bool {
 	name, _, _ := strings.Cut(f.Value(), "=")
 	mentions := func(words string) bool {
-		return !pdk.Known(name) || slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(f.Value(), word) })
+		return !pdk.Known(name) || has.Part(f.Value(), strings.Fields(words)...)
 	}
 	switch {
 	case f.Is("--permission-mode", "--approval-mode", "--sandbox", "--ask-for-approval"):

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cchost/checkers/internal/is"
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
@@ -15,7 +16,7 @@ func check(c *pdk.Call, command string) {
 	switch {
 	case isOneCommand && len(words) > 0 && isSearch(words[0]):
 		// It tells no more than the search would.
-		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "bash", Script: command}})
+		report.Run(c, pdk.Command{Shell: "bash", Script: command})
 	case slices.ContainsFunc(words, isSearch) || maySpellAnything(command, words):
 		c.Add(pdk.Effect{Kind: pdk.Inspect, Danger: pdk.Low, Phrase: "can tell whether a search matches a secret"})
 	}

@@ -23,7 +23,7 @@ var (
 
 func (z compressor) checkInverse(c *pdk.Call) {
 	args := slices.Concat([]string{z.name, "-d"}, c.Operands)
-	c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: args}})
+	report.Run(c, pdk.Command{Args: args})
 }
 
 func (z compressor) check(c *pdk.Call) {

@@ -101,18 +101,7 @@ func TestAgainstRealAwk(t *testing.T) {
 
 // fuzz checks that any arguments, which NUL separates, give a valid reply.
 func fuzz(f *testing.F, programs string, seeds ...string) {
-	for _, seed := range seeds {
-		f.Add(seed)
-	}
-	src := packtest.Read(f, "..")
-	f.Fuzz(func(t *testing.T, text string) {
-		for program := range strings.FieldsSeq(programs) {
-			reply := src.Check(pdk.Request{Program: program, Args: strings.Split(text, "\x00"), Stdin: &text})
-			if err := reply.Validate(); err != nil {
-				t.Fatal(err)
-			}
-		}
-	})
+	packtest.FuzzArguments(f, packtest.Read(f, ".."), strings.Fields(programs), "\x00", seeds...)
 }
 
 func FuzzSed(f *testing.F) {

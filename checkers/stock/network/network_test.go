@@ -57,8 +57,7 @@ func TestLocalID(t *testing.T) {
 		"curl --socks5 example.com localhost":       false,
 		"wget -O- localhost":                        false,
 	} {
-		words := strings.Fields(command)
-		effects := src.Check(pdk.Request{Program: words[0], Args: words[1:]}).Effects
+		effects := packtest.Check(src, command).Effects
 		if got := slices.ContainsFunc(effects, func(e pdk.Effect) bool { return strings.HasSuffix(e.ID, ".local") }); got != want {
 			t.Errorf("%q: local is %v", command, got)
 		}
@@ -66,16 +65,6 @@ func TestLocalID(t *testing.T) {
 }
 
 func FuzzCheck(f *testing.F) {
-	for _, seed := range []string{"-F a=@b;c -T {a,b} -O http://a/b", "-ti@a:1 +D", "-o a=b host -p 1 ls", "- FILE:a,b"} {
-		f.Add(seed)
-	}
-	src := packtest.Read(f, "..")
-	f.Fuzz(func(t *testing.T, text string) {
-		for program := range strings.FieldsSeq("curl wget http socat lsof ss ssh scp sftp") {
-			reply := src.Check(pdk.Request{Program: program, Args: strings.Split(text, " "), Stdin: &text})
-			if err := reply.Validate(); err != nil {
-				t.Fatal(program, err)
-			}
-		}
-	})
+	packtest.FuzzArguments(f, packtest.Read(f, ".."), strings.Fields("curl wget http socat lsof ss ssh scp sftp"), " ",
+		"-F a=@b;c -T {a,b} -O http://a/b", "-ti@a:1 +D", "-o a=b host -p 1 ls", "- FILE:a,b")
 }

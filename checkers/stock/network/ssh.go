@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
 
@@ -57,7 +58,7 @@ func countSSHOptions(args []string) int {
 }
 
 func runRemotely(c *pdk.Call, script string) {
-	c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "bash", Script: script, Remote: true}})
+	report.Run(c, pdk.Command{Shell: "bash", Script: script, Remote: true})
 }
 
 // sshSettings finds the commands among the -o settings.
@@ -133,7 +134,7 @@ func sftp(c *pdk.Call) {
 	for line := range strings.Lines(*c.Request.Stdin) {
 		line = strings.TrimLeft(line, " \t-@")
 		if script, ok := strings.CutPrefix(line, "!"); ok {
-			c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "bash", Script: script}})
+			report.Run(c, pdk.Command{Shell: "bash", Script: script})
 			continue
 		}
 		words := slices.DeleteFunc(strings.Fields(line), func(word string) bool { return word[0] == '-' })

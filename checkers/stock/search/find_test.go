@@ -52,7 +52,7 @@ func TestFilterCoversFind(t *testing.T) {
 		if err != nil {
 			continue
 		}
-		filter := ask(src, command).Prints.Filter
+		filter := packtest.Check(src, command).Prints.Filter
 		for name := range strings.FieldsSeq(string(printed)) {
 			if name, ok := strings.CutPrefix(name, "./"); ok && !reaches(filter, name) {
 				t.Errorf("%s prints %s, which %+v misses", command, name, *filter)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/report"
 	"cchost/pdk"
 	"cchost/pdk/widen"
 )
@@ -15,13 +16,13 @@ var grepSelecting = []string{
 }
 
 func selectsAnd(c *pdk.Call, flags ...string) bool {
-	return !slices.ContainsFunc(c.Flags, func(f pdk.Flag) bool { return !f.Is(flags...) && !f.Is(grepSelecting...) })
+	return c.Only(slices.Concat(flags, grepSelecting)...)
 }
 
 func grepWith(option string) pdk.Handler {
 	return func(c *pdk.Call) {
 		args := slices.Concat([]string{"grep", option}, c.Request.Args)
-		c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: args}})
+		report.Run(c, pdk.Command{Args: args})
 	}
 }
 

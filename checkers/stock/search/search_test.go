@@ -7,16 +7,10 @@ import (
 	"testing"
 
 	"cchost/pdk"
-	"cchost/pdk/pack"
 	"cchost/pdk/pack/packtest"
 )
 
 func init() { pdk.Register(Handlers) }
-
-func ask(src *pack.Source, command string) pdk.Reply {
-	words := strings.Fields(command)
-	return src.Check(pdk.Request{Program: words[0], Args: words[1:]})
-}
 
 func names(globs string) []string { return strings.Fields(globs) }
 
@@ -47,7 +41,7 @@ func TestFilters(t *testing.T) {
 		"find -mindepth 2 -type d -name a -prune -o -type f -size 1 -print": {},
 	} {
 		want.FilesOnly, want.Partial = true, true
-		reply := ask(src, command)
+		reply := packtest.Check(src, command)
 		if reply.Prints == nil {
 			t.Errorf("%s: no output described: %+v", command, reply.Effects)
 			continue
@@ -75,7 +69,7 @@ func TestNestedCommands(t *testing.T) {
 		"fd -- -x a":                     nil,
 	} {
 		var got []string
-		for _, e := range ask(src, command).Effects {
+		for _, e := range packtest.Check(src, command).Effects {
 			if e.Command == nil {
 				continue
 			}
@@ -92,17 +86,6 @@ func TestNestedCommands(t *testing.T) {
 }
 
 func FuzzHandlers(f *testing.F) {
-	programs := []string{"find", "fd", "grep", "rg", "ag"}
-	for i := range programs {
-		for _, args := range []string{"", "-L . ( -name a -o ! -path */b/* ) -prune , -exec a {} +", "-x", "-rl a --include=[ -g {a,b}{", "-x a ; -e"} {
-			f.Add(uint8(i), args)
-		}
-	}
-	src := packtest.Read(f, "..")
-	f.Fuzz(func(t *testing.T, program uint8, args string) {
-		reply := src.Check(pdk.Request{Program: programs[int(program)%len(programs)], Args: strings.Split(args, " ")})
-		if err := reply.Validate(); err != nil {
-			t.Error(err)
-		}
-	})
+	packtest.FuzzArguments(f, packtest.Read(f, ".."), strings.Fields("find fd grep rg ag"), " ",
+		"", "-L . ( -name a -o ! -path */b/* ) -prune , -exec a {} +", "-x", "-rl a --include=[ -g {a,b}{", "-x a ; -e")
 }

@@ -18,7 +18,7 @@ type Program struct {
 	src  *pack.Source
 }
 
-// Open compiles the checker, or ends the test.
+// Open compiles the checker, or ends the test. With "" for the program, each string of arguments starts with one.
 func Open(t testing.TB, program string) *Program {
 	t.Helper()
 	return &Program{t, program, Read(t, ".")}
@@ -28,9 +28,7 @@ func Open(t testing.TB, program string) *Program {
 func (p *Program) Verbs() map[string]*pdk.VerbSpec { return p.src.Specs[p.name] }
 
 // Check returns the checker's reply.
-func (p *Program) Check(args string) pdk.Reply {
-	return p.src.Check(pdk.Request{Program: p.name, Args: strings.Fields(args)})
-}
+func (p *Program) Check(args string) pdk.Reply { return Check(p.src, p.name+" "+args) }
 
 // WantIDs checks that each list of arguments has an effect with the given id.
 func (p *Program) WantIDs(ids map[string]string) {

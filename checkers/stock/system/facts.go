@@ -1,6 +1,7 @@
 package system
 
 import (
+	"slices"
 	"strings"
 
 	"cchost/checkers/internal/has"
@@ -16,5 +17,13 @@ func sysctl(c *pdk.Call) {
 		case !pdk.Known(name) || has.Part(name, "/", "..", "procargs"):
 			c.NotUnderstood("the setting " + name)
 		}
+	}
+}
+
+// which prints a path made of the user's text, which counts as a plain name.
+func which(c *pdk.Call) {
+	isOdd := func(name string) bool { return !pdk.Known(name) || strings.ContainsAny(name, "/ \t\n*?[") }
+	if c.Only("-a") && !c.Separated && !slices.ContainsFunc(c.Operands, isOdd) {
+		c.Prints = &pdk.Output{Kind: pdk.Line, Text: "/" + pdk.Name, Many: len(c.Flags) > 0 || len(c.Operands) > 1}
 	}
 }
