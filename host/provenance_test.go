@@ -91,7 +91,7 @@ func TestSamplePlugin(t *testing.T) {
 			command = strings.TrimSpace(command)
 			d, byShape := r.Check(command), stranger.Check(command).Verdict == host.Allow
 			switch named := strings.Contains(d.Reason, "audit, "+block.File+":"); {
-			case block.File == "commands/sharp.md":
+			case block.File == "commands/unsafe.md":
 				if d.Verdict == host.Allow {
 					t.Errorf("%s is allowed: %s", block.Source(), command)
 				}

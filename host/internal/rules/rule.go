@@ -1,7 +1,7 @@
 // Package rules finds out which of the user's rules fit a step or a finding, and how well. What then follows is policy's to say.
 //
 // An allow rule is matched on a step as it is written (command.go). An ask or deny rule is matched
-// by what it means (meaning.go) on all that the step resolves to (invocation.go), in forbid.go.
+// by what it means (meaning.go) on all that the step resolves to (invocation.go), in askdeny.go.
 package rules
 
 import (

@@ -47,7 +47,7 @@ func (f *Filter) Vouches(step *steps.Step, found *finding.Finding) (vouched bool
 	if f.origin == nil || !canBeLifted {
 		return false, ""
 	}
-	withheld = f.sharpEdge(step, found)
+	withheld = f.whyWithheld(step, found)
 	if withheld == "" && step != nil {
 		if file := f.steeringFile(step); file != "" {
 			withheld = "it depends on " + f.ShowPath(file) + ", which unreviewed code wrote"

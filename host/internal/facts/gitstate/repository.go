@@ -1,10 +1,10 @@
-// Package gitstate reads the state that a command's text does not tell: so far, that of git
-// repositories. It runs no program, knows no verdicts, and caches by change time.
+// Package gitstate reads git repositories.
+// It runs no program, knows no verdicts, and caches by change time.
 //
 //   - repository.go finds a repository, and config.go, refs.go, index.go, objects.go and pack.go read its files.
 //   - revision.go and pathspec.go read git's syntax; tree.go and history.go compare trees and walk commits.
 //   - shown.go and view.go tell which stored files a command shows, with worktree.go for what is not committed.
-//   - remote.go tells the addresses of remotes, and where a push goes.
+//   - remote.go tells the addresses of remotes, and where a push goes. inert.go tells whether a repository can run code.
 package gitstate
 
 import (

@@ -1,22 +1,12 @@
 package facts
 
 import (
-	"bytes"
 	"io/fs"
-	"os"
 	"path"
-	"slices"
-	"strings"
 
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/facts/gitstate"
-	"cchost/host/internal/text"
 	"cchost/pdk"
-)
-
-const (
-	maxGitFile  = 1 << 20
-	maxGitIndex = 64 << 20
 )
 
 // obeysForeignRepository reports whether git, started in the resolved folder,
@@ -35,7 +25,7 @@ func (s *Survey) obeysForeignRepository(dir string) bool {
 				return false
 			case own == "" || s.canRunCode(own, common):
 				return true
-			case s.isOpenFolder(common+"/objects") && s.isOpenFolder(common+"/refs") && s.hasValidHead(own):
+			case s.finder().IsSurelyRepository(own, common):
 				return false
 			}
 			// git passes over a .git that is not a repository.
@@ -70,36 +60,6 @@ func (s *Survey) isProjectSubmodule(dir, own string) bool {
 	return project != "" && disk.Within(own, project+"/modules")
 }
 
-func (s *Survey) isOpenFolder(name string) bool {
-	return s.Files.CanEnter(name)
-}
-
-var validHead = text.Regexp(`^(ref: refs/\S+|[0-9a-f]{40}|[0-9a-f]{64})\n?$`)
-
-func (s *Survey) hasValidHead(gitDir string) bool {
-	head, _ := disk.ReadFile(gitDir+"/HEAD", maxGitFile)
-	return validHead().Match(head) && s.Files.Resolve(gitDir+"/HEAD").Path == gitDir+"/HEAD"
-}
-
-// inertSettings lists, by section, the keys that init, clone and checkout write. None names a program.
-var inertSettings = map[string]string{
-	"core":       "repositoryformatversion filemode bare logallrefupdates ignorecase precomposeunicode symlinks autocrlf sparsecheckout",
-	"remote":     "url fetch pushurl tagopt gh-resolved",
-	"branch":     "remote merge rebase pushremote vscode-merge-base",
-	"user":       "name email",
-	"pull":       "rebase ff",
-	"init":       "defaultbranch",
-	"extensions": "objectformat",
-}
-
-func mayNameProgram(s gitstate.Setting) bool {
-	section, subsection, name := gitstate.SplitKey(s.Key)
-	namesRemoteHelper := strings.Contains(subsection+s.Value, "::")
-	return !slices.Contains(strings.Fields(inertSettings[section]), name) || namesRemoteHelper || strings.ContainsAny(s.Value, "\r\n")
-}
-
-func isUnreadable(err error) bool { return err != nil && !os.IsNotExist(err) }
-
 // mayBeSteered reports whether a repository's files are any call's to write, or are links:
 // git quotes a line of packed-refs that it cannot parse, wherever that leads.
 func (s *Survey) mayBeSteered(gitDir string) bool {
@@ -112,22 +72,6 @@ func (s *Survey) mayBeSteered(gitDir string) bool {
 }
 
 func (s *Survey) canRunCode(own, common string) bool {
-	if s.mayBeSteered(common) || !disk.Within(own, common) && s.mayBeSteered(own) {
-		return true
-	}
-	data, err := disk.ReadFile(common+"/config", maxGitFile)
-	if isUnreadable(err) {
-		return true
-	}
-	if settings, err := gitstate.ParseConfig(string(data)); err != nil || slices.ContainsFunc(settings, mayNameProgram) {
-		return true
-	}
-	hooks, _ := os.ReadDir(common + "/hooks")
-	if slices.ContainsFunc(hooks, func(hook os.DirEntry) bool { return !strings.HasSuffix(hook.Name(), ".sample") }) {
-		return true
-	}
-	// git enters submodules, which have settings of their own. The index marks one with this mode.
-	index, err := disk.ReadFile(own+"/index", maxGitIndex)
-	shared, _, _ := disk.Glob(own, "sharedindex.*")
-	return isUnreadable(err) || bytes.Contains(index, []byte{0, 0, 0xe0, 0}) || len(shared) > 0
+	isSteered := s.mayBeSteered(common) || !disk.Within(own, common) && s.mayBeSteered(own)
+	return isSteered || gitstate.MayRunCode(own, common)
 }
