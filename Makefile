@@ -68,6 +68,7 @@ proof: build traps
 	for seed in 1 2 3 4; do CCHOST_TEST_ALL=1 CCHOST_PROOF_SCRIPTS=25000 CCHOST_PROOF_SEED=$${seed}000000000000 \
 		go test -count=1 -timeout 0 -v -run TestGeneratedScripts ./host/internal/dev/proof/differential || exit; done
 	CCHOST_TEST_ALL=1 CCHOST_PROOF_MUTANTS=6000 CCHOST_PROOF_SEED=21 go test -count=1 -timeout 0 -v ./host/internal/dev/proof/groundtruth -skip 'Traps|World'
+	CCHOST_TEST_ALL=1 CCHOST_PROOF_PROGRAM_COUNT=25000 go test -count=1 -timeout 0 -v ./host/internal/dev/proof/code
 
 traps: bundle
 	bash -c '. .ci/clients && exec "$$@"' - env CCHOST_TEST_ALL=1 CCHOST_PROOF_PROGRAMS=$(MORE_PROGRAMS) CCHOST_PROOF_USES=$(USES) \

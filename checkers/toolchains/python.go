@@ -15,22 +15,40 @@ func python(c *pdk.Call) {
 		return
 	}
 	addImportPaths(c)
-	mode, rest := pythonOptions(c, args)
+	mode, switches, rest := pythonOptions(c, args)
+	for _, letter := range switches {
+		if letter == 'i' {
+			addRunsInput(c)
+		} else if !strings.ContainsRune("bBdEIOPqsSuvx", letter) {
+			c.NotUnderstood("the option -" + string(letter))
+		}
+	}
 	switch {
+	case mode == 0 && (len(rest) == 0 || rest[0] == "-"):
+		code := &pdk.Code{Language: "python", FromStdin: true, Args: rest[min(1, len(rest)):]}
+		pythonText(c, switches, pdk.Effect{Kind: pdk.Exec, ID: c.ID("input"), Phrase: "runs its input as code", Code: code})
 	case mode == 0:
 		runFile(c, rest)
 	case len(rest) == 0:
 		c.NotUnderstood("-" + string(mode) + " without a value")
 	case mode == 'c':
-		addInlineCode(c, rest[0])
+		code := &pdk.Code{Language: "python", Text: rest[0], Args: rest[1:]}
+		pythonText(c, switches, pdk.Effect{Kind: pdk.Exec, Data: rest[:1:1], Code: code})
 	default:
 		pythonModule(c, rest[0], rest[1:])
 	}
 }
 
-// pythonOptions reads the interpreter's own options. It returns 'c', 'm' or,
-// for a script, 0, and the arguments from the code, module or script on.
-func pythonOptions(c *pdk.Call, args []string) (mode rune, rest []string) {
+// pythonText records code that the command itself holds, which may be proved harmless.
+func pythonText(c *pdk.Call, switches string, carrier pdk.Effect) {
+	if c.Add(carrier); !strings.ContainsAny(switches, "IP") {
+		importsFromFolder(c)
+	}
+}
+
+// pythonOptions reads the interpreter's own options. It returns 'c', 'm' or, for a script, 0;
+// the letters of the options without a value; and the arguments from the code, module or script on.
+func pythonOptions(c *pdk.Call, args []string) (mode rune, switches string, rest []string) {
 	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' {
 		option := args[0]
 		args = args[1:]
@@ -43,15 +61,15 @@ func pythonOptions(c *pdk.Call, args []string) (mode rune, rest []string) {
 		}
 		at := strings.IndexAny(option, "cmWX")
 		if at < 0 {
-			pythonSwitches(c, option[1:])
+			switches += option[1:]
 			continue
 		}
-		pythonSwitches(c, option[1:at])
+		switches += option[1:at]
 		if attached := option[at+1:]; attached != "" {
 			args = slices.Concat([]string{attached}, args)
 		}
 		if letter := rune(option[at]); letter == 'c' || letter == 'm' {
-			return letter, args
+			return letter, switches, args
 		}
 		if len(args) > 0 {
 			checkPythonSetting(c, args[0])
@@ -61,17 +79,7 @@ func pythonOptions(c *pdk.Call, args []string) (mode rune, rest []string) {
 	if len(args) > 0 && pdk.MayBeOption(args[0]) {
 		c.NotUnderstood(args[0] + ", which could be an option")
 	}
-	return 0, args
-}
-
-func pythonSwitches(c *pdk.Call, letters string) {
-	for _, letter := range letters {
-		if letter == 'i' {
-			addRunsInput(c)
-		} else if !strings.ContainsRune("bBdEIOPqsSuvx", letter) {
-			c.NotUnderstood("the option -" + string(letter))
-		}
-	}
+	return 0, switches, args
 }
 
 // checkPythonSetting reads a value of -W or -X. A dotted warning category is

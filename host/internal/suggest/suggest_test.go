@@ -49,7 +49,7 @@ func TestAdvice(t *testing.T) {
 		want     string
 	}{
 		"the commonest first reason is not the best change": {
-			slices.Concat(times(45, "git push && python3 -c 'print(1)'"), times(1, "git push"), times(5, "acme status -v")),
+			slices.Concat(times(45, "git push && python3 /opt/x.py"), times(1, "git push"), times(5, "acme status -v")),
 			"allow 'acme status' 5/5; allow git.push 1/46; together 6; write acme 5",
 		},
 		"changes that help only together": {
@@ -70,7 +70,7 @@ func TestAdvice(t *testing.T) {
 		},
 		"dangers": {[]string{"git push --force", "cat .env", "rm -rf src", "git reset --hard", "sudo ls"}, "together 0"},
 		"arbitrary code": {
-			[]string{"python3 -c 1", "bash /opt/x.sh", "docker run alpine", "npm install left-pad", "curl -d a example.com", "kubectl apply -f data.json", "gh api -X POST x"},
+			[]string{"python3 /opt/x.py", "bash /opt/x.sh", "docker run alpine", "npm install left-pad", "curl -d a example.com", "kubectl apply -f data.json", "gh api -X POST x"},
 			"together 0",
 		},
 		"what may be an interpreter": {[]string{"acme", "acme -e status", "acme run status", "acme bash status", "acme sync"}, "together 0; write acme 5"},
@@ -108,7 +108,7 @@ func TestAdvice(t *testing.T) {
 // Of two changes that clear as many calls, the one with recorded prompts is better, although the other concerns more.
 func TestLimitKeepsTheBest(t *testing.T) {
 	s := New(newSetup(t))
-	s.judge(s.Engine, []string{"git push", "git push && python3 -c 1", "cat ~/other/plan.txt"}, func(r replay.Result) {
+	s.judge(s.Engine, []string{"git push", "git push && python3 /opt/x.py", "cat ~/other/plan.txt"}, func(r replay.Result) {
 		if strings.HasPrefix(r.Subject(), "cat") {
 			r.Outcome = history.Approved
 		}

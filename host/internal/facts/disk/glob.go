@@ -90,8 +90,9 @@ func (g *Globber) Glob(dir, glob string) (matches []string, exact bool, err erro
 func HasMatch(dir, glob string) (bool, error) {
 	first, rest, deeper := strings.Cut(strings.ToLower(glob), "/")
 	names, err := readNames(dir)
+	fits := alternativesMatcher(first)
 	for _, name := range names {
-		if !doublestar.MatchUnvalidated(first, strings.ToLower(name)) {
+		if !fits(strings.ToLower(name)) {
 			continue
 		} else if !deeper {
 			return true, nil
@@ -101,6 +102,27 @@ func HasMatch(dir, glob string) (bool, error) {
 		}
 	}
 	return false, err
+}
+
+// alternativesMatcher is quick for a glob that starts with many {alternatives}, which doublestar would try one by one.
+func alternativesMatcher(glob string) func(name string) bool {
+	group, rest, _ := strings.Cut(glob, "}")
+	if strings.LastIndexByte(group, '{') != 0 || strings.ContainsAny(group, `?[\`) || group == glob {
+		return func(name string) bool { return doublestar.MatchUnvalidated(glob, name) }
+	}
+	alternatives := strings.Split(group[1:], ",")
+	starts := make([]string, len(alternatives))
+	for i, alternative := range alternatives {
+		starts[i], _, _ = strings.Cut(alternative, "*")
+	}
+	return func(name string) bool {
+		for i, start := range starts {
+			if strings.HasPrefix(name, start) && doublestar.MatchUnvalidated(alternatives[i]+rest, name) {
+				return true
+			}
+		}
+		return false
+	}
 }
 
 // Matcher compiles one component of a glob. It errs towards a match: ranges

@@ -1,0 +1,185 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/checkers/internal/acts"
+	"cchost/pdk"
+)
+
+// dangerRoutines are never proved. They are followed for what they may do beyond a task.
+func dangerRoutines() map[string]routine {
+	return map[string]routine{
+		"shutil.rmtree": {"path", onFiles(pdk.Effect{Kind: pdk.Delete, Tree: &pdk.Filter{}})},
+		"os.remove os.unlink os.rmdir os.removedirs pathlib.Path.unlink pathlib.Path.rmdir": {"path", onFiles(pdk.Effect{Kind: pdk.Delete})},
+
+		"os.chmod os.chown shutil.chown pathlib.Path.chmod": {"path", onFiles(pdk.Effect{Kind: pdk.Write, How: pdk.Attributes})},
+		"os.truncate": {"path", onFiles(writing)},
+		"os.open":     {"path", onFiles(reading)},
+
+		"codecs.open bz2.open lzma.open io.FileIO": {"filename mode", (*analyzer).open},
+		"linecache.getline linecache.getlines fileinput.input dotenv.dotenv_values pandas.read_csv pandas.read_json": {"path", onFiles(reading)},
+
+		"shutil.copy shutil.copy2 shutil.copyfile shutil.copytree":                  transfer(pdk.Copy),
+		"shutil.move os.rename os.replace pathlib.Path.rename pathlib.Path.replace": transfer(pdk.Move),
+		"os.symlink os.link": transfer(pdk.Link),
+
+		"sqlite3.connect": {"database", (*analyzer).openDatabase},
+		"os.chdir":        {"path", (*analyzer).changeFolder},
+		"tempfile.mkdtemp tempfile.TemporaryDirectory tempfile.mktemp": {"", func(*analyzer, *call) value { return text(tempPath) }},
+		"os.path.expandvars": respell(textSort, func(_ *analyzer, name string) string { return homeVariable.Replace(name) }),
+
+		"os.system os.popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell":      {"command", (*analyzer).runShell},
+		"subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen pty.spawn": {"args", (*analyzer).runProcess},
+		"os.execv os.execvp os.execve os.execvpe os.posix_spawn os.posix_spawnp":                                  {"path args", (*analyzer).runProcess},
+		"os.execl os.execlp":             {"...", func(a *analyzer, c *call) value { return a.runWords(c, c.positional[min(1, len(c.positional)):]) }},
+		"asyncio.create_subprocess_exec": {"...", func(a *analyzer, c *call) value { return a.runWords(c, c.positional) }},
+		"os.kill os.killpg": {"", func(a *analyzer, _ *call) value {
+			if !a.isScript {
+				a.log.Add("", pdk.Effect{Kind: pdk.System, Danger: pdk.Medium, Phrase: "signals a process"})
+			}
+			return none
+		}},
+
+		"exec eval":                          {"source", (*analyzer).evaluate},
+		"__import__ importlib.import_module": {"name", (*analyzer).importByName},
+		"getattr":                            {"object name", (*analyzer).attributeByName},
+	}
+}
+
+var homeVariable = strings.NewReplacer("${HOME}", homeFolder, "$HOME", homeFolder, "$", pdk.Any)
+
+func transfer(how pdk.WriteMode) routine {
+	return routine{"src dst", func(a *analyzer, c *call) value {
+		for _, source := range a.names(c.first()) {
+			for _, target := range a.names(c.arg("dst", nil)) {
+				a.log.Transfer(a.locate(source), a.locate(target), how)
+			}
+		}
+		return data
+	}}
+}
+
+// changeFolder holds for the code that is walked after it.
+func (a *analyzer) changeFolder(c *call) value {
+	if names := a.names(c.first()); len(names) == 1 {
+		a.dir = a.locate(names[0])
+	} else {
+		a.dir = pdk.Any
+	}
+	return none
+}
+
+// commandFolder returns the folder in which a call runs a command.
+func (a *analyzer) commandFolder(c *call) string {
+	if names := a.names(c.keyword("cwd")); len(names) == 1 {
+		return a.locate(names[0])
+	}
+	return a.dir
+}
+
+func (a *analyzer) runShell(c *call) value {
+	for _, script := range a.spellings(c.first()) {
+		a.doubtProgram(strings.TrimSpace(script))
+		a.log.Shell(unmarked(script), a.commandFolder(c))
+	}
+	return data
+}
+
+func (a *analyzer) runProcess(c *call) value {
+	usesShell := slices.ContainsFunc(c.keyword("shell"), func(x atom) bool { return x != never[0] })
+	for _, x := range c.arg("args", nil) {
+		words := []value{{x}}
+		if x.sort == boxSort {
+			if words = x.box.slots; x.box.mixed {
+				words = append(slices.Clip(words), data)
+			}
+		}
+		if usesShell && len(words) > 0 {
+			a.runShell(&call{positional: words[:1], keywords: c.keywords, params: c.params})
+		} else {
+			a.runWords(c, words)
+		}
+	}
+	return data
+}
+
+// maxCommands bounds the argument lists that one call can stand for.
+const maxCommands = 16
+
+func (a *analyzer) runWords(c *call, words []value) value {
+	commands := [][]string{nil}
+	for _, word := range words {
+		choices := a.spellings(withoutNone(word))
+		if len(commands)*len(choices) > maxCommands {
+			choices = []string{pdk.Any}
+		}
+		var longer [][]string
+		for _, command := range commands {
+			for _, choice := range choices {
+				longer = append(longer, append(slices.Clip(command), unmarked(choice)))
+			}
+		}
+		commands = longer
+	}
+	for _, args := range commands {
+		if a.log.Run(args, a.commandFolder(c)); len(args) > 0 {
+			a.doubtProgram(args[0])
+		}
+	}
+	return data
+}
+
+// doubtProgram keeps inline code from being a task if the start of a command is not known.
+func (a *analyzer) doubtProgram(command string) {
+	if program, _, _ := strings.Cut(command, " "); !a.isScript && !acts.Known(unmarked(program)) {
+		a.log.Add("", pdk.Effect{Kind: pdk.Exec, Phrase: "runs a command that it computes"})
+	}
+}
+
+func (a *analyzer) evaluate(c *call) value {
+	for _, source := range a.spellings(c.first()) {
+		e := pdk.Effect{Kind: pdk.Exec, Phrase: "runs code that it computes"}
+		if pdk.Known(source) {
+			e.Code = &pdk.Code{Language: a.code.Language, Text: source}
+		}
+		if !a.isScript {
+			a.log.Add(source, e)
+		}
+	}
+	return data
+}
+
+func (a *analyzer) importByName(c *call) value {
+	if name, isKnown := c.first().known(textSort); isKnown {
+		return named(name)
+	}
+	return data
+}
+
+func (a *analyzer) attributeByName(c *call) value {
+	name, isKnown := c.arg("name", nil).known(textSort)
+	if !isKnown {
+		return c.forAll(a.escape)
+	}
+	return a.each(c.first(), func(x atom) value { return a.attribute(x, name) })
+}
+
+// callForeign is for a function that is known only by its dotted name. Its result is known as that name with "()".
+func (a *analyzer) callForeign(name string, c *call) value {
+	a.unproved(name)
+	module, _, _ := strings.Cut(name, ".")
+	method := name[strings.LastIndexByte(name, '.')+1:]
+	if module == "argparse" && !a.declareOption(method, c) {
+		return nil
+	}
+	a.findRequests(module, method, c)
+	if isOwn := module == inMemory || module == "sqlite3" && a.isScript; !isOwn {
+		a.findStatements(method, c)
+	}
+	if c.forAll(a.escape); len(name) > maxNameLength {
+		return data
+	}
+	return named(name + "()")
+}
