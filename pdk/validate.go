@@ -96,7 +96,7 @@ func (e *Effect) validate() error {
 		return invalid("danger level", e.Danger)
 	case !slices.Contains([]WriteMode{"", Create, Copy, Move, Link, Attributes}, e.How):
 		return invalid("way of writing", e.How)
-	case e.When != nil && !slices.Contains([]Test{Exists, Inherited, Mentioned, Matched, Installed, ForeignRepository, OtherRepository}, e.When.Test):
+	case e.When != nil && !slices.Contains([]Test{Exists, Irregular, Inherited, Mentioned, Matched, Installed, ForeignRepository, OtherRepository}, e.When.Test):
 		return invalid("condition", e.When.Test)
 	case (e.Kind == Run) != (e.Command != nil):
 		return errors.New(`a command belongs in a "run" effect, and only there`)

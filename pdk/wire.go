@@ -354,6 +354,8 @@ type Test string
 const (
 	// Exists holds if the path Arg exists.
 	Exists Test = "exists"
+	// Irregular holds if the path Arg is there as anything but a plain file, such as a folder or a link.
+	Irregular Test = "irregular"
 	// Inherited holds if a file named Arg is in the working folder or one above
 	// it. The home folder, whose settings are the user's own, does not count.
 	Inherited Test = "inherited"

@@ -29,7 +29,7 @@ var Handlers = pdk.Handlers{
 	"swift":  toolchain(swift),
 
 	// specs/bun.toml
-	"bun":  toolchain(bun),
+	"bun":  toolchain(withJavaScript("bun", bun)),
 	"bunx": toolchain(npx),
 
 	// specs/formats.toml
@@ -45,12 +45,12 @@ var Handlers = pdk.Handlers{
 	"staticcheck":   toolchain(goLinter),
 
 	// specs/interpreters.toml
-	"deno": toolchain(deno),
-	"node": toolchain(node),
-	"perl": toolchain(lineFilter),
-	"php":  toolchain(php),
-	"ruby": toolchain(lineFilter),
-	"tsx":  toolchain(tsx),
+	"deno": toolchain(withJavaScript("deno", deno)),
+	"node": toolchain(nodeWithCode),
+	"perl": toolchain(withDangers("perl", lineFilter)),
+	"php":  toolchain(withDangers("php", php)),
+	"ruby": toolchain(withDangers("ruby", lineFilter)),
+	"tsx":  toolchain(withJavaScript("tsx", tsx)),
 
 	// specs/javascript-tools.toml
 	"biome":        toolchain(biome),

@@ -42,7 +42,7 @@ func node(c *pdk.Call) {
 		addRunsInput(c)
 	}
 	switch {
-	case c.Has("--eval"):
+	case c.Has("--eval", "-pe"):
 	case c.Has("--print") && len(c.Operands) > 0:
 		addInlineCode(c, c.Operands[0])
 	case c.Has("--run"):

@@ -26,6 +26,8 @@ func (s *Survey) Holds(step *steps.Step, c *pdk.Condition) bool {
 		return s.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return s.installed(dir.Path, c.Arg) })
 	case pdk.Inherited, pdk.Mentioned:
 		return !pdk.Known(c.Arg) || s.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return s.inherited(dir.Path, c) })
+	case pdk.Irregular:
+		return !pdk.Known(c.Arg) || s.mayBe(step.Dir, path.Dir(c.Arg), !c.Not, func(dir disk.Place) bool { return s.irregular(dir, c) })
 	case pdk.Matched:
 		return !pdk.Known(c.Arg) || s.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return s.matched(dir.Path, c) })
 	case pdk.OtherRepository:
@@ -42,6 +44,17 @@ func (s *Survey) exists(place disk.Place, c *pdk.Condition) bool {
 		return !c.Not
 	}
 	return place.Info != nil
+}
+
+// irregular gives the answer that makes the condition hold if the command itself may put a folder or a link there.
+func (s *Survey) irregular(dir disk.Place, c *pdk.Condition) bool {
+	name := path.Join(dir.Path, path.Base(c.Arg))
+	isBeneath := func(written string) bool { return !pdk.Known(written) || written != name && disk.Within(written, name) }
+	if s.changes.obscures(nil, name, false) || slices.ContainsFunc(s.changes.written, isBeneath) {
+		return !c.Not
+	}
+	info := s.Files.Lstat(name)
+	return info != nil && !info.Mode().IsRegular()
 }
 
 func (s *Survey) inherited(dir string, c *pdk.Condition) bool {

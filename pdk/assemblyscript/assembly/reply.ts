@@ -75,6 +75,8 @@ export namespace Shell {
 export namespace Test {
   /** The path `arg` exists. */
   export const Exists = "exists";
+  /** The path `arg` is there as anything but a plain file, such as a folder or a link. */
+  export const Irregular = "irregular";
   /** A file named `arg` is in the working folder or one above it, other than the home folder. */
   export const Inherited = "inherited";
   /** `arg` is a name, a blank and a word, and an inherited JSON file of that name may hold the word. */

@@ -298,6 +298,8 @@ pub enum Shell {
 pub enum Test {
     /// The path `arg` exists.
     Exists,
+    /// The path `arg` is there as anything but a plain file, such as a folder or a link.
+    Irregular,
     /// A file named `arg` is in the working folder or one above it, other than the home folder.
     Inherited,
     /// `arg` is a name, a blank and a word, and an inherited JSON file of that name may hold the word.

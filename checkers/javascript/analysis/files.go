@@ -1,0 +1,198 @@
+package analysis
+
+import (
+	"strings"
+
+	"cchost/checkers/internal/acts"
+	"cchost/checkers/internal/is"
+	"cchost/pdk"
+)
+
+// provedOperations are the functions of fs that the proof accepts.
+const provedOperations = "readFile writeFile appendFile mkdir readdir stat lstat exists access"
+
+// A style is how a function of fs gives its result.
+type style uint8
+
+const (
+	returned style = iota
+	promised
+	calledBack
+)
+
+// fileOperation takes apart a name such as fs.readFileSync. It returns "" for one that is not of fs.
+func fileOperation(name string) (string, style) {
+	if operation, found := strings.CutPrefix(name, "fs.promises."); found {
+		return operation, promised
+	}
+	operation, found := strings.CutPrefix(name, "fs.")
+	if !found {
+		return "", returned
+	}
+	if operation, found := strings.CutSuffix(operation, "Sync"); found {
+		return operation, returned
+	}
+	return operation, calledBack
+}
+
+func (in *interpreter) callFileSystem(operation string, s style, c call) value {
+	var callback value
+	if last := len(c.list) - 1; s == calledBack && last > 0 && c.list[last].may(atom.isCode) {
+		callback, c.list = c.list[last], c.list[:last]
+		in.acceptOptions(callback.without(atom.isCode), "")
+	}
+	if in.refuseCode(c.from(0)); c.spread || s == calledBack && callback == nil {
+		in.doubt("these arguments of fs." + operation)
+	}
+	result := in.operate(operation, c)
+	switch s {
+	case promised:
+		return in.promise(c.site("promise"), result)
+	case calledBack:
+		if callback != nil { // streams and fs-extra take none
+			in.invoke(callback, call{c.node, given(data, union(result, undefined))})
+			return undefined
+		}
+	}
+	return result
+}
+
+func (in *interpreter) operate(operation string, c call) value {
+	switch operation {
+	case "readFile":
+		in.acceptOptions(c.from(1), "encoding")
+		return in.readFile(c.at(0))
+	case "writeFile", "appendFile":
+		in.acceptOptions(c.from(2), "encoding flag")
+		in.writeFile(c.at(0), c.at(1))
+	case "mkdir":
+		in.acceptOptions(c.from(1), "recursive")
+		in.eachPath(c.at(0), func(name string) bool { return in.Write(name, pdk.Create) })
+		return data
+	case "readdir":
+		in.acceptOptions(c.from(1), "encoding recursive withFileTypes")
+		return in.readdir(c)
+	case "stat", "lstat", "exists", "access":
+		in.acceptOptions(c.from(1), "throwIfNoEntry")
+		in.eachPath(c.at(0), in.List)
+		return data
+	default:
+		return in.operateUnproved(operation, c)
+	}
+	return undefined
+}
+
+// acceptOptions doubts all but the listed options. Others can make a read write, or name code to call.
+func (in *interpreter) acceptOptions(options value, listed string) {
+	for _, a := range options {
+		if a.isPrimitive() {
+			continue
+		}
+		isLiteral := a.isObject() && a.object.class == plainClass && len(a.object.any.value) == 0
+		if !isLiteral {
+			in.doubt("options that are not known")
+			continue
+		}
+		for _, f := range a.object.fields {
+			if !is.OneOf(f.name, listed) {
+				in.doubt("the option " + f.name)
+			}
+		}
+	}
+}
+
+// eachPath records an act for each path. A number would be a descriptor, and an object may pass for a URL.
+func (in *interpreter) eachPath(paths value, record func(name string) (exact bool)) {
+	for _, a := range paths {
+		if !a.isNothing() && !a.isMark() && (!isText(a) || !record(a.text)) {
+			in.doubt("a path that is not known")
+		}
+	}
+}
+
+func isDescriptor(numbers string) func(atom) bool {
+	return func(a atom) bool { return a.kind == scalarKind && is.OneOf(a.text, numbers) }
+}
+
+func (in *interpreter) readFile(paths value) value {
+	result := data
+	in.eachPath(paths.without(isDescriptor("0")), func(name string) bool {
+		if !in.Script {
+			return in.Read(name)
+		}
+		// Scripts load secrets to use them. Only showing one counts.
+		result = union(result, in.mark(contentsKind, name))
+		return true
+	})
+	return result
+}
+
+func (in *interpreter) writeFile(paths, contents value) {
+	if !in.Script {
+		in.show(contents)
+	}
+	in.eachPath(paths.without(isDescriptor("1 2")), func(name string) bool { return in.Write(name, "") })
+}
+
+// option returns the values of an option, which is undefined if it is not given.
+func (in *interpreter) option(options value, name key) (v value) {
+	for _, a := range options {
+		switch {
+		case a.isObject() && a.object.find(string(name)) != nil:
+			v = union(v, in.memberOf(a, name))
+		case a.isObject() || a.isPrimitive():
+			v = union(v, undefined)
+		case !a.isCode() && !a.isMark():
+			v = union(v, data)
+		}
+	}
+	return v
+}
+
+func (in *interpreter) readdir(c call) value {
+	options := c.at(1)
+	encodings := union(options.without(atom.isObject), in.option(options, "encoding")).without(atom.isNothing)
+	if encodings.may(func(a atom) bool { return !is.OneOf(a.text, "utf8 utf-8") }) {
+		in.doubt("names in another encoding")
+	}
+	names, parents := text(acts.AnyName), c.at(0)
+	if isRecursive, _ := in.option(options, "recursive").truth(); isRecursive {
+		names = text(acts.AnyDepth + "/" + acts.AnyName)
+		parents = union(parents, combine(parents.strings(), names.strings(), func(dir, name string) string { return normalize(join(dir, name)) }))
+	}
+	in.eachPath(parents, in.List)
+
+	var items value
+	withTypes, withoutTypes := in.option(options, "withFileTypes").truth()
+	if withoutTypes {
+		items = names
+	}
+	if withTypes {
+		entry := in.objectAt(c.site("entry"), plainClass)
+		in.define(entry, "name", text(acts.AnyName))
+		in.define(entry, "parentPath", union(parents, undefined))
+		items = union(items, entry.value())
+	}
+	return in.collection(c.site("names"), arrayClass, items)
+}
+
+// isJSON is false for a file that is just called ".json", which has no extension to Node.
+func isJSON(name string) bool {
+	return strings.HasSuffix(name, ".json") && !strings.HasSuffix(name, "/.json")
+}
+
+// requireJSON minds that Node takes a name for code if it is a folder or a link, or if it is missing and NAME.js is not.
+func (in *interpreter) requireJSON(specifier string) {
+	name := strings.Replace(acts.Clean(specifier), acts.Here, ".", 1)
+	if !acts.Known(name) || !in.Read(name) {
+		in.doubt("a module that is not known")
+		return
+	}
+	runsIf := func(test pdk.Test, arg string) {
+		in.Add(string(test)+arg, pdk.Effect{Kind: pdk.Exec, Paths: []string{arg}, When: &pdk.Condition{Test: test, Arg: arg}})
+	}
+	runsIf(pdk.Irregular, name)
+	for _, extension := range [...]string{".js", ".node", ".json"} {
+		runsIf(pdk.Exists, name+extension)
+	}
+}

@@ -1,0 +1,90 @@
+package toolchains
+
+import (
+	"slices"
+	"strings"
+
+	"cchost/checkers/internal/is"
+	"cchost/pdk"
+)
+
+// carryCode hands the code that a call has in its arguments or its input to the checker of a language.
+func carryCode(c *pdk.Call, language pdk.Code) {
+	for i := range c.Effects {
+		e, code := &c.Effects[i], language
+		switch {
+		case e.Kind != pdk.Exec || e.When != nil || len(e.Paths) > 0:
+			continue
+		case len(e.Data) == 1:
+			code.Text = e.Data[0]
+		case strings.HasSuffix(e.ID, ".input"):
+			code.FromStdin = true
+		default:
+			continue
+		}
+		e.Code = &code
+	}
+}
+
+// withJavaScript is for Bun, Deno and tsx, which obey the project whatever the code is.
+func withJavaScript(dialect string, handler pdk.Handler) pdk.Handler {
+	return func(c *pdk.Call) {
+		handler(c)
+		if is.OneOf(c.Verb, "run eval") || c.Verb == "" {
+			code := javaScript(c, dialect)
+			code.OnlyTightens = c.Has("--watch", "--hot", "--test", "--filter", "--workspaces")
+			carryCode(c, code)
+		}
+	}
+}
+
+// withDangers is for the languages in which nothing is proved.
+func withDangers(language string, handler pdk.Handler) pdk.Handler {
+	return func(c *pdk.Call) {
+		handler(c)
+		carryCode(c, pdk.Code{Language: language, OnlyTightens: true})
+	}
+}
+
+func javaScript(c *pdk.Call, dialect string) pdk.Code {
+	code := pdk.Code{Language: "javascript", Dialect: dialect}
+	if c.Has("--print", "-pe") {
+		code.Options = []string{"--print"}
+	}
+	return code
+}
+
+// nodeWithCode adds what the proof needs to know of the command line.
+func nodeWithCode(c *pdk.Call) {
+	node(c)
+	code := javaScript(c, "node")
+	for _, flag := range c.Flags {
+		changesNothing := flag.Is("--eval", "--print", "-pe", "--no-warnings", "--no-deprecation", "--max-old-space-size")
+		if !changesNothing && (!flag.Is("--input-type") || !is.OneOf(flag.Value(), "module commonjs")) {
+			code.Options = append(code.Options, flag.Names[0])
+		}
+	}
+	// An operand is the code of --print, or the name under which the input is run.
+	if code.Args = c.Operands; len(c.Operands) > 0 && !c.Has("--eval", "-pe") {
+		code.Args = c.Operands[1:]
+		code.OnlyTightens = c.Operands[0] != "-" && !isPrinted(c, c.Operands[0])
+	}
+	code.OnlyTightens = code.OnlyTightens || c.Has("--run", "--test", "--check", "--watch", "--interactive") || !endsInArguments(c, code.Args)
+	carryCode(c, code)
+}
+
+// isPrinted reports whether an operand directly follows --print. Otherwise Node takes it for a file.
+func isPrinted(c *pdk.Call, operand string) bool {
+	i := slices.Index(c.Request.Args, operand)
+	return operand != "" && i > 0 && is.OneOf(c.Request.Args[i-1], "-p --print")
+}
+
+// endsInArguments reports whether the code surely gets these words: none can be an option, or "inspect", which starts the debugger.
+func endsInArguments(c *pdk.Call, args []string) bool {
+	if len(args) == 0 {
+		return true
+	}
+	mayInspect := args[0] == "inspect" || len(args) > 1 && !pdk.Known(args[0]) && !strings.Contains(args[0], "/")
+	mayBeOption := strings.HasPrefix(args[0], "-") && !c.Separated
+	return !mayInspect && !mayBeOption && slices.Equal(args, c.Request.Args[len(c.Request.Args)-len(args):])
+}
