@@ -81,7 +81,9 @@ func (b *bench) sameReplies(invocations [][]string) {
 		return pdk.Marshal(reply)
 	}
 	forwards, backwards := b.withChecker("forwards"), b.withChecker("backwards")
-	ask(backwards, []string{b.commands()[0], unknownFlag}) // so that no call has the same place in both
+	// So that no call has the same place in both. A failure is for other checks to report.
+	_ = backwards.Probe(b.commands()[0], []string{unknownFlag})
+	b.Probes++
 	first := make([][]byte, len(invocations))
 	for i, args := range invocations {
 		first[i] = ask(forwards, args)
