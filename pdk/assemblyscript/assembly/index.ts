@@ -19,15 +19,19 @@ import { encode, Reader } from "./json";
 import { Kind, Reply } from "./reply";
 import { ABI, Request } from "./request";
 
+export * from "./code";
 export * from "./hole";
+export * from "./question";
 export * from "./reply";
 export * from "./request";
 
 /** Answers the host's call. The module's `check` export returns what this does. */
 export function serve(check: (request: Request, reply: Reply) => void): i32 {
   const request = new Reader(input()).object<Request>();
-  if (request.abi != ABI) throw new Error("the request is of another ABI version");
+  const isSpoken = request.abi >= 1 && request.abi <= ABI;
+  if (!isSpoken) throw new Error("the request is of another ABI version");
   const reply = new Reply();
+  reply.abi = request.abi;
   check(request, reply);
   if (reply.effects.length == 0) {
     // Silence leaves the word to the spec. With no spec, it must not pass for harmless.

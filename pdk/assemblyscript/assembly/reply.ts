@@ -1,7 +1,9 @@
 // What a checker answers.
 
+import { Code } from "./code";
 import { Writable, Writer } from "./json";
-import { ABI, Variable } from "./request";
+import { Answer, Question } from "./question";
+import { ABI, Request, Variable } from "./request";
 
 /** A sort of effect. Those with paths are judged by where the paths lead. */
 export namespace Kind {
@@ -48,6 +50,39 @@ export namespace Danger {
   export const Medium = "medium";
   /** Always goes to a person. */
   export const High = "high";
+}
+
+/** The sort of thing that is not understood. */
+export namespace Cause {
+  /** A subcommand or a statement, which could do all that the program can. */
+  export const Verb = "verb";
+  /** An option. */
+  export const Flag = "flag";
+  /** An operand, or the value of an option. */
+  export const Value = "value";
+  /** What an environment variable does to the program. */
+  export const Variable = "variable";
+  /** The program itself. */
+  export const Program = "program";
+  /** Text that cannot be parsed or followed. */
+  export const Syntax = "syntax";
+}
+
+/** Whether reviewed text may repeat an effect with nobody watching. */
+export namespace Replay {
+  export const Safe = "safe";
+  export const Unsafe = "unsafe";
+}
+
+/** A sort of target. */
+export namespace TargetKind {
+  export const Branch = "branch";
+  export const Host = "host";
+  /** Of a cluster. */
+  export const Context = "context";
+  /** Of a cloud. */
+  export const Profile = "profile";
+  export const Database = "database";
 }
 
 /** A way of writing. To copy, move or link, a folder receives the sources under their own names. */
@@ -122,12 +157,16 @@ export namespace Separator {
 export class Reply implements Writable {
   abi: i32 = ABI;
   effects: Effect[] = [];
+  /** Makes the host call again, with answers. Of this reply only `dir` then counts. */
+  questions: Question[] = [];
   /** The folder that the program changes to first. Every relative path starts there. */
   dir: string = "";
   /** Standard output. Without it, anything. */
   prints: Output | null = null;
   /** No file around the program, or given to it, can make it do more than `effects` says. */
   obeysNothing: bool = false;
+  /** The program surely leaves its standard input unread. */
+  ignoresStdin: bool = false;
   /** The texts, from the arguments, variables or input, that the log must not keep. */
   credentials: string[] = [];
   /** Other command lines that do all or a part of this one, for ask and deny rules. */
@@ -143,12 +182,28 @@ export class Reply implements Writable {
     return effect;
   }
 
+  /**
+   * Returns the host's answer to a question. At first it has no status: go on as if the fact
+   * could be anything. The checker then runs again, and gets the answer.
+   */
+  ask(request: Request, question: Question): Answer {
+    for (let i = 0; i < request.answers.length; i++) {
+      if (request.answers[i].question.equals(question)) return request.answers[i];
+    }
+    if (!question.isAmong(this.questions)) this.questions.push(question);
+    const unanswered = new Answer();
+    unanswered.question = question;
+    return unanswered;
+  }
+
   write(json: Writer): void {
     json.number("abi", this.abi);
     json.objects("effects", this.effects);
+    json.objects("questions", this.questions);
     json.string("dir", this.dir);
     json.object<Output>("prints", this.prints);
     json.boolean("obeys_nothing", this.obeysNothing);
+    json.boolean("ignores_stdin", this.ignoresStdin);
     json.strings("credentials", this.credentials);
     json.lists("equivalents", this.equivalents);
   }
@@ -168,6 +223,14 @@ export class Effect implements Writable {
   phrase: string = "";
   /** Suggests a safer way. */
   hint: string = "";
+  /** One of {@link Cause}. For an unknown effect: what is not understood. Without it, a verb. */
+  cause: string = "";
+  /** For an unknown effect: the arguments at fault. */
+  blame: string[] = [];
+  /** One of {@link Replay}. Without it, the kind decides. */
+  replay: string = "";
+  /** What the effect acts on, other than files. */
+  targets: Target[] = [];
   paths: string[] = [];
   /** Extends the effect to what lies beneath `paths`. */
   tree: Filter | null = null;
@@ -187,6 +250,8 @@ export class Effect implements Writable {
   data: string[] = [];
   /** For a run, and only there. */
   command: Command | null = null;
+  /** Text that the checker of its language judges, in the place of this effect. */
+  code: Code | null = null;
   /** Ties the effect to the state of a repository. */
   git: Git | null = null;
   /** Limits the effect to a condition that the host resolves. */
@@ -199,6 +264,10 @@ export class Effect implements Writable {
     json.boolean("approval", this.approval);
     json.string("phrase", this.phrase);
     json.string("hint", this.hint);
+    json.string("cause", this.cause);
+    json.strings("blame", this.blame);
+    json.string("replay", this.replay);
+    json.objects("targets", this.targets);
     json.strings("paths", this.paths);
     json.object<Filter>("tree", this.tree);
     json.strings("match", this.match);
@@ -209,8 +278,22 @@ export class Effect implements Writable {
     json.strings("from", this.from);
     json.strings("data", this.data);
     json.object<Command>("command", this.command);
+    json.object<Code>("code", this.code);
     json.object<Git>("git", this.git);
     json.object<Condition>("when", this.when);
+  }
+}
+
+/** Something that an effect acts on. */
+export class Target implements Writable {
+  /** One of {@link TargetKind}. */
+  kind: string = "";
+  /** It is the hole `ANY` if it cannot be told. */
+  name: string = "";
+
+  write(json: Writer): void {
+    json.string("kind", this.kind);
+    json.string("name", this.name);
   }
 }
 
@@ -300,6 +383,10 @@ export class Output implements Writable {
   text: string = "";
   /** For a line: there may be any number of such lines. */
   many: bool = false;
+  /** For input lines: no more than one is chosen. */
+  atMostOne: bool = false;
+  /** For paths: a folder is shown as the visible names in it, as by ls. */
+  namesInFolders: bool = false;
   paths: string[] = [];
   filter: Filter | null = null;
   /** Paths under "." are printed without "./", and so could look like options. */
@@ -311,6 +398,8 @@ export class Output implements Writable {
     json.string("kind", this.kind);
     json.string("text", this.text);
     json.boolean("many", this.many);
+    json.boolean("at_most_one", this.atMostOne);
+    json.boolean("names_in_folders", this.namesInFolders);
     json.strings("paths", this.paths);
     json.object<Filter>("filter", this.filter);
     json.boolean("bare", this.bare);

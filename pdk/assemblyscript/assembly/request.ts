@@ -1,10 +1,12 @@
 // What the host sends. A field that is not known here is an error, since ignoring one could
 // turn a danger into a read.
 
+import { Code } from "./code";
 import { Readable, Reader, Writable, Writer } from "./json";
+import { Answer } from "./question";
 
-/** The version of the wire format. */
-export const ABI = 1;
+/** The newest version of the wire format. A reply has that of its request. */
+export const ABI = 2;
 
 /** One invocation of a program. Its strings may contain holes. */
 export class Request implements Readable {
@@ -20,12 +22,19 @@ export class Request implements Readable {
   spec: string = "";
   /** The arguments as the spec reads them. */
   parsed: Parsed | null = null;
+  /** Makes this a request to the checker of a language. The rest is then the interpreter's. */
+  code: Code | null = null;
+  /** The id of the effect that carries `code`. */
+  carrier: string = "";
+  /** One for each question that the checker has asked about this invocation. */
+  answers: Answer[] = [];
 
-  /** Returns an effect id: the program, the verb and `last`. */
+  /** Returns an effect id: the program and the verb, or the carrier, and `last`. */
   id(last: string = ""): string {
     const parsed = this.parsed;
     const verb = parsed ? parsed.verb : "";
-    const parts = [this.program].concat(verb.split(" ")).concat([last]);
+    const start = this.code ? this.carrier : this.program;
+    const parts = [start].concat(verb.split(" ")).concat([last]);
     return parts.filter((part) => part != "").join(".");
   }
 
@@ -37,6 +46,9 @@ export class Request implements Readable {
     else if (key == "stdin") this.stdin = json.string();
     else if (key == "spec") this.spec = json.string();
     else if (key == "parsed") this.parsed = json.object<Parsed>();
+    else if (key == "code") this.code = json.object<Code>();
+    else if (key == "carrier") this.carrier = json.string();
+    else if (key == "answers") this.answers = json.objects<Answer>();
     else json.refuse(key);
   }
 }

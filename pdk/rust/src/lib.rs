@@ -21,17 +21,21 @@
 //!
 //! Build a `cdylib` for `wasm32-unknown-unknown`. Parts of an argument may be unknown: see [`hole`].
 
+mod code;
 pub mod hole;
+mod question;
 mod reply;
 mod request;
 
+pub use code::*;
+pub use question::*;
 pub use reply::*;
 pub use request::*;
 
 use extism_pdk::{Error, Memory};
 
-/// The version of the wire format.
-pub const ABI: u32 = 1;
+/// The newest version of the wire format. A reply has that of its request.
+pub const ABI: u32 = 2;
 
 /// Exports a `fn(&Request, &mut Reply)` as the module's `check`.
 #[macro_export]
@@ -46,7 +50,10 @@ macro_rules! checker {
 
 /// Returns the reply that the host would get. It is public for unit tests.
 pub fn answer(request: &Request, check: fn(&Request, &mut Reply)) -> Reply {
-    let mut reply = Reply::default();
+    let mut reply = Reply {
+        abi: request.abi,
+        ..Reply::default()
+    };
     check(request, &mut reply);
     if reply.effects.is_empty() {
         // Silence leaves the word to the spec. With no spec, it must not pass for harmless.
@@ -80,11 +87,15 @@ fn explain(why: &str) {
 
 fn exchange(check: fn(&Request, &mut Reply)) -> Result<(), Error> {
     let request: Request = serde_json::from_slice(&extism_pdk::input_bytes())?;
-    if request.abi != ABI {
+    if !(1..=ABI).contains(&request.abi) {
         return Err(Error::msg("the request is of another ABI version"));
     }
     let mut json = serde_json::to_vec(&answer(&request, check))?;
     // The host's one-byte calls are far slower than those for eight.
     json.resize(json.len().next_multiple_of(8), b' ');
     extism_pdk::output(json)
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -2,13 +2,16 @@
 
 use serde::Serialize;
 
-use crate::{ABI, Variable};
+use crate::{ABI, Answer, Code, Question, Request, Variable, is_default};
 
 /// What an invocation would do.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Reply {
     pub abi: u32,
     pub effects: Vec<Effect>,
+    /// Makes the host call again, with answers. Of this reply only `dir` then counts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub questions: Vec<Question>,
     /// The folder that the program changes to first. Every relative path starts there.
     #[serde(skip_serializing_if = "is_default")]
     pub dir: String,
@@ -18,6 +21,9 @@ pub struct Reply {
     /// No file around the program, or given to it, can make it do more than `effects` says.
     #[serde(skip_serializing_if = "is_default")]
     pub obeys_nothing: bool,
+    /// The program surely leaves its standard input unread.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ignores_stdin: bool,
     /// The texts, from the arguments, variables or input, that the log must not keep.
     #[serde(skip_serializing_if = "is_default")]
     pub credentials: Vec<String>,
@@ -31,11 +37,31 @@ impl Default for Reply {
         Self {
             abi: ABI,
             effects: Vec::new(),
+            questions: Vec::new(),
             dir: String::new(),
             prints: None,
             obeys_nothing: false,
+            ignores_stdin: false,
             credentials: Vec::new(),
             equivalents: Vec::new(),
+        }
+    }
+}
+
+impl Reply {
+    /// Returns the host's answer to a question. At first it has no status: go on as if the fact
+    /// could be anything. The checker then runs again, and gets the answer.
+    pub fn ask(&mut self, request: &Request, question: Question) -> Answer {
+        if let Some(answer) = request.answers.iter().find(|a| a.question == question) {
+            return answer.clone();
+        }
+        if !self.questions.contains(&question) {
+            self.questions.push(question.clone());
+        }
+        Answer {
+            question,
+            status: None,
+            text: String::new(),
         }
     }
 }
@@ -57,6 +83,18 @@ pub struct Effect {
     /// Suggests a safer way.
     #[serde(skip_serializing_if = "is_default")]
     pub hint: String,
+    /// For an unknown effect: what is not understood. Without it, a verb.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cause: Option<Cause>,
+    /// For an unknown effect: the arguments at fault.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blame: Vec<String>,
+    /// Whether this may be repeated at the wrong moment. Without it, the kind decides.
+    #[serde(skip_serializing_if = "is_default")]
+    pub replay: Option<Replay>,
+    /// What the effect acts on, other than files.
+    #[serde(skip_serializing_if = "is_default")]
+    pub targets: Vec<Target>,
     #[serde(skip_serializing_if = "is_default")]
     pub paths: Vec<String>,
     /// Extends the effect to what lies beneath `paths`.
@@ -86,6 +124,9 @@ pub struct Effect {
     /// For a run, and only there.
     #[serde(skip_serializing_if = "is_default")]
     pub command: Option<Command>,
+    /// Text that the checker of its language judges, in the place of this effect.
+    #[serde(skip_serializing_if = "is_default")]
+    pub code: Option<Code>,
     /// Ties the effect to the state of a repository.
     #[serde(skip_serializing_if = "is_default")]
     pub git: Option<Git>,
@@ -104,6 +145,14 @@ impl Effect {
             ..Self::default()
         }
     }
+}
+
+/// Something that an effect acts on.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Target {
+    pub kind: TargetKind,
+    /// It is [`ANY`](crate::hole::ANY) if it cannot be told.
+    pub name: String,
 }
 
 /// Which files beneath a folder are reached: by default, all. Patterns match base names.
@@ -186,6 +235,12 @@ pub struct Output {
     /// For a line: there may be any number of such lines.
     #[serde(skip_serializing_if = "is_default")]
     pub many: bool,
+    /// For input lines: no more than one is chosen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub at_most_one: bool,
+    /// For paths: a folder is shown as the visible names in it, as by ls.
+    #[serde(skip_serializing_if = "is_default")]
+    pub names_in_folders: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub paths: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -205,6 +260,8 @@ impl Output {
             kind,
             text: String::new(),
             many: false,
+            at_most_one: false,
+            names_in_folders: false,
             paths: Vec::new(),
             filter: None,
             bare: false,
@@ -265,6 +322,45 @@ pub enum Danger {
     Medium,
     /// Always goes to a person.
     High,
+}
+
+/// The sort of thing that is not understood.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// A subcommand or a statement, which could do all that the program can.
+    Verb,
+    /// An option.
+    Flag,
+    /// An operand, or the value of an option.
+    Value,
+    /// What an environment variable does to the program.
+    Variable,
+    /// The program itself.
+    Program,
+    /// Text that cannot be parsed or followed.
+    Syntax,
+}
+
+/// Whether reviewed text may repeat an effect with nobody watching.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Replay {
+    Safe,
+    Unsafe,
+}
+
+/// A sort of target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TargetKind {
+    Branch,
+    Host,
+    /// Of a cluster.
+    Context,
+    /// Of a cloud.
+    Profile,
+    Database,
 }
 
 /// A way of writing. To copy, move or link, a folder receives the sources under their own names.
@@ -508,8 +604,4 @@ pub enum Scope {
     Global,
     /// The machine's.
     System,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

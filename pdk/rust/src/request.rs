@@ -3,6 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Answer, Code};
+
 /// One invocation of a program. Its strings may contain [holes](crate::hole).
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,6 +21,12 @@ pub struct Request {
     pub spec: String,
     /// The arguments as the spec reads them.
     pub parsed: Option<Parsed>,
+    /// Makes this a request to the checker of a language. The rest is then the interpreter's.
+    pub code: Option<Code>,
+    /// The id of the effect that carries `code`.
+    pub carrier: String,
+    /// One for each question that the checker has asked about this invocation.
+    pub answers: Vec<Answer>,
 }
 
 impl Request {
@@ -28,9 +36,12 @@ impl Request {
         self.parsed.as_ref().unwrap_or(&NOTHING)
     }
 
-    /// Returns an effect id: the program, the verb and `last`, which may be empty.
+    /// Returns an effect id: the program and the verb, or the carrier, and `last`, which may be empty.
     pub fn id(&self, last: &str) -> String {
-        let mut parts = vec![self.program.as_str()];
+        let mut parts = vec![match self.code {
+            Some(_) => self.carrier.as_str(),
+            None => self.program.as_str(),
+        }];
         parts.extend(
             self.parsed()
                 .verb

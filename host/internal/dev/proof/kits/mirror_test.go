@@ -2,11 +2,10 @@ package kits
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+	"reflect"
 	"testing"
 
-	"cchost/host/internal/author"
 	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/sandbox"
 	"cchost/pdk"
@@ -22,39 +21,34 @@ verbs."a b" = { does = "compute", danger = "none", operands = "text...", flags =
 
 // Each thin kit must carry every field both ways, and agree with the Go kit about holes.
 func TestMirror(t *testing.T) {
-	for _, kit := range []struct{ language, tool, mirror, file string }{
-		{"rust", "cargo", "mirror.rs", "src/lib.rs"},
-		{"assemblyscript", "npm", "mirror.ts", "assembly/index.ts"},
-	} {
-		t.Run(kit.language, func(t *testing.T) {
-			if os.Getenv("CCHOST_TEST_ALL") == "" {
-				fixture.Skip(t, "downloads packages with "+kit.tool+"; set CCHOST_TEST_ALL=1")
-			}
-			fixture.Need(t, kit.tool)
-			dir := filepath.Join(t.TempDir(), "mirror")
-			fixture.Must(t, author.New(dir, kit.language, ""))
-			manifest, err := os.ReadFile(filepath.Join(dir, "checker.toml"))
-			fixture.Must(t, err)
-			fixture.Write(t, filepath.Join(dir, "checker.toml"), "programs = [\"bare\"]\n"+string(manifest))
-			fixture.Write(t, filepath.Join(dir, "specs/mirror.toml"), mirrorSpec)
-			fixture.Write(t, filepath.Join(dir, kit.file), source(t, "host/internal/dev/proof/kits/testdata/"+kit.mirror))
-			_, archive := build(t, dir)
-			set := bundledSet(t).With("test", nil, []sandbox.Addition{{Archive: archive, Programs: []string{"mirror", "bare"}}})
+	onEachKit(t, "mirror", "programs = [\"bare\"]\nlanguages = [\"echo\"]", func(t *testing.T, dir string) {
+		fixture.Write(t, filepath.Join(dir, "specs/mirror.toml"), mirrorSpec)
+		_, archive := build(t, dir)
+		set := bundledSet(t).With("test", nil, []sandbox.Addition{{Archive: archive, Programs: []string{"mirror", "bare", "language/echo"}}})
 
-			request, want := mirrored(archive.Programs["mirror"].Spec)
-			_, got, err := set.Check(request)
-			fixture.Must(t, err)
-			if got, want := pdk.Marshal(got), pdk.Marshal(want); string(got) != string(want) {
-				t.Errorf("got  %s\nwant %s", got, want)
-			}
+		request, want := mirrored(archive.Programs["mirror"].Spec)
+		_, got, err := set.Check(request)
+		fixture.Must(t, err)
+		if got, want := pdk.Marshal(got), pdk.Marshal(want); string(got) != string(want) {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
 
-			// With no spec behind it, a checker that says nothing has not understood.
-			_, got, err = set.Check(pdk.Request{Program: "bare"})
-			if fixture.Must(t, err); len(got.Effects) != 1 || got.Effects[0].Kind != pdk.Unknown || !got.ObeysNothing {
-				t.Errorf("a reply without effects became %s", pdk.Marshal(got))
-			}
-		})
-	}
+		// The module's own language sends its code back, in a language that has no checker.
+		code := pdk.Code{Language: "echo", Dialect: "d", Options: []string{"o"}, Args: []string{"a"}, Text: "t", OnlyTightens: true}
+		echoed := code
+		echoed.Language = "none"
+		_, got, err = set.Check(pdk.Request{Program: "bare", Args: []string{"t"}})
+		fixture.Must(t, err)
+		if want := []pdk.Effect{{Kind: pdk.Exec, ID: "bare.code", Code: &code}, {Kind: pdk.Exec, ID: "bare.code.echo", Code: &echoed}}; !reflect.DeepEqual(got.Effects, want) {
+			t.Errorf("carried code became %s", pdk.Marshal(got))
+		}
+
+		// With no spec behind it, a checker that says nothing has not understood.
+		_, got, err = set.Check(pdk.Request{Program: "bare"})
+		if fixture.Must(t, err); len(got.Effects) != 1 || got.Effects[0].Kind != pdk.Unknown || !got.ObeysNothing || !got.IgnoresStdin {
+			t.Errorf("a reply without effects became %s", pdk.Marshal(got))
+		}
+	})
 }
 
 // mirrored returns a request, and what the spec and the modules in testdata make of it.
@@ -90,6 +84,7 @@ func mirrored(spec string) (pdk.Request, pdk.Reply) {
 		{Kind: pdk.Compute, ID: "mirror.a.b"},
 		{
 			Kind: pdk.Run, ID: "mirror.a.b", Danger: pdk.Low, Approval: true, Phrase: "p", Hint: "h",
+			Cause: pdk.UnknownFlag, Blame: []string{"b"}, Replay: pdk.Unsafe, Targets: []pdk.Target{{Kind: pdk.ContextTarget, Name: "n"}},
 			Paths: []string{pdk.Any, pdk.Number, pdk.Token, pdk.Name, pdk.Item},
 			Tree: &pdk.Filter{
 				Include: []string{"i"}, Exclude: []string{"e"}, Prune: []string{"p"}, Depth: 2,
@@ -98,7 +93,10 @@ func mirrored(spec string) (pdk.Request, pdk.Reply) {
 			Match: []string{"m"}, MatchesOnly: true, Quiet: true, AsData: true, Git: git, How: pdk.Move, From: []string{"f"}, Data: seen,
 			Command: &pdk.Command{
 				Args: request.Args, Shell: "zsh", Script: "s", Env: request.Env, Dir: "d", Remote: true, Batch: true,
-				Items: &pdk.Output{Kind: pdk.PathList, Text: "t", Many: true, Paths: []string{"p"}, Filter: &pdk.Filter{}, Bare: true, Split: pdk.Nul},
+				Items: &pdk.Output{
+					Kind: pdk.PathList, Text: "t", Many: true, AtMostOne: true, NamesInFolders: true,
+					Paths: []string{"p"}, Filter: &pdk.Filter{}, Bare: true, Split: pdk.Nul,
+				},
 			},
 			When: &pdk.Condition{Test: pdk.ForeignRepository, Arg: "a", Not: true},
 		},

@@ -12,9 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"cchost/host/internal/author"
 	"cchost/host/internal/dev/fixture"
-	"cchost/host/internal/embedded"
 	"cchost/pdk"
 	"cchost/pdk/pack"
 )
@@ -76,9 +74,5 @@ func TestCheckerWithNoKit(t *testing.T) {
 		t.Errorf("the reference's index is %+v, but a build makes %+v", archive.Package, built.Package)
 	}
 
-	report, err := author.Test(dir, src, archive, embedded.Checkers(), cacheDir(t))
-	fixture.Must(t, err)
-	for _, p := range report.Problems {
-		t.Errorf("%s: %s: got %s, want %s", p.Where, p.Command, p.Got, p.Want)
-	}
+	passesItsCases(t, dir, src, archive)
 }

@@ -2,6 +2,8 @@ package kits
 
 import (
 	"bytes"
+	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -24,6 +26,17 @@ func source(t *testing.T, name string) string {
 	data, err := os.ReadFile(filepath.Join(fixture.Root(), name))
 	fixture.Must(t, err)
 	return string(data)
+}
+
+// sources returns the text of all the files that match a pattern.
+func sources(t *testing.T, pattern string) (all string) {
+	t.Helper()
+	names, err := fs.Glob(os.DirFS(fixture.Root()), pattern)
+	fixture.Must(t, err)
+	for _, name := range names {
+		all += source(t, name)
+	}
+	return all
 }
 
 func schema(t *testing.T, name string) *jsonschema.Schema {
@@ -77,7 +90,8 @@ func (w *walk) compare(where string, typ reflect.Type, s *jsonschema.Schema) {
 		reflect.Struct: "object", reflect.Slice: "array", reflect.String: "string", reflect.Int: "integer", reflect.Bool: "boolean",
 	}[typ.Kind()]
 	switch {
-	case s.Const != nil && typ.Kind() == reflect.Int:
+	case strings.HasSuffix(where, ".abi"):
+		w.compareVersions(where, s)
 	case typ.Kind() == reflect.String && (s.Enum != nil || typ.PkgPath() != ""):
 		w.compareValues(where, typ, s)
 	case s.Types == nil || !slices.Equal(s.Types.ToStrings(), []string{want}):
@@ -99,6 +113,16 @@ func (w *walk) compare(where string, typ reflect.Type, s *jsonschema.Schema) {
 	}
 }
 
+func (w *walk) compareVersions(where string, s *jsonschema.Schema) {
+	var want []int
+	for version := pdk.OldestABI; version <= pdk.ABI; version++ {
+		want = append(want, version)
+	}
+	if s.Enum == nil || fmt.Sprint(s.Enum.Values) != fmt.Sprint(want) {
+		w.Errorf("%s is not one of %v", where, want)
+	}
+}
+
 func (w *walk) compareValues(where string, typ reflect.Type, s *jsonschema.Schema) {
 	var got, want []string
 	if s.Enum != nil {
@@ -106,7 +130,7 @@ func (w *walk) compareValues(where string, typ reflect.Type, s *jsonschema.Schem
 			got = append(got, value.(string))
 		}
 	}
-	for _, constant := range regexp.MustCompile(` `+typ.Name()+` = "(.+?)"`).FindAllStringSubmatch(source(w.T, "pdk/wire.go"), -1) {
+	for _, constant := range regexp.MustCompile(` `+typ.Name()+` = "(.+?)"`).FindAllStringSubmatch(sources(w.T, "pdk/*.go"), -1) {
 		want = append(want, constant[1])
 	}
 	if strings.HasSuffix(where, ".shell") { // a plain string in Go
@@ -126,8 +150,8 @@ func (w *walk) same(where string, got, want []string) {
 // A field or value that is added to pdk/wire.go must reach the schemas, the reference and the kits.
 func TestWireIsSpelledOutEverywhere(t *testing.T) {
 	reference := source(t, "docs/abi.md")
-	assemblyScript := source(t, "pdk/assemblyscript/assembly/request.ts") + source(t, "pdk/assemblyscript/assembly/reply.ts")
-	rust := source(t, "pdk/rust/src/request.rs") + source(t, "pdk/rust/src/reply.rs")
+	assemblyScript := sources(t, "pdk/assemblyscript/assembly/*.ts")
+	rust := sources(t, "pdk/rust/src/*.rs")
 	for _, name := range walkWire(t) {
 		if !strings.Contains(reference, "`"+name+"`") {
 			t.Errorf("docs/abi.md lacks %s", name)
@@ -148,6 +172,7 @@ func TestWireIsSpelledOutEverywhere(t *testing.T) {
 func TestSchemaRefusesWhatTheHostDoes(t *testing.T) {
 	replies := schema(t, "reply")
 	with := func(fields string) string { return `{"abi":1,"effects":[{"id":"x",` + fields + `}]}` }
+	asking := func(fields string) string { return `{"abi":2,"questions":[{` + fields + `}]}` }
 	for reply, valid := range map[string]bool{
 		with(`"kind":"compute"`):                                           true,
 		with(`"kind":"run","command":{"shell":"sh"}`):                      true,
@@ -164,7 +189,27 @@ func TestSchemaRefusesWhatTheHostDoes(t *testing.T) {
 		with(`"kind":"read","when":{"arg":"a"}`):                           false,
 		`{"abi":1,"effects":[]}`:                                           false,
 		`{"abi":1}`:                                                        false,
-		strings.Replace(with(`"kind":"compute"`), `"abi":1`, `"abi":2`, 1): false,
+		strings.Replace(with(`"kind":"compute"`), `"abi":1`, `"abi":2`, 1): true,
+		strings.Replace(with(`"kind":"compute"`), `"abi":1`, `"abi":3`, 1): false,
+
+		with(`"kind":"unknown","cause":"flag","blame":["-x"],"replay":"safe"`):       true,
+		with(`"kind":"unknown","cause":"weather"`):                                   false,
+		with(`"kind":"repo","replay":"maybe"`):                                       false,
+		with(`"kind":"query","targets":[{"kind":"host","name":"a"}]`):                true,
+		with(`"kind":"query","targets":[{"name":"a"}]`):                              false,
+		with(`"kind":"exec","code":{"language":"sql","from_stdin":true}`):            true,
+		with(`"kind":"exec","code":{"text":"a"}`):                                    false,
+		with(`"kind":"exec","code":{"language":"sql","file":"a","from_stdin":true}`): false,
+		with(`"kind":"run","command":{"shell":"sh"},"code":{"language":"sql"}`):      false,
+
+		asking(`"topic":"branch"`):                                         true,
+		asking(`"topic":"file","path":"a"`):                                true,
+		asking(`"topic":"setting","path":"a","format":"json","key":["k"]`): true,
+		asking(`"topic":"setting","path":"a","format":"json"`):             false,
+		asking(`"topic":"setting","path":"a","key":["k"]`):                 false,
+		asking(`"topic":"file"`):                                           false,
+		asking(`"path":"a"`):                                               false,
+		`{"abi":2,"questions":[]}`:                                         false,
 	} {
 		var decoded pdk.Reply
 		host := pdk.Unmarshal([]byte(reply), &decoded) == nil && decoded.Validate() == nil

@@ -6,8 +6,32 @@ use cchost_pdk::*;
 checker!(check);
 
 fn check(request: &Request, reply: &mut Reply) {
+    let list = |text: &str| vec![text.to_string()];
+    let carrying = |id: &str, code: Code| Effect {
+        code: Some(code),
+        ..Effect::new(Kind::Exec, request.id(id), "")
+    };
+    if let Some(mut code) = request.code.clone() {
+        code.language = "none".into();
+        reply.effects.push(carrying("echo", code));
+        return;
+    }
     if request.args.is_empty() {
         reply.obeys_nothing = true;
+        reply.ignores_stdin = true;
+        return;
+    }
+    if request.program == "bare" {
+        let code = Code {
+            language: "echo".into(),
+            dialect: "d".into(),
+            options: list("o"),
+            args: list("a"),
+            text: request.args[0].clone(),
+            only_tightens: true,
+            ..Code::default()
+        };
+        reply.effects.push(carrying("code", code));
         return;
     }
     let parsed = request.parsed();
@@ -35,7 +59,6 @@ fn check(request: &Request, reply: &mut Reply) {
             hole::prefix(s)
         ));
     }
-    let list = |text: &str| vec![text.to_string()];
     let filter = Filter {
         include: list("i"),
         exclude: list("e"),
@@ -99,6 +122,14 @@ fn check(request: &Request, reply: &mut Reply) {
         approval: true,
         phrase: "p".into(),
         hint: "h".into(),
+        cause: Some(Cause::Flag),
+        blame: list("b"),
+        replay: Some(Replay::Unsafe),
+        targets: vec![Target {
+            kind: TargetKind::Context,
+            name: "n".into(),
+        }],
+        code: None,
         paths: [hole::ANY, hole::NUMBER, hole::TOKEN, hole::NAME, hole::ITEM]
             .map(String::from)
             .into(),
@@ -122,6 +153,8 @@ fn check(request: &Request, reply: &mut Reply) {
                 kind: OutputKind::PathList,
                 text: "t".into(),
                 many: true,
+                at_most_one: true,
+                names_in_folders: true,
                 paths: list("p"),
                 filter: Some(Filter::default()),
                 bare: true,

@@ -8,8 +8,26 @@ export function check(): i32 {
 }
 
 function describe(request: Request, reply: Reply): void {
+  const code = request.code;
+  if (code) {
+    code.language = "none";
+    reply.add(kit.Kind.Exec, request.id("echo")).code = code;
+    return;
+  }
   if (request.args.length == 0) {
     reply.obeysNothing = true;
+    reply.ignoresStdin = true;
+    return;
+  }
+  if (request.program == "bare") {
+    reply.add(kit.Kind.Exec, request.id("code")).code = {
+      language: "echo",
+      dialect: "d",
+      options: ["o"],
+      args: ["a"],
+      text: request.args[0],
+      onlyTightens: true,
+    };
     return;
   }
   const parsed = request.parsed!;
@@ -39,6 +57,10 @@ function describe(request: Request, reply: Reply): void {
     approval: true,
     phrase: "p",
     hint: "h",
+    cause: kit.Cause.Flag,
+    blame: ["b"],
+    replay: kit.Replay.Unsafe,
+    targets: [{ kind: kit.TargetKind.Context, name: "n" }],
     paths: [kit.ANY, kit.NUMBER, kit.TOKEN, kit.NAME, kit.ITEM],
     tree: {
       include: ["i"],
@@ -100,6 +122,8 @@ function describe(request: Request, reply: Reply): void {
         kind: kit.OutputKind.PathList,
         text: "t",
         many: true,
+        atMostOne: true,
+        namesInFolders: true,
         paths: ["p"],
         filter: new Filter(),
         bare: true,
