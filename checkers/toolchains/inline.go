@@ -64,27 +64,34 @@ func nodeWithCode(c *pdk.Call) {
 			code.Options = append(code.Options, flag.Names[0])
 		}
 	}
-	// An operand is the code of --print, or the name under which the input is run.
-	if code.Args = c.Operands; len(c.Operands) > 0 && !c.Has("--eval", "-pe") {
-		code.Args = c.Operands[1:]
-		code.OnlyTightens = c.Operands[0] != "-" && !isPrinted(c, c.Operands[0])
+	// The first operand may be the code of --print, or the name under which the input is run.
+	switch code.Args = c.Operands; {
+	case printsOperand(c):
+		code.Args, code.OnlyTightens = c.Operands[1:], !areSurelyArguments(c, c.Operands[1:])
+	case c.Has("--eval", "-pe") || len(c.Operands) == 0:
+		code.OnlyTightens = !areSurelyArguments(c, c.Operands)
+	default:
+		code.Args, code.OnlyTightens = c.Operands[1:], c.Operands[0] != "-" || c.Has("--print")
 	}
-	code.OnlyTightens = code.OnlyTightens || c.Has("--run", "--test", "--check", "--watch", "--interactive") || !endsInArguments(c, code.Args)
+	code.OnlyTightens = code.OnlyTightens || c.Has("--run", "--test", "--check", "--watch", "--interactive")
 	carryCode(c, code)
 }
 
-// isPrinted reports whether an operand directly follows --print. Otherwise Node takes it for a file.
-func isPrinted(c *pdk.Call, operand string) bool {
-	i := slices.Index(c.Request.Args, operand)
-	return operand != "" && i > 0 && is.OneOf(c.Request.Args[i-1], "-p --print")
+// printsOperand reports whether the first operand directly follows --print. Node then runs it, even after --eval.
+func printsOperand(c *pdk.Call) bool {
+	before := len(c.Request.Args) - len(c.Operands) - 1
+	if !c.Has("--print") || len(c.Operands) == 0 || before < 0 {
+		return false
+	}
+	return is.OneOf(c.Request.Args[before], "-p --print") && c.Operands[0] != "" && c.Operands[0][0] != '-'
 }
 
-// endsInArguments reports whether the code surely gets these words: none can be an option, or "inspect", which starts the debugger.
-func endsInArguments(c *pdk.Call, args []string) bool {
+// areSurelyArguments is false if Node may take the first of some words for an option, or for "inspect", which starts the debugger.
+func areSurelyArguments(c *pdk.Call, args []string) bool {
 	if len(args) == 0 {
 		return true
 	}
 	mayInspect := args[0] == "inspect" || len(args) > 1 && !pdk.Known(args[0]) && !strings.Contains(args[0], "/")
-	mayBeOption := strings.HasPrefix(args[0], "-") && !c.Separated
+	mayBeOption := (strings.HasPrefix(args[0], "-") || pdk.MayBeOption(args[0])) && !c.Separated
 	return !mayInspect && !mayBeOption && slices.Equal(args, c.Request.Args[len(c.Request.Args)-len(args):])
 }

@@ -42,8 +42,10 @@ func node(c *pdk.Call) {
 		addRunsInput(c)
 	}
 	switch {
+	case printsOperand(c):
+		addInlineCode(c, c.Operands[0])
 	case c.Has("--eval", "-pe"):
-	case c.Has("--print") && len(c.Operands) > 0:
+	case c.Has("--print") && len(c.Operands) > 0: // Node takes it for a file, or for code
 		addInlineCode(c, c.Operands[0])
 	case c.Has("--run"):
 		addTask(c, "runs the project's script")
