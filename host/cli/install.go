@@ -202,7 +202,7 @@ func describe(plan *store.Plan) {
 		if plan.Previous != nil && slices.Contains(plan.NewAsks, ask) {
 			ask += " (new)"
 		}
-		row("may ask for", string(ask))
+		row("asks for", string(ask))
 	}
 	say("It runs in a sandbox, but cchost will believe what it says of these programs.")
 }
