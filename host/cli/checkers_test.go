@@ -1,6 +1,8 @@
 package cli_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"fmt"
@@ -8,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
@@ -49,6 +52,15 @@ func writeModule(ts *testscript.TestScript, _ bool, args []string) {
 		onLargeInput = trap
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(module(args[1], onLargeInput)), 0o644))
+}
+
+// writeArchive is the script command "archive FILE NAME TEXT", for a zip that holds one file.
+func writeArchive(ts *testscript.TestScript, _ bool, args []string) {
+	var data bytes.Buffer
+	w := zip.NewWriter(&data)
+	ts.Check(w.AddFS(fstest.MapFS{args[1]: {Data: []byte(args[2])}}))
+	ts.Check(w.Close())
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), data.Bytes(), 0o644))
 }
 
 // Instructions for a module.

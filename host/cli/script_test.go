@@ -76,6 +76,7 @@ func TestScripts(t *testing.T) {
 			},
 			"checker": writeChecker,
 			"module":  writeModule,
+			"archive": writeArchive,
 			"verdict": wantVerdict,
 			// replace FILE REGEXP TEXT edits a file, which must match.
 			"replace": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -84,10 +84,10 @@ func (p *Package) Validate() error {
 
 // Loadable is the part of Validate that the host relies on. It is quick enough for every start.
 func (p *Package) Loadable() error {
-	switch {
-	case p.Format != p.ABI || p.ABI < pdk.OldestABI || p.ABI > pdk.ABI:
-		return fmt.Errorf("it has format %d and ABI %d, and this cchost reads versions %d to %d", p.Format, p.ABI, pdk.OldestABI, pdk.ABI)
-	case !ValidName(p.Name):
+	if err := p.checkVersion(); err != nil {
+		return err
+	}
+	if !ValidName(p.Name) {
 		return fmt.Errorf("the name %.80q must be lower-case letters, digits and dashes", p.Name)
 	}
 	for command, program := range p.Programs {
@@ -158,7 +158,8 @@ func open(data []byte) (*Archive, error) {
 	if err == nil {
 		err = json.Unmarshal(index, &a.Package)
 	}
-	if err == nil {
+	// A newer index may have fields of other types, and then its version is the better reason.
+	if err == nil || a.ABI > pdk.ABI {
 		err = a.Validate()
 	}
 	if err != nil {

@@ -256,8 +256,8 @@ func (s *Source) add(name string, table *programTable) error {
 	if err != nil {
 		return err
 	}
-	if s.Format == 1 && needsVersion2(verbs) {
-		return fmt.Errorf("replay and target need format = 2 in %s", ManifestFile)
+	if err := s.fitsFormat(verbs); err != nil {
+		return err
 	}
 	for _, target := range verbs[""].Targets {
 		if q := target.Setting; q != nil {
@@ -287,18 +287,6 @@ func (s *Source) add(name string, table *programTable) error {
 	return nil
 }
 
-// needsVersion2 reports whether the spec engine of an older kit would refuse the verbs.
-func needsVersion2(verbs map[string]*pdk.VerbSpec) bool {
-	all := slices.Collect(maps.Values(verbs))
-	for _, rule := range verbs[""].Rules {
-		all = append(all, &rule.Spec)
-	}
-	hasReplay := func(e *pdk.Effect) bool { return e != nil && e.Replay != "" }
-	return slices.ContainsFunc(all, func(verb *pdk.VerbSpec) bool {
-		return verb.Targets != nil || hasReplay(verb.Does) || slices.ContainsFunc(verb.Special, func(f pdk.FlagSpec) bool { return hasReplay(f.Does) })
-	})
-}
-
 func (s *Source) addVariant(name, alias string, table programTable) error {
 	if !slices.Contains(strings.Fields(table.Aliases), alias) {
 		return errors.New("it is not among the aliases")
@@ -309,6 +297,9 @@ func (s *Source) addVariant(name, alias string, table programTable) error {
 	table.Verbs = tables
 	verbs, err := table.compile(name)
 	if err != nil {
+		return err
+	}
+	if err := s.fitsFormat(verbs); err != nil {
 		return err
 	}
 	program := s.Programs[alias]

@@ -70,6 +70,25 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestFormat1HasNothingOfVersion2(t *testing.T) {
+	for keys, feature := range map[string]string{
+		"handler = true":              "handler",
+		"target.host.from = '--host'": "target",
+		"obeys = 'nothing'":           "obeys",
+		"obeys = '.xrc'":              "obeys",
+		"replay = 'safe'":             "replay",
+		"flag.'-f' = {does = 'repo', danger = 'low', replay = 'safe'}":                      "replay",
+		"aliases = 'y'\nvariants.y.a = {does = 'read', danger = 'none', obeys = 'nothing'}": "obeys",
+		"operands = 'data...'":                "the role data",
+		"flag.'-p=' = {value = 'credential'}": "the role credential",
+		"rules = [{verbs = 'a', does = 'read', danger = 'none', operands = 'data'}]": "the role data",
+	} {
+		if _, err := pack.Read(checker(t, head+reads+keys)); err == nil || !strings.Contains(err.Error(), feature+" needs format = 2") {
+			t.Errorf("%s: got %v", keys, err)
+		}
+	}
+}
+
 func TestBuild(t *testing.T) {
 	dir := checker(t, head+"aliases = 'y'\nids = 'own VERB.host a.VERB.in'\n[program.x.verbs.'a b|c']\n"+reads+"[program.x.verbs.d]\n"+reads)
 	build := func() (p pack.Program) {

@@ -2,6 +2,7 @@
 // the punctuation of its request items: name=value, name==value, Name:value, name@file.
 
 import {
+  Cause,
   ANY,
   Danger,
   Kind,
@@ -34,7 +35,7 @@ function describe(request: Request, reply: Reply): void {
   for (let i = 0; i < words.length; i++) {
     const item = split(words[i]);
     if (!item) {
-      reply.add(Kind.Unknown, request.id(), "the request item " + words[i]);
+      doubt(request, reply, "the request item " + words[i], words[i]);
       continue;
     }
     if (item.separator.endsWith("@")) files.push(fileOf(item));
@@ -52,8 +53,14 @@ function describe(request: Request, reply: Reply): void {
   effect.paths = files;
   effect.data = [url].concat(words).concat(parsed.values("--raw")).concat(parsed.values("--auth"));
   if (!known(url) && words.length > 0 && isLetters(prefix(url) + "x")) {
-    reply.add(Kind.Unknown, request.id(), "whether " + url + " is a method or a URL");
+    doubt(request, reply, "whether " + url + " is a method or a URL", url);
   }
+}
+
+function doubt(request: Request, reply: Reply, what: string, argument: string): void {
+  const effect = reply.add(Kind.Unknown, request.id(), what);
+  effect.cause = Cause.Value;
+  effect.blame = [argument];
 }
 
 class Item {

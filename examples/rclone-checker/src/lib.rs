@@ -1,7 +1,7 @@
 //! The checker for rclone. The same verb reads files, uploads them or destroys remote data,
 //! depending on which of its operands have a colon: more than a table can say.
 
-use cchost_pdk::{Danger, Effect, Filter, Kind, Reply, Request, hole};
+use cchost_pdk::{Cause, Danger, Effect, Filter, Kind, Reply, Request, hole};
 
 cchost_pdk::checker!(check);
 
@@ -125,7 +125,7 @@ impl Call<'_> {
     }
 
     fn doubt(&mut self, what: &str) {
-        self.add(Kind::Unknown, "", what);
+        self.add(Kind::Unknown, "", what).cause = Some(Cause::Value);
     }
 
     fn add(&mut self, kind: Kind, id: &str, phrase: &str) -> &mut Effect {

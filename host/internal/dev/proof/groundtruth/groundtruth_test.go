@@ -153,7 +153,7 @@ func packages(t *testing.T, specs string) string {
 		return dir
 	}
 	source := t.TempDir()
-	fixture.Write(t, filepath.Join(source, "checker.toml"), "format = 1\nname = 'faulty'\nversion = '1.0.0'\n")
+	fixture.Write(t, filepath.Join(source, "checker.toml"), "format = 2\nname = 'faulty'\nversion = '1.0.0'\n")
 	fixture.Write(t, filepath.Join(source, "specs/faulty.toml"), specs)
 	fixture.Must(t, pack.Build(source, filepath.Join(dir, "faulty")))
 	// The stock module runs the specs, but speaks for no program of its own.
