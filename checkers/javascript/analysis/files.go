@@ -82,25 +82,6 @@ func (in *interpreter) operate(operation string, c call) value {
 	return undefined
 }
 
-// acceptOptions doubts all but the listed options. Others can make a read write, or name code to call.
-func (in *interpreter) acceptOptions(options value, listed string) {
-	for _, a := range options {
-		if a.isPrimitive() {
-			continue
-		}
-		isLiteral := a.isObject() && a.object.class == plainClass && len(a.object.any.value) == 0
-		if !isLiteral {
-			in.doubt("options that are not known")
-			continue
-		}
-		for _, f := range a.object.fields {
-			if !is.OneOf(f.name, listed) {
-				in.doubt("the option " + f.name)
-			}
-		}
-	}
-}
-
 // eachPath records an act for each path. A number would be a descriptor, and an object may pass for a URL.
 func (in *interpreter) eachPath(paths value, record func(name string) (exact bool)) {
 	for _, a := range paths {
@@ -134,21 +115,6 @@ func (in *interpreter) writeFile(paths, contents value) {
 	in.eachPath(paths.without(isDescriptor("1 2")), func(name string) bool { return in.Write(name, "") })
 }
 
-// option returns the values of an option, which is undefined if it is not given.
-func (in *interpreter) option(options value, name key) (v value) {
-	for _, a := range options {
-		switch {
-		case a.isObject() && a.object.find(string(name)) != nil:
-			v = union(v, in.memberOf(a, name))
-		case a.isObject() || a.isPrimitive():
-			v = union(v, undefined)
-		case !a.isCode() && !a.isMark():
-			v = union(v, data)
-		}
-	}
-	return v
-}
-
 func (in *interpreter) readdir(c call) value {
 	options := c.at(1)
 	encodings := union(options.without(atom.isObject), in.option(options, "encoding")).without(atom.isNothing)
@@ -176,23 +142,50 @@ func (in *interpreter) readdir(c call) value {
 	return in.collection(c.site("names"), arrayClass, items)
 }
 
-// isJSON is false for a file that is just called ".json", which has no extension to Node.
-func isJSON(name string) bool {
-	return strings.HasSuffix(name, ".json") && !strings.HasSuffix(name, "/.json")
+// operateUnproved is for the rest of fs, and of fs-extra.
+func (in *interpreter) operateUnproved(operation string, c call) value {
+	in.doubt("fs." + operation)
+	switch operation {
+	case "rm", "rmdir", "unlink", "remove", "emptyDir":
+		tree, _ := in.option(c.at(1), "recursive").truth()
+		if tree = tree || operation == "remove" || operation == "emptyDir"; tree || operation != "rmdir" {
+			for _, name := range c.at(0).without(atom.isNothing).strings() {
+				in.Delete(name, tree)
+			}
+		}
+	case "copyFile", "cp", "copy":
+		in.transfer(c, pdk.Copy)
+	case "rename", "move":
+		in.transfer(c, pdk.Move)
+	case "symlink", "link":
+		in.transfer(c, pdk.Link)
+	case "chmod", "chown":
+		if !in.Script {
+			in.eachPath(c.at(0), func(name string) bool { return in.Write(name, pdk.Attributes) })
+		}
+	case "createWriteStream", "truncate", "outputFile", "writeJson", "writeJSON", "outputJson":
+		in.writeFile(c.at(0), c.at(1))
+	case "open":
+		if flags, _ := c.at(1).only(textKind); strings.ContainsAny(flags, "wa+") {
+			in.writeFile(c.at(0), nil)
+			break
+		}
+		return in.readFile(c.at(0))
+	case "createReadStream", "readJson", "readJSON":
+		return in.readFile(c.at(0))
+	case "mkdtemp":
+		return undefined // whatever is done in a new folder is no danger
+	case "realpath":
+		return c.at(0)
+	}
+	return opaque
 }
 
-// requireJSON minds that Node takes a name for code if it is a folder or a link, or if it is missing and NAME.js is not.
-func (in *interpreter) requireJSON(specifier string) {
-	name := strings.Replace(acts.Clean(specifier), acts.Here, ".", 1)
-	if !acts.Known(name) || !in.Read(name) {
-		in.doubt("a module that is not known")
-		return
-	}
-	runsIf := func(test pdk.Test, arg string) {
-		in.Add(string(test)+arg, pdk.Effect{Kind: pdk.Exec, Paths: []string{arg}, When: &pdk.Condition{Test: test, Arg: arg}})
-	}
-	runsIf(pdk.Irregular, name)
-	for _, extension := range [...]string{".js", ".node", ".json"} {
-		runsIf(pdk.Exists, name+extension)
+func (in *interpreter) transfer(c call, how pdk.WriteMode) {
+	for _, from := range c.at(0).strings() {
+		for _, to := range c.at(1).strings() {
+			in.spend(1)
+			in.Transfer(from, to, how)
+		}
 	}
 }

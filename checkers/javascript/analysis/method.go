@@ -7,21 +7,6 @@ import (
 	"cchost/checkers/internal/is"
 )
 
-// The built-in methods that call nothing and change nothing, by what they return.
-// A method is known by its name alone, so each must be harmless on every built-in object that has it.
-const (
-	scalarMethods = `includes indexOf lastIndexOf startsWith endsWith has hasOwnProperty localeCompare charCodeAt codePointAt equals
-		getTime getFullYear getMonth getDate getDay getHours getMinutes getSeconds isFile isDirectory isSymbolicLink
-		readUInt8 readUInt16BE readUInt16LE readUInt32BE readUInt32LE`
-	textMethods = `join toString trim trimStart trimEnd toUpperCase toLowerCase padStart padEnd repeat substring substr charAt normalize
-		toFixed toPrecision toExponential toISOString toUTCString toDateString toLocaleString toLocaleDateString toLocaleTimeString`
-	// patternMethods look up further methods in a pattern.
-	patternMethods = "match matchAll exec test search split replace replaceAll"
-	// visitingMethods call their first argument with each item.
-	visitingMethods = "forEach map flatMap filter find findLast findIndex findLastIndex some every reduce reduceRight"
-	changingMethods = "push unshift add set pop shift splice sort reverse fill delete clear"
-)
-
 // callMethod calls v[name](...).
 func (in *interpreter) callMethod(v value, name key, c call) (result value) {
 	var builtin value
@@ -235,17 +220,6 @@ func (in *interpreter) matchPattern(v value, name string, c call) value {
 	}
 	in.refuseCode(c.from(1))
 	return data
-}
-
-// loosen notes that the members of v may move or go, unless it is of a refused kind.
-func (in *interpreter) loosen(v value, isRefused func(atom) bool) {
-	for _, a := range v {
-		if isRefused(a) {
-			in.doubt("a change to what may be a built-in object")
-		} else if o := in.holder(a); o != nil {
-			in.raise(&o.loose)
-		}
-	}
 }
 
 func (in *interpreter) change(v value, name string, c call) value {

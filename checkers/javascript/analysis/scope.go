@@ -188,39 +188,3 @@ func eachImported(s *js.ImportStmt, visit func(name, member string)) {
 		}
 	}
 }
-
-// bindElement is bind with a default for undefined.
-func (in *interpreter) bindElement(element js.BindingElement, v value) {
-	if element.Default != nil {
-		v = union(v.without(func(a atom) bool { return a == undefined[0] }), in.eval(element.Default))
-	}
-	in.bind(element.Binding, v)
-}
-
-// bind gives a value to the declared variables of a pattern.
-func (in *interpreter) bind(pattern js.IBinding, v value) {
-	switch b := pattern.(type) {
-	case *js.Var:
-		if variable := in.scope.lookup(in.name(b)); variable != nil {
-			in.add(&variable.cell, v)
-		} else {
-			in.doubt("a declaration in an odd place")
-		}
-	case *js.BindingArray:
-		for i, element := range b.List {
-			in.bindElement(element, in.nth(v, i))
-		}
-		if b.Rest != nil {
-			in.bind(b.Rest, in.collection(site{node: b}, arrayClass, in.elements(v)))
-		}
-	case *js.BindingObject:
-		for _, item := range b.List {
-			in.bindElement(item.Value, in.members(v, in.propertyKeys(item.Key)))
-		}
-		if b.Rest != nil {
-			rest := in.objectAt(site{node: b}, plainClass).value()
-			in.copyMembers(rest, v)
-			in.bind(b.Rest, rest)
-		}
-	}
-}

@@ -1,12 +1,8 @@
 package analysis
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"cchost/checkers/internal/acts"
-	"cchost/pdk"
 )
 
 // ambiguity returns what V8 may read otherwise than the parser does, or "".
@@ -53,61 +49,4 @@ func isPlainName(name []byte) bool {
 		}
 	}
 	return true
-}
-
-// unquote returns the string that the inside of a literal stands for. Where that is in doubt, it is any text.
-func unquote(inside []byte) string {
-	s := string(inside)
-	if strings.ContainsFunc(s, acts.IsWildcard) || strings.Contains(s, "\r") {
-		return pdk.Any
-	}
-	var out strings.Builder
-	for {
-		before, rest, found := strings.Cut(s, `\`)
-		if !found && out.Len() == 0 {
-			return s
-		}
-		if out.WriteString(before); !found {
-			return out.String()
-		}
-		decoded, length := unescape(rest)
-		if length == 0 {
-			return pdk.Any
-		}
-		out.WriteString(decoded)
-		s = rest[length:]
-	}
-}
-
-// unescape decodes what follows a backslash. The length is 0 for octal escapes, surrogates and the like.
-func unescape(s string) (decoded string, length int) {
-	if s == "" || s[0] >= utf8.RuneSelf || '0' <= s[0] && s[0] <= '9' {
-		return "", 0
-	}
-	if i := strings.IndexByte("ntrbfv", s[0]); i >= 0 {
-		return "\n\t\r\b\f\v"[i : i+1], 1
-	}
-	switch s[0] {
-	case '\n':
-		return "", 1
-	case 'x':
-		length = len("x00")
-	case 'u':
-		length = len("u0000")
-	default:
-		return s[:1], 1
-	}
-	code, err := strconv.ParseUint(s[1:min(length, len(s))], 16, 16)
-	if err != nil || length > len(s) || !utf8.ValidRune(rune(code)) {
-		return "", 0
-	}
-	return string(rune(code)), length
-}
-
-// number returns a numeric literal's value. Only small whole numbers print as they are written.
-func number(literal []byte) value {
-	if n, err := strconv.ParseUint(string(literal), 10, 32); err == nil && strconv.FormatUint(n, 10) == string(literal) {
-		return scalar(string(literal))
-	}
-	return anyScalar
 }

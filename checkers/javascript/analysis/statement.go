@@ -241,15 +241,3 @@ func (in *interpreter) labelled(s *js.LabelledStmt) {
 	}
 	in.statement(s.Value)
 }
-
-func (in *interpreter) importStatement(s *js.ImportStmt) {
-	in.at(s.Module)
-	module := in.module(unquote(s.Module[1 : len(s.Module)-1]))
-	eachImported(s, func(name, member string) {
-		if member == "" {
-			in.bind(&js.Var{Data: []byte(name)}, module)
-		} else {
-			in.bind(&js.Var{Data: []byte(name)}, in.member(module, key(member)))
-		}
-	})
-}
