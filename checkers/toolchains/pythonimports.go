@@ -41,7 +41,8 @@ func importsFromFolder(c *pdk.Call, modules ...string) {
 	c.Add(pdk.Effect{Kind: pdk.Read, Paths: []string{"."}, Quiet: true, Phrase: "imports modules from"})
 	names := "{" + strings.Join(slices.Concat(modules, []string{standardNames()}), ",") + "}"
 	const endings = "{.py,.pyc,.so,.*.so}"
-	for _, glob := range []string{names + endings, names + "/__init__" + endings} {
+	// Up to 3.11, copy tries to import org.python.core, which needs no __init__. A traceback can quote from a file named <string>.
+	for _, glob := range []string{names + endings, names + "/__init__" + endings, "org/python*", "<*>"} {
 		c.Add(pdk.Effect{
 			Kind: pdk.Task, ID: c.ID("shadowed"), Danger: pdk.Low, When: &pdk.Condition{Test: pdk.Matched, Arg: glob},
 			Phrase: "imports a file of the working folder in the place of a module of its own",

@@ -4,7 +4,7 @@ import "strings"
 
 // This file lists all that proved code may use, besides the routines. Whatever is added must keep this true:
 // given any data, it touches nothing and returns only data. So nothing here may open a file by name, look up
-// an attribute by a computed name, or lead to a module, a frame or the class of a path or a file.
+// or set an attribute by a computed name, or lead to a module, a frame, an object's __dict__ or the class of a path or a file.
 
 func set(words string) map[string]bool {
 	all := map[string]bool{}
@@ -16,13 +16,12 @@ func set(words string) map[string]bool {
 
 // members holds the pure functions, classes and constants of each module that can be imported.
 var members = map[string]string{
-	"ast": `dump get_docstring iter_child_nodes literal_eval unparse walk AnnAssign Assign AsyncFunctionDef Attribute Call ClassDef
-		Constant ExceptHandler Expr For FunctionDef If Import ImportFrom Module Name Raise Return Try While With`,
+	"ast":         "dump get_docstring iter_child_nodes literal_eval unparse walk",
 	"base64":      "b16decode b16encode b32decode b32encode b64decode b64encode urlsafe_b64decode urlsafe_b64encode",
 	"binascii":    "crc32 hexlify unhexlify",
 	"bisect":      "bisect bisect_left bisect_right insort",
 	"collections": "Counter OrderedDict defaultdict deque",
-	"copy":        "copy deepcopy",
+	"copy":        "",
 	"csv":         "DictReader DictWriter QUOTE_ALL QUOTE_MINIMAL QUOTE_NONE field_size_limit reader writer",
 	"datetime":    "UTC date datetime time timedelta timezone",
 	"decimal":     "Decimal ROUND_HALF_EVEN ROUND_HALF_UP",
@@ -71,8 +70,8 @@ const (
 		frozenset hash hex id int isinstance iter len list map max min next oct ord pow print quit range repr reversed round set
 		slice sorted str sum tuple zip
 		ArithmeticError AssertionError AttributeError BaseException BrokenPipeError EOFError Exception FileExistsError
-		FileNotFoundError IOError ImportError IndexError IsADirectoryError KeyError KeyboardInterrupt LookupError
-		ModuleNotFoundError NameError NotADirectoryError NotImplementedError OSError OverflowError PermissionError RecursionError
+		FileNotFoundError IOError IndexError IsADirectoryError KeyError KeyboardInterrupt LookupError
+		NameError NotADirectoryError NotImplementedError OSError OverflowError PermissionError RecursionError
 		RuntimeError StopIteration SystemExit TypeError UnicodeDecodeError UnicodeEncodeError UnicodeError ValueError
 		ZeroDivisionError`
 )
@@ -80,11 +79,15 @@ const (
 var (
 	modules, pure = listMembers()
 
-	// catchable errors may be named in a handler only. One that the code makes can name any file, which the traceback quotes.
-	catchable = set("SyntaxError IndentationError TabError")
+	// exhibits may be printed and tested for, but neither called nor handed on. A SyntaxError that the code makes can name a file,
+	// which the traceback quotes, and an ImportError a module, which the traceback imports. A new node of a tree takes any attribute.
+	exhibits = set(`SyntaxError IndentationError TabError ImportError ModuleNotFoundError sys.path
+		ast.AST ast.AnnAssign ast.Assert ast.Assign ast.AsyncFunctionDef ast.Attribute ast.Await ast.BinOp ast.BoolOp ast.Call ast.ClassDef
+		ast.Compare ast.Constant ast.Dict ast.ExceptHandler ast.Expr ast.For ast.FunctionDef ast.If ast.Import ast.ImportFrom ast.Lambda
+		ast.List ast.Module ast.Name ast.Pass ast.Raise ast.Return ast.Subscript ast.Try ast.Tuple ast.While ast.With`)
 
 	// lookers are pure, and do not keep, change or hand on their arguments.
-	lookers = set("all any ascii len print repr str json.dump json.dumps pprint.pprint pprint.pformat")
+	lookers = set("all any ascii len print repr str pprint.pprint pprint.pformat")
 
 	// methods are harmless on all data. Beware that a path is data too, and see isHarmlessCall.
 	methods = set(`add append appendleft as_integer_ratio astimezone bit_count bit_length capitalize casefold center clear close

@@ -2,22 +2,27 @@ package analysis
 
 import "cchost/pdk"
 
-// collectionRoutines are the builtins through which paths commonly pass. All but type are also pure.
+// collectionRoutines are the builtins through which paths commonly pass. Most are also pure.
 func collectionRoutines() map[string]routine {
 	return map[string]routine{
 		"list tuple set frozenset reversed iter": {"iterable", func(a *analyzer, c *call) value { return a.bag(c.node, a.items(c.first())) }},
 
-		"next":       {"iterator default", func(a *analyzer, c *call) value { return a.join(a.items(c.first()), c.at(1)) }},
-		"sorted":     {"iterable key reverse", (*analyzer).sorted},
-		"min max":    {"... key default", (*analyzer).extreme},
-		"enumerate":  {"iterable start", (*analyzer).enumerate},
-		"zip":        {"... strict", (*analyzer).zip},
-		"map":        {"function iterable", (*analyzer).mapOver},
-		"filter":     {"key iterable", (*analyzer).filter},
-		"range":      {"...", (*analyzer).count},
-		"dict":       {"mapping", (*analyzer).copyDict},
-		"str":        {"object", func(a *analyzer, c *call) value { return texts(a.spellings(c.arg("object", text("")))) }},
-		"print":      {"... sep end file flush", (*analyzer).print},
+		"next":      {"iterator default", func(a *analyzer, c *call) value { return a.join(a.items(c.first()), c.at(1)) }},
+		"sorted":    {"iterable key reverse", (*analyzer).sorted},
+		"min max":   {"... key default", (*analyzer).extreme},
+		"enumerate": {"iterable start", (*analyzer).enumerate},
+		"zip":       {"... strict", (*analyzer).zip},
+		"map":       {"function iterable", (*analyzer).mapOver},
+		"filter":    {"key iterable", (*analyzer).filter},
+		"range":     {"...", (*analyzer).count},
+		"dict":      {"mapping", (*analyzer).copyDict},
+		"str":       {"object", func(a *analyzer, c *call) value { return texts(a.spellings(c.arg("object", text("")))) }},
+		"print":     {"... sep end file flush", (*analyzer).print},
+		// With "default" it would hand on what is within the object.
+		"json.dump json.dumps": {"obj fp indent sort_keys ensure_ascii separators", func(a *analyzer, c *call) value { return c.forAll(a.look) }},
+		// A "memo" would be given the __dict__ of each object.
+		"copy.copy copy.deepcopy": {"x", func(a *analyzer, c *call) value { return c.forAll(a.escape) }},
+
 		"isinstance": {"object class", func(*analyzer, *call) value { return data }},
 		"bool":       {"object", func(*analyzer, *call) value { return data }},
 		"type":       {"object", func(*analyzer, *call) value { return value{{sort: classSort}} }},

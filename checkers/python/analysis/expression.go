@@ -225,7 +225,7 @@ func (a *analyzer) member(owner, name string) value {
 	case "os.sep", "os.path.sep":
 		return text("/")
 	}
-	if _, isFollowed := routines[full]; isFollowed || pure[full] || modules[full] || catchable[full] {
+	if _, isFollowed := routines[full]; isFollowed || pure[full] || modules[full] || exhibits[full] {
 		return named(full)
 	}
 	a.unproved(full)

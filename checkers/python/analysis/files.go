@@ -68,7 +68,12 @@ func (a *analyzer) open(c *call) value {
 
 // parseSource minds that an error quotes its line from the file that is named.
 func (a *analyzer) parseSource(c *call) value {
-	a.touchAll(reading, c.arg("filename", nil))
+	for _, name := range a.names(c.arg("filename", nil)) {
+		a.touch(reading, name)
+		if base := baseName(name); pdk.Known(base) { // it is sought along sys.path too
+			a.touch(reading, base)
+		}
+	}
 	return c.forAll(a.escape)
 }
 

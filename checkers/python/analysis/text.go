@@ -172,6 +172,7 @@ func looksUp(template string) bool {
 func (a *analyzer) format(template string, c *call) value {
 	pieces := strings.Split(template, "{")
 	var fillers []value
+	unnamed := 0
 	for i, piece := range pieces[1:] {
 		field, rest, isClosed := strings.Cut(piece, "}")
 		at, err := strconv.Atoi(field)
@@ -179,7 +180,8 @@ func (a *analyzer) format(template string, c *call) value {
 		case !isClosed:
 			return data
 		case field == "":
-			fillers = append(fillers, c.atOr(i, data))
+			fillers = append(fillers, c.atOr(unnamed, data))
+			unnamed++
 		case err == nil && isDecimal(field):
 			fillers = append(fillers, c.atOr(at, data))
 		case c.hasKeyword(field):

@@ -130,15 +130,24 @@ func (a *analyzer) escape(v value) value {
 			if a.raise(&x.function.escaped) {
 				a.escaped = append(a.escaped, x.function)
 			}
+		case nameSort:
+			a.escapeName(x.text)
 		case classSort: // that of a path or a file has effects
 			a.unproved("a class as a value")
 		default:
-			if a.look(value{x}); x.sort == nameSort && beyondProof[x.text] {
-				a.callNamed(x.text, &call{isOpen: true})
-			}
+			a.look(value{x})
 		}
 	}
 	return data
+}
+
+func (a *analyzer) escapeName(name string) {
+	if !pure[name] {
+		a.unproved(name + " as a value")
+	}
+	if beyondProof[name] {
+		a.callNamed(name, &call{isOpen: true})
+	}
 }
 
 // look is for a value that is turned into text or measured, but neither kept nor called. It returns data.
@@ -157,7 +166,7 @@ func (a *analyzer) lookInto(v value, seen map[*box]bool) {
 			seen[x.box] = true
 			a.lookInto(x.box.items, seen)
 			a.lookInto(x.box.values, seen)
-		case x.sort == nameSort && !pure[x.text]:
+		case x.sort == nameSort && !pure[x.text] && !exhibits[x.text]:
 			a.unproved(x.text + " as a value")
 		case x.sort == environSort, x.sort == secretSort:
 			a.reveal(x)

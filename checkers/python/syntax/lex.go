@@ -72,15 +72,11 @@ func (l *lexer) peek(ahead int) byte {
 func (l *lexer) rest() string { return l.source[l.at:] }
 
 func lex(source string) *lexer {
-	source = strings.ReplaceAll(source, "\r\n", "\n")
+	source = strings.ReplaceAll(strings.TrimPrefix(source, "\uFEFF"), "\r\n", "\n")
 	l := &lexer{source: source, line: 1, indents: []int{0}, tokens: make([]token, 0, min(len(source)/2+8, 1024))}
 	if strings.Contains(source, "\r") {
 		l.suspect("a carriage return")
 		l.source = strings.ReplaceAll(source, "\r", "\n")
-	}
-	if strings.HasPrefix(source, "\uFEFF") {
-		l.suspect("a byte order mark")
-		l.at = len("\uFEFF")
 	}
 	if strings.Contains(source, "\x00") || !utf8.ValidString(source) {
 		l.fail("a byte that is no text")
@@ -168,10 +164,11 @@ func (l *lexer) skipBlanks() {
 
 func (l *lexer) comment() {
 	text, _, _ := strings.Cut(l.rest(), "\n")
-	if !pdk.Known(text) {
+	mayDeclare := l.line <= 2
+	if !pdk.Within(text, pdk.PlainWord) || mayDeclare && !pdk.Known(text) {
 		l.suspect(unknownText)
 	}
-	if l.line <= 2 && declaresOtherEncoding(text) {
+	if mayDeclare && declaresOtherEncoding(text) {
 		l.suspect("an encoding declaration")
 	}
 	l.at += len(text)

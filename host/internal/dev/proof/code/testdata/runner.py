@@ -8,14 +8,14 @@ import sys
 import warnings
 
 # Each child would otherwise load these again.
-for module in "ast collections copy csv functools glob gzip io itertools operator pathlib random re string subprocess".split():
+for module in "ast collections copy csv functools glob gzip io itertools operator pathlib random re string subprocess traceback".split():
     importlib.import_module(module)
 
 LIBRARY = os.path.dirname(os.__file__)
 PROJECT, HOME = os.getcwd(), os.environ["HOME"]
 # These events say nothing of the world outside. Any other that is not about a path is a fault.
 INNER = ("builtins.id", "compile", "cpython.", "exec", "function.__new__", "glob.", "import", "marshal.", "object.", "os.walk",
-         "pathlib.", "sys._getframe", "time.sleep")
+         "pathlib.", "sys._getframe", "sys.excepthook", "time.sleep")
 ON_PATHS = {"os.listdir": "list", "os.scandir": "list", "os.mkdir": "write", "os.utime": "write"}
 
 
@@ -28,6 +28,11 @@ def build(world):
         with open(name, "w") as file:
             file.write(text)
     os.chdir(PROJECT)
+
+
+def is_standard(module):
+    top = module.partition(".")[0]
+    return top in getattr(sys, "stdlib_module_names", [top]) or top == "org" or top.startswith("_")
 
 
 def watch(note):
@@ -49,6 +54,8 @@ def watch(note):
                 on_path("write", args[0])
         elif event in ON_PATHS:
             on_path(ON_PATHS[event], "." if args[0] is None else args[0])
+        elif event == "import" and not is_standard(args[0]):
+            note("exec", args[0])
         elif not event.startswith(INNER):
             note(event, "")
             os._exit(0)
@@ -76,6 +83,8 @@ def child(program, pipe):
         code = compile(program.encode(), "<string>", "exec")
         watch(note)
         exec(code, {"__name__": "__main__"})
+    except Exception:
+        sys.excepthook(*sys.exc_info())  # a traceback reads files, and may import
     finally:
         os._exit(0)
 
