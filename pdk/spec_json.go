@@ -1415,6 +1415,16 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 				}
 				easyjson851bc74fDecodeCchostPdk13(in, out.When)
 			}
+		case "source":
+			if in.IsNull() {
+				in.Skip()
+				out.Source = nil
+			} else {
+				if out.Source == nil {
+					out.Source = new(Source)
+				}
+				easyjson851bc74fDecodeCchostPdk14(in, out.Source)
+			}
 		default:
 			in.AddError(&jlexer.LexerError{
 				Offset: in.GetPos(),
@@ -1713,6 +1723,78 @@ func easyjson851bc74fEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 		}
 		easyjson851bc74fEncodeCchostPdk13(out, *in.When)
 	}
+	if in.Source != nil {
+		const prefix string = ",\"source\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson851bc74fEncodeCchostPdk14(out, *in.Source)
+	}
+	out.RawByte('}')
+}
+func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Source) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "file":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.File = string(in.String())
+			}
+		case "line":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Line = int(in.Int())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Source) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.File != "" {
+		const prefix string = ",\"file\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.File))
+	}
+	if in.Line != 0 {
+		const prefix string = ",\"line\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Int(int(in.Line))
+	}
 	out.RawByte('}')
 }
 func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Condition) {
@@ -1827,7 +1909,7 @@ func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Git) {
 				if out.Contents == nil {
 					out.Contents = new(Contents)
 				}
-				easyjson851bc74fDecodeCchostPdk14(in, out.Contents)
+				easyjson851bc74fDecodeCchostPdk15(in, out.Contents)
 			}
 		case "settings":
 			if in.IsNull() {
@@ -1837,7 +1919,7 @@ func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Git) {
 				if out.Settings == nil {
 					out.Settings = new(Settings)
 				}
-				easyjson851bc74fDecodeCchostPdk15(in, out.Settings)
+				easyjson851bc74fDecodeCchostPdk16(in, out.Settings)
 			}
 		case "push":
 			if in.IsNull() {
@@ -1847,7 +1929,7 @@ func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Git) {
 				if out.Push == nil {
 					out.Push = new(Push)
 				}
-				easyjson851bc74fDecodeCchostPdk16(in, out.Push)
+				easyjson851bc74fDecodeCchostPdk17(in, out.Push)
 			}
 		case "update":
 			if in.IsNull() {
@@ -1857,7 +1939,7 @@ func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Git) {
 				if out.Update == nil {
 					out.Update = new(Update)
 				}
-				easyjson851bc74fDecodeCchostPdk17(in, out.Update)
+				easyjson851bc74fDecodeCchostPdk18(in, out.Update)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -1901,7 +1983,7 @@ func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk14(out, *in.Contents)
+		easyjson851bc74fEncodeCchostPdk15(out, *in.Contents)
 	}
 	if in.Settings != nil {
 		const prefix string = ",\"settings\":"
@@ -1911,7 +1993,7 @@ func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk15(out, *in.Settings)
+		easyjson851bc74fEncodeCchostPdk16(out, *in.Settings)
 	}
 	if in.Push != nil {
 		const prefix string = ",\"push\":"
@@ -1921,7 +2003,7 @@ func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk16(out, *in.Push)
+		easyjson851bc74fEncodeCchostPdk17(out, *in.Push)
 	}
 	if in.Update != nil {
 		const prefix string = ",\"update\":"
@@ -1931,11 +2013,11 @@ func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk17(out, *in.Update)
+		easyjson851bc74fEncodeCchostPdk18(out, *in.Update)
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Update) {
+func easyjson851bc74fDecodeCchostPdk18(in *jlexer.Lexer, out *Update) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2014,7 +2096,7 @@ func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Update) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Update) {
+func easyjson851bc74fEncodeCchostPdk18(out *jwriter.Writer, in Update) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2075,7 +2157,7 @@ func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Update) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Push) {
+func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2163,7 +2245,7 @@ func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Push) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Push) {
+func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Push) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2213,7 +2295,7 @@ func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Push) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Settings) {
+func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2325,7 +2407,7 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Settings) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Settings) {
+func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Settings) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2415,7 +2497,7 @@ func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Settings) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Contents) {
+func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2584,7 +2666,7 @@ func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Contents) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Contents) {
+func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Contents) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2841,6 +2923,12 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Code) {
 			} else {
 				out.FromStdin = bool(in.Bool())
 			}
+		case "in_files":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.InFiles = bool(in.Bool())
+			}
 		case "only_tightens":
 			if in.IsNull() {
 				in.Skip()
@@ -2949,6 +3037,16 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Code) {
 		}
 		out.Bool(bool(in.FromStdin))
 	}
+	if in.InFiles {
+		const prefix string = ",\"in_files\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.InFiles))
+	}
 	if in.OnlyTightens {
 		const prefix string = ",\"only_tightens\":"
 		if first {
@@ -3031,7 +3129,7 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Command) {
 				}
 				for !in.IsDelim(']') {
 					var v88 Variable
-					easyjson851bc74fDecodeCchostPdk18(in, &v88)
+					easyjson851bc74fDecodeCchostPdk19(in, &v88)
 					out.Env = append(out.Env, v88)
 					in.WantComma()
 				}
@@ -3132,7 +3230,7 @@ func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Command) {
 				if v91 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk18(out, v92)
+				easyjson851bc74fEncodeCchostPdk19(out, v92)
 			}
 			out.RawByte(']')
 		}
@@ -3179,7 +3277,7 @@ func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Command) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk18(in *jlexer.Lexer, out *Variable) {
+func easyjson851bc74fDecodeCchostPdk19(in *jlexer.Lexer, out *Variable) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3219,7 +3317,7 @@ func easyjson851bc74fDecodeCchostPdk18(in *jlexer.Lexer, out *Variable) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk18(out *jwriter.Writer, in Variable) {
+func easyjson851bc74fEncodeCchostPdk19(out *jwriter.Writer, in Variable) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3358,7 +3456,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *TargetSpec) {
 				if out.Setting == nil {
 					out.Setting = new(Question)
 				}
-				easyjson851bc74fDecodeCchostPdk19(in, out.Setting)
+				easyjson851bc74fDecodeCchostPdk20(in, out.Setting)
 			}
 		case "unless":
 			if in.IsNull() {
@@ -3438,7 +3536,7 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in TargetSpec) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk19(out, *in.Setting)
+		easyjson851bc74fEncodeCchostPdk20(out, *in.Setting)
 	}
 	if len(in.Unless) != 0 {
 		const prefix string = ",\"unless\":"
@@ -3461,7 +3559,7 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in TargetSpec) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk19(in *jlexer.Lexer, out *Question) {
+func easyjson851bc74fDecodeCchostPdk20(in *jlexer.Lexer, out *Question) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3534,7 +3632,7 @@ func easyjson851bc74fDecodeCchostPdk19(in *jlexer.Lexer, out *Question) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk19(out *jwriter.Writer, in Question) {
+func easyjson851bc74fEncodeCchostPdk20(out *jwriter.Writer, in Question) {
 	out.RawByte('{')
 	first := true
 	_ = first

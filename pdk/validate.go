@@ -51,7 +51,7 @@ func (k TargetKind) Valid() bool {
 // Validate reports what the ABI does not allow in a question.
 func (q Question) Validate() error {
 	switch {
-	case !slices.Contains([]Topic{FileText, Setting, CurrentBranch, Upstream, RemoteNames}, q.Topic):
+	case !slices.Contains([]Topic{FileText, Setting, Matches, CurrentBranch, Upstream, RemoteNames}, q.Topic):
 		return invalid("topic", q.Topic)
 	case q.Topic == Setting && !slices.Contains([]Format{JSON, TOML, YAML}, q.Format):
 		return invalid("format", q.Format)
@@ -69,7 +69,7 @@ func (c *Code) validate() error {
 		return nil
 	case c.Language == "":
 		return errors.New("code has no language")
-	case c.FromStdin && c.File != "":
+	case c.FromStdin && c.IsStored():
 		return errors.New("code comes both from a file and from standard input")
 	}
 	return nil

@@ -170,6 +170,14 @@ type Effect struct {
 	Git *Git
 	// When limits the effect to a condition that the host resolves.
 	When *Condition
+	// Source, for an effect of code in files, says where that code stands.
+	Source *Source
+}
+
+// A Source is a place in a file. An empty File is that of [Code.File], and a Line of 0 is not known.
+type Source struct {
+	File string
+	Line int
 }
 
 // Cause is the sort of thing that is not understood. The empty one counts as [UnknownVerb].
@@ -216,8 +224,10 @@ const (
 // Code is text in a language. It comes from Text, from File or from standard input; for the last
 // two the host fills in Text. The effect that carries it stands as it is if the text cannot be had,
 // or if the language has no checker.
+//
+// Code in files only tightens: of its effects the host keeps the dangers, and those that reach beyond the project.
 type Code struct {
-	// Language is a lower-case name, such as "sql", "python" or "javascript".
+	// Language is a lower-case name, such as "sql", "python" or "javascript". The host itself reads a File in [ShellLanguage].
 	Language string
 	// Dialect tells apart the interpreters of a language, such as "postgres" or "deno".
 	Dialect string
@@ -230,10 +240,18 @@ type Code struct {
 	Text      string
 	File      string
 	FromStdin bool
+	// InFiles says that there is no text: the language's checker asks for the files, as that of Makefiles does.
+	InFiles bool
 
-	// OnlyTightens keeps the carrying effect, and adds the code's. File implies it, since a file can change before it is run.
+	// OnlyTightens keeps the carrying effect, and adds the code's. File and InFiles imply it, since a file can change before it is run.
 	OnlyTightens bool
 }
+
+// ShellLanguage is that of sh, bash and zsh, which are its dialects.
+const ShellLanguage = "shell"
+
+// IsStored reports whether there is code, and it is in files.
+func (c *Code) IsStored() bool { return c != nil && (c.File != "" || c.InFiles) }
 
 // A Question asks the host for a fact. An installed checker may ask only what its manifest declares.
 type Question struct {
@@ -252,6 +270,7 @@ type Topic string
 const (
 	FileText      Topic = "file"     // the text of a file. It only tightens: the effects that were found without it stay
 	Setting       Topic = "setting"  // one string, whole number or boolean of a settings file, as text
+	Matches       Topic = "matches"  // the paths that fit the glob Path, one on each line. Only bundled checkers of code in files are told
 	CurrentBranch Topic = "branch"   // the branch that is checked out
 	Upstream      Topic = "upstream" // the ref that it follows, such as refs/remotes/origin/main
 	RemoteNames   Topic = "remotes"  // the names of the remotes, one on each line

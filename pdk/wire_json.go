@@ -609,6 +609,12 @@ func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Code) {
 			} else {
 				out.FromStdin = bool(in.Bool())
 			}
+		case "in_files":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.InFiles = bool(in.Bool())
+			}
 		case "only_tightens":
 			if in.IsNull() {
 				in.Skip()
@@ -716,6 +722,16 @@ func easyjson6ad13bedEncodeCchostPdk3(out *jwriter.Writer, in Code) {
 			out.RawString(prefix)
 		}
 		out.Bool(bool(in.FromStdin))
+	}
+	if in.InFiles {
+		const prefix string = ",\"in_files\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.InFiles))
 	}
 	if in.OnlyTightens {
 		const prefix string = ",\"only_tightens\":"
@@ -2277,6 +2293,16 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 				}
 				easyjson6ad13bedDecodeCchostPdk14(in, out.When)
 			}
+		case "source":
+			if in.IsNull() {
+				in.Skip()
+				out.Source = nil
+			} else {
+				if out.Source == nil {
+					out.Source = new(Source)
+				}
+				easyjson6ad13bedDecodeCchostPdk15(in, out.Source)
+			}
 		default:
 			in.AddError(&jlexer.LexerError{
 				Offset: in.GetPos(),
@@ -2575,6 +2601,78 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Effect) {
 		}
 		easyjson6ad13bedEncodeCchostPdk14(out, *in.When)
 	}
+	if in.Source != nil {
+		const prefix string = ",\"source\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson6ad13bedEncodeCchostPdk15(out, *in.Source)
+	}
+	out.RawByte('}')
+}
+func easyjson6ad13bedDecodeCchostPdk15(in *jlexer.Lexer, out *Source) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "file":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.File = string(in.String())
+			}
+		case "line":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Line = int(in.Int())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson6ad13bedEncodeCchostPdk15(out *jwriter.Writer, in Source) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.File != "" {
+		const prefix string = ",\"file\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.File))
+	}
+	if in.Line != 0 {
+		const prefix string = ",\"line\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Int(int(in.Line))
+	}
 	out.RawByte('}')
 }
 func easyjson6ad13bedDecodeCchostPdk14(in *jlexer.Lexer, out *Condition) {
@@ -2689,7 +2787,7 @@ func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Git) {
 				if out.Contents == nil {
 					out.Contents = new(Contents)
 				}
-				easyjson6ad13bedDecodeCchostPdk15(in, out.Contents)
+				easyjson6ad13bedDecodeCchostPdk16(in, out.Contents)
 			}
 		case "settings":
 			if in.IsNull() {
@@ -2699,7 +2797,7 @@ func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Git) {
 				if out.Settings == nil {
 					out.Settings = new(Settings)
 				}
-				easyjson6ad13bedDecodeCchostPdk16(in, out.Settings)
+				easyjson6ad13bedDecodeCchostPdk17(in, out.Settings)
 			}
 		case "push":
 			if in.IsNull() {
@@ -2709,7 +2807,7 @@ func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Git) {
 				if out.Push == nil {
 					out.Push = new(Push)
 				}
-				easyjson6ad13bedDecodeCchostPdk17(in, out.Push)
+				easyjson6ad13bedDecodeCchostPdk18(in, out.Push)
 			}
 		case "update":
 			if in.IsNull() {
@@ -2719,7 +2817,7 @@ func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Git) {
 				if out.Update == nil {
 					out.Update = new(Update)
 				}
-				easyjson6ad13bedDecodeCchostPdk18(in, out.Update)
+				easyjson6ad13bedDecodeCchostPdk19(in, out.Update)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -2763,7 +2861,7 @@ func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk15(out, *in.Contents)
+		easyjson6ad13bedEncodeCchostPdk16(out, *in.Contents)
 	}
 	if in.Settings != nil {
 		const prefix string = ",\"settings\":"
@@ -2773,7 +2871,7 @@ func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk16(out, *in.Settings)
+		easyjson6ad13bedEncodeCchostPdk17(out, *in.Settings)
 	}
 	if in.Push != nil {
 		const prefix string = ",\"push\":"
@@ -2783,7 +2881,7 @@ func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk17(out, *in.Push)
+		easyjson6ad13bedEncodeCchostPdk18(out, *in.Push)
 	}
 	if in.Update != nil {
 		const prefix string = ",\"update\":"
@@ -2793,11 +2891,11 @@ func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Git) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson6ad13bedEncodeCchostPdk18(out, *in.Update)
+		easyjson6ad13bedEncodeCchostPdk19(out, *in.Update)
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Update) {
+func easyjson6ad13bedDecodeCchostPdk19(in *jlexer.Lexer, out *Update) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2876,7 +2974,7 @@ func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Update) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk18(out *jwriter.Writer, in Update) {
+func easyjson6ad13bedEncodeCchostPdk19(out *jwriter.Writer, in Update) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2937,7 +3035,7 @@ func easyjson6ad13bedEncodeCchostPdk18(out *jwriter.Writer, in Update) {
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
+func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Push) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3025,7 +3123,7 @@ func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk17(out *jwriter.Writer, in Push) {
+func easyjson6ad13bedEncodeCchostPdk18(out *jwriter.Writer, in Push) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3075,7 +3173,7 @@ func easyjson6ad13bedEncodeCchostPdk17(out *jwriter.Writer, in Push) {
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
+func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Settings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3187,7 +3285,7 @@ func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk16(out *jwriter.Writer, in Settings) {
+func easyjson6ad13bedEncodeCchostPdk17(out *jwriter.Writer, in Settings) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3277,7 +3375,7 @@ func easyjson6ad13bedEncodeCchostPdk16(out *jwriter.Writer, in Settings) {
 	}
 	out.RawByte('}')
 }
-func easyjson6ad13bedDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
+func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Contents) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3446,7 +3544,7 @@ func easyjson6ad13bedDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 		in.Consumed()
 	}
 }
-func easyjson6ad13bedEncodeCchostPdk15(out *jwriter.Writer, in Contents) {
+func easyjson6ad13bedEncodeCchostPdk16(out *jwriter.Writer, in Contents) {
 	out.RawByte('{')
 	first := true
 	_ = first

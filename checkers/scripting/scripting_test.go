@@ -2,7 +2,6 @@ package main
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -21,8 +20,8 @@ func TestScripts(t *testing.T) {
 		ruby: "=begin\n`rm x`\n=end\nputs <<~END\n  it's `rm x`\nEND\nputs \"#{a[\"'\"]}\" if b =~ /'/\ndef system(c) end\nsystem 'git push'",
 		php:  "<?php // it's\n/* system('rm x'); */ ?> don't `rm x` <?php\n$o->system('rm x');\nsystem('git push');",
 	} {
-		effects, line := findings(language, "tool", text), strconv.Itoa(1+strings.Count(text, "\n"))
-		if len(effects) != 1 || effects[0].Command.Script != "git push" || !strings.Contains(effects[0].Hint, "line "+line+".") {
+		effects, line := findings(language, "tool", text), 1+strings.Count(text, "\n")
+		if len(effects) != 1 || effects[0].Command.Script != "git push" || effects[0].Source.Line != line {
 			t.Errorf("%s: got %+v", language, effects)
 		}
 	}

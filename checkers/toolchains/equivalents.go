@@ -46,6 +46,7 @@ func packageScript(name string) string {
 func runsPackageScript(c *pdk.Call, name string, args ...string) {
 	script := slices.Concat([]string{packageScript(name)}, slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--" }))
 	c.AddEquivalent(script...)
+	followPackageScript(c, name, args)
 	script = slices.Clip(script)
 	for _, f := range slices.Concat(c.Outer, c.Flags) {
 		switch {
@@ -88,8 +89,8 @@ func runsModule(c *pdk.Call, module string, args []string) {
 	folders, _ := c.Getenv("PYTHONPATH")
 	for _, folder := range slices.Concat([]string{"."}, strings.FieldsFunc(folders, func(r rune) bool { return r == ':' })) {
 		file := folder + "/" + strings.ReplaceAll(module, ".", "/")
-		c.AddEquivalent(slices.Concat([]string{file + ".py"}, args)...)
-		c.AddEquivalent(slices.Concat([]string{file + "/__main__.py"}, args)...)
+		mayRunFile(c, file+".py", args)
+		mayRunFile(c, file+"/__main__.py", args)
 	}
 	if !strings.Contains(module, ".") {
 		c.AddEquivalent(slices.Concat([]string{module}, args)...)
@@ -114,7 +115,7 @@ func runsEntryPoint(c *pdk.Call, file string, args []string) {
 		endings = []string{".js", ".ts", "/index.js", "/index.ts"}
 	}
 	for _, ending := range endings {
-		c.AddEquivalent(slices.Concat([]string{pdk.Join(".", file) + ending}, args)...)
+		mayRunFile(c, pdk.Join(".", file)+ending, args)
 	}
 }
 

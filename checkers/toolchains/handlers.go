@@ -156,6 +156,7 @@ var Handlers = pdk.Handlers{
 	// specs/runners.toml
 	"just": toolchain(just),
 	"make": toolchain(makeCommand),
+	"task": toolchain(goTask),
 	"mise": toolchain(mise),
 	"pixi": toolchain(environmentRunner),
 

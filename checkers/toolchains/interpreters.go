@@ -22,7 +22,7 @@ func runFile(c *pdk.Call, args []string) {
 		addRunsInput(c)
 		return
 	}
-	c.Add(pdk.Effect{Kind: pdk.Exec, Paths: args[:1:1]})
+	c.Add(pdk.Effect{Kind: pdk.Exec, Paths: args[:1:1], Code: codeInFile(c, args[0], args[1:])})
 	handOver(c, args[1:])
 	runsEntryPoint(c, args[0], args[1:])
 	// A framework's entry point has verbs that a spec knows.

@@ -25,6 +25,9 @@ func makeCommand(c *pdk.Call) {
 	}
 	runsCodeIn(c, outsidePaths(c.Operands)...)
 	runsTargets(c, "", c.Operands, nil)
+	if c.Does(pdk.Task) {
+		followTasks(c, "makefile", c.Operands, "--file", "--eval", "--dry-run", "--question", "--always-make")
+	}
 }
 
 func just(c *pdk.Call) {
@@ -49,7 +52,34 @@ func just(c *pdk.Call) {
 		c.Amounts("", c.Operands[i:]...)
 		c.AddEquivalent("just", c.Operands[i])
 	}
+	if !c.Has("--dry-run") {
+		followTasks(c, "justfile", c.Operands, "--justfile", "--working-directory", "--no-deps")
+	}
 	forward(c, c.Operands)
+}
+
+// taskfiles tell Task from other programs of that name, such as Taskwarrior.
+const taskfiles = "{T,t}askfile{,.dist}.{yml,yaml}"
+
+func goTask(c *pdk.Call) {
+	if !c.Does(pdk.Task) {
+		return
+	}
+	c.Add(pdk.Effect{
+		Kind: pdk.Unknown, Cause: pdk.UnknownProgram, Phrase: "the program task in a folder without a Taskfile",
+		When: &pdk.Condition{Test: pdk.Matched, Arg: taskfiles, Not: true},
+	})
+	own, passed := c.Operands[:len(c.Operands)-c.AfterDashes], c.Operands[len(c.Operands)-c.AfterDashes:]
+	for _, operand := range own {
+		if !checkOverride(c, operand) {
+			checkTaskName(c, operand)
+		}
+	}
+	runsTargets(c, "", own, nil)
+	forward(c, passed)
+	if !c.Has("--dry", "--list", "--list-all", "--summary") {
+		followTasks(c, "taskfile", slices.Concat(own, []string{"--"}, passed), "--taskfile")
+	}
 }
 
 // selectors are variables that by custom only pick what to build or test.
@@ -106,8 +136,12 @@ func mise(c *pdk.Call) {
 			checkSubcommands(c, c.Operands[1:])
 		}
 		forward(c, c.Operands)
+		if !c.Has("--dry-run") {
+			followTasks(c, "mise", c.Operands, "--skip-deps")
+		}
 	case "": // a task's name will do for a verb
 		if len(c.Operands) > 0 {
+			followTasks(c, "mise", c.Operands)
 			c.Amounts("run", c.Operands...)
 		}
 	case "exec":

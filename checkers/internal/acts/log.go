@@ -4,7 +4,6 @@ package acts
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"cchost/checkers/internal/is"
@@ -30,7 +29,7 @@ func (l *Log) Add(key string, e pdk.Effect) {
 		return
 	}
 	if l.Script {
-		e.Hint = strings.TrimSpace("That is in line " + strconv.Itoa(l.Line()) + ". " + e.Hint)
+		e.Source = &pdk.Source{Line: l.Line()}
 	}
 	l.Effects, l.seen = append(l.Effects, e), append(l.seen, key)
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -25,7 +26,9 @@ func describe(effects []pdk.Effect) string {
 		if e.Command != nil {
 			words = append(append(words, e.Command.Script), e.Command.Args...)
 		}
-		words = append(words, strings.TrimSuffix(strings.TrimPrefix(e.Hint, "That is in "), "."))
+		if words = append(words, e.Hint); e.Source != nil {
+			words = append(words, "line", strconv.Itoa(e.Source.Line))
+		}
 		all = append(all, strings.Join(strings.Fields(strings.Join(words, " ")), " "))
 	}
 	return strings.Join(all, "; ")

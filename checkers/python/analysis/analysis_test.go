@@ -65,7 +65,7 @@ func TestScripts(t *testing.T) {
 
 func TestScriptsNameTheLine(t *testing.T) {
 	effects := effectsOf(pdk.Code{File: "x.py", Text: tool, Args: []string{"-w"}})
-	if len(effects) != 1 || !strings.Contains(effects[0].Hint, "line 8") {
+	if len(effects) != 1 || effects[0].Source.Line != 8 {
 		t.Errorf("got %+v", effects)
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 func duckDB(c *pdk.Call) {
 	for _, file := range c.Values("-f") {
-		runSQLFile(c, file)
+		runSQLFile(c, file, duckdb)
 	}
 	// md:, s3:, ducklake: and others load an extension and connect somewhere.
 	if len(c.Operands) > 0 && c.Operands[0] != ":memory:" && strings.ContainsAny(c.Operands[0], ":~*?[") {

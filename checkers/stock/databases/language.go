@@ -71,7 +71,7 @@ func checkMySQL(c *pdk.Call, text string) {
 	if shell, ok := strings.CutPrefix(text, "system "); ok {
 		report.ScriptShell(c, shell)
 	} else if file, ok := strings.CutPrefix(text, "source "); ok {
-		runSQLFile(c, pdk.Untilde(strings.TrimRight(file, "; \n")))
+		runSQLFile(c, pdk.Untilde(strings.TrimRight(file, "; \n")), mysql)
 	}
 	found.report(c)
 }

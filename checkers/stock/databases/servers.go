@@ -18,7 +18,7 @@ func psql(c *pdk.Call) {
 		if pdk.IsStdin(file) {
 			scripts = append(scripts, inputScript(c)...)
 		} else {
-			runSQLFile(c, file)
+			runSQLFile(c, file, postgres)
 		}
 	}
 	if !c.Has("-c", "-f", "-l") {
@@ -135,7 +135,7 @@ func psqlCommand(c *pdk.Call, command string) {
 			checkCopy(c, statement, true)
 		}
 	case is.OneOf(name, "i include ir") && arguments != "":
-		runSQLFile(c, pdk.Untilde(arguments))
+		runSQLFile(c, pdk.Untilde(arguments), postgres)
 	case is.OneOf(name, "o out g gx w") && arguments != "":
 		psqlOutput(c, pdk.Untilde(arguments))
 	}
@@ -192,7 +192,12 @@ func inputScript(c *pdk.Call) []string {
 }
 
 // runSQLFile is never a task: the project's file is run against a database that is not the project.
-func runSQLFile(c *pdk.Call, file string) {
+func runSQLFile(c *pdk.Call, file string, dialect sqlDialect) {
+	code := &pdk.Code{Language: "sql", Dialect: string(dialect), File: file}
+	if dialect == sqlite || dialect == duckdb {
+		code.Options = []string{byLines}
+	}
+	c.Add(pdk.Effect{Kind: pdk.Compute, Code: code})
 	report.Inputs(c, []string{file})
 	c.NotUnderstood("the SQL in " + file)
 }

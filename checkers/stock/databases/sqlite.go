@@ -18,7 +18,7 @@ func embeddedDatabase(c *pdk.Call, dialect sqlDialect, commands []string, quits 
 		database, commands = c.Operands[0], slices.Concat(commands, c.Operands[1:])
 	}
 	for _, file := range c.Values("-init") {
-		runSQLFile(c, file)
+		runSQLFile(c, file, dialect)
 	}
 	code := pdk.Code{Dialect: string(dialect)}
 	path, readOnly := sqlitePath(c, database)

@@ -57,7 +57,8 @@ func shell(c *pdk.Call, dialect string) {
 			runInput(c, dialect, nil)
 		}
 	case hasFile:
-		c.Add(pdk.Effect{Kind: pdk.Exec, ID: c.ID("script"), Paths: operands[:1], Phrase: "runs the script"})
+		code := &pdk.Code{Language: pdk.ShellLanguage, Dialect: dialect, File: operands[0], Args: operands[1:]}
+		c.Add(pdk.Effect{Kind: pdk.Exec, ID: c.ID("script"), Paths: operands[:1], Phrase: "runs the script", Code: code})
 	default:
 		runInput(c, dialect, operands)
 	}

@@ -18,6 +18,8 @@ type Checkers struct {
 	*sandbox.Set
 	// Answerer, unless it is nil, answers the checkers' questions.
 	Answerer *facts.Answerer
+	// Scripts, unless it is nil, has code in files judged too.
+	Scripts *facts.Scripts
 	// failed saves waiting for a broken checker again and again.
 	failed map[string]*steps.Answer
 	spent  time.Duration
@@ -50,8 +52,11 @@ func (c *Checkers) Check(req pdk.Request, place steps.Place) *steps.Answer {
 	}
 	answer := &steps.Answer{Checker: checker.Name, Digest: checker.Digest()}
 	if start, loading := time.Now(), c.LoadingTime(); c.spent < maxCheckingTime {
-		given := givenFacts{answerer: c.Answerer, place: place}
-		checker, answer.Reply, answer.Err = c.CheckWith(req, &given)
+		given, check := givenFacts{answerer: c.Answerer, scripts: c.Scripts, place: place}, c.CheckWith
+		if c.Scripts != nil && !place.Remote {
+			check = c.CheckWithScripts
+		}
+		checker, answer.Reply, answer.Err = check(req, &given)
 		answer.Checker, answer.Digest, answer.Facts = checker.Name, checker.Digest(), given.facts
 		c.spent += max(0, time.Since(start)-(c.LoadingTime()-loading))
 	} else {
@@ -69,6 +74,7 @@ func (c *Checkers) Check(req pdk.Request, place steps.Place) *steps.Answer {
 // givenFacts answers the questions about one invocation, and keeps what it has told.
 type givenFacts struct {
 	answerer *facts.Answerer
+	scripts  *facts.Scripts
 	place    steps.Place
 	facts    []steps.Fact
 }
@@ -81,6 +87,13 @@ func (g *givenFacts) Answer(dir string, question pdk.Question, asker *sandbox.Ch
 	dir = pdk.Join(g.place.Dir, dir)
 	if asker.Installed && !g.answerer.Permits(asker.Asks, dir, question) {
 		return pdk.Answer{Question: question}
+	}
+	switch isForText := question.Topic == pdk.FileText; {
+	case g.scripts == nil:
+	case !asker.Installed && (isForText || question.Topic == pdk.Matches):
+		return g.scripts.Answer(dir, question)
+	case isForText && asker.JudgesCode():
+		return g.scripts.AnswerInstalled(dir, question)
 	}
 	fact := g.answerer.Answer(dir, question)
 	g.facts = append(g.facts, fact)

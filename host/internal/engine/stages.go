@@ -79,6 +79,8 @@ func (r *run) decide(journalDir string) (*policy.Decision, review) {
 		survey = facts.NewSurvey(&analysis.Analysis, r.around)
 	}
 
+	inScripts := r.followScripts(survey)
+
 	// The facts make findings of their effects.
 	matcher := r.rules.NewMatcher(r.inForce, r.Tool, survey)
 	matcher.Annotate()
@@ -90,6 +92,7 @@ func (r *run) decide(journalDir string) (*policy.Decision, review) {
 	add := func(subject policy.Subject, findings ...*finding.Finding) {
 		matcher.Match(&subject, findings)
 		provenance.vouch(&subject)
+		withScripts(&subject, inScripts[subject.Step], matcher.Match)
 		call.Subjects = append(call.Subjects, subject)
 	}
 	for _, err := range []error{r.config.Err, r.Err} {
@@ -128,10 +131,14 @@ func (r *run) analyze(checkers *Checkers) (analysis *shell.Analysis, problems []
 	}
 	reading := r.tool.Read()
 	if r.tool.Tool.Command != "" {
-		analysis = shell.Analyze(reading.Script, shell.Config{
+		setup := shell.Config{
 			Dir: path.Clean(r.Dir), Home: r.tool.Home, TmpDir: r.TmpDir, User: r.User, Shell: r.Shell, CDPath: r.CDPath,
 			Checkers: checkers, Index: r.around.Index, Files: r.Files,
-		})
+		}
+		if checkers.Scripts != nil {
+			setup.Scripts = checkers.Scripts
+		}
+		analysis = shell.Analyze(reading.Script, setup)
 	}
 	analysis.Script, analysis.Background = strings.TrimSpace(reading.Script), reading.Background
 	if !reading.Idle || len(analysis.Steps) == 0 {

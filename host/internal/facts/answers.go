@@ -98,7 +98,7 @@ func (s Surroundings) answerNow(dir string, q pdk.Question) pdk.Answer {
 	}
 	place := s.Files.Resolve(name)
 	switch {
-	case place.PerProcess:
+	case place.PerProcess, q.Topic == pdk.Matches:
 		return pdk.Answer{Question: q}
 	case isAboutFile(q):
 		return s.fileAnswer(q, name, place)

@@ -47,7 +47,7 @@ type assessment struct {
 func (s *Survey) findings(step *steps.Step) []*finding.Finding {
 	var findings []*finding.Finding
 	if step.Err != nil {
-		findings = append(findings, finding.Failed("could not be checked, because "+step.Checker+" failed: "+step.Err.Error()))
+		findings = append(findings, failureOf(step))
 	}
 	effects := step.Effects
 	if step.DeclaredReadOnly {
@@ -75,6 +75,10 @@ func (s *Survey) findings(step *steps.Step) []*finding.Finding {
 		findings = []*finding.Finding{{ID: steps.ProgramName(step.Args[0]), Kind: pdk.Compute, Class: finding.Read, Phrase: kinds[pdk.Compute].phrase}}
 	}
 	return findings
+}
+
+func failureOf(step *steps.Step) *finding.Finding {
+	return finding.Failed("could not be checked, because " + step.Checker + " failed: " + step.Err.Error())
 }
 
 func (a *assessment) assess() {

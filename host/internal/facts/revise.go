@@ -81,7 +81,7 @@ func (s *Survey) answerAt(step *steps.Step, fact steps.Fact, order func() steps.
 	case len(writers) > 1, q.Topic != pdk.FileText, s.withholds(q, name, place):
 		return unknown
 	case s.surelyFills(writers[0], place.Path) && order().Before(commandOf(writers[0]), step):
-		return contents.Answer(q, place.Path, []byte(*writers[0].Contents))
+		return contents.Answer(q, place.Path, []byte(writers[0].Contents[0]))
 	}
 	return unknown
 }
@@ -149,7 +149,7 @@ func (s *Survey) changesFile(step *steps.Step, e *pdk.Effect, file string) bool 
 
 // surelyFills reports whether the command spells out all that a step leaves in a resolved file.
 func (s *Survey) surelyFills(step *steps.Step, file string) bool {
-	if step.Contents == nil || len(step.Effects[0].Paths) != 1 {
+	if len(step.Contents) != 1 || step.Appends || step.Args != nil || len(step.Effects[0].Paths) != 1 {
 		return false
 	}
 	name := disk.Join(step.Dir, step.Effects[0].Paths[0])

@@ -20,7 +20,9 @@ func (a *assessment) run(t Target) {
 	if where == zone.System && a.Zones.Of(entry) == zone.InProject && a.Files.Lstat(path.Dir(path.Dir(entry.Path))+"/pyvenv.cfg") != nil {
 		where = zone.InProject
 	}
-	isElsewhere := t.IsStandIn() || place.PerProcess || where != zone.InProject
+	// Trust would let the same text run from the project.
+	isCheckedScratch := where == zone.Scratch && a.effect.Kind == pdk.Exec && a.scripts.hasRead(place.Path)
+	isElsewhere := t.IsStandIn() || place.PerProcess || where != zone.InProject && !isCheckedScratch
 	isTaskInOwnFolder := a.effect.Kind == pdk.Task && a.effect.When == nil && path.Clean(t.Name) == path.Clean(a.step.Dir)
 	isBuildWrapper := path.Base(t.Name) == "gradlew" || path.Base(t.Name) == "mvnw"
 	switch {
@@ -43,6 +45,9 @@ func (a *assessment) run(t Target) {
 		a.note(finding.Other, "", "runs "+shown+" with arguments that are not checked", names...).Hint = "Run it as ./" + path.Base(t.Name) + "."
 	case a.effect.Kind == pdk.Exec:
 		class, phrase := finding.Task, "runs the project's "+shown
+		if isCheckedScratch {
+			phrase = "runs the scratch file " + shown
+		}
 		if !place.IsDir() {
 			var name string
 			switch class, name = a.scriptClass(t.Name, place.Path); class {

@@ -5,6 +5,7 @@
 //   - settings.go, stored.go and gitconfig.go find the secrets that no path gives away.
 //   - changes.go, pending.go and flow.go add what steps do to each other.
 //   - answers.go and revise.go answer the checkers' questions, and named.go says what effects act on.
+//   - scripts.go and scriptwrites.go give the text of the scripts that a call runs, and scriptfindings.go says what counts in them.
 //   - obey.go, detached.go and failure.go add what scratch, a later call or a failed substitution can make of a step.
 //
 // Beneath it, disk resolves and walks paths, zone tells where they lie, watch has those that rules name,
@@ -51,6 +52,8 @@ type Survey struct {
 
 	changes changes
 	flows   map[*steps.Step]*flow
+	// scripts is nil unless the call's scripts are followed.
+	scripts *Scripts
 	// resolved counts the targets so far.
 	resolved int
 	// historyDeadline ends all searches of git's objects, counted from the first.

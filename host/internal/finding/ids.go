@@ -5,6 +5,7 @@ const (
 	ObeysScratch    = "scratch.obey"
 	ObeysLink       = "link.obey"
 	OutlivesCall    = "shell.detached"
+	UnreadScript    = "script.unread"
 	SecretRead      = "secret.read"
 	SecretWrite     = "secret.write"
 	SecretVariable  = "secret.variable"
@@ -20,7 +21,7 @@ const (
 
 // IDs lists the ids that rules can name besides those of checkers: the above, and those of the front ends.
 var IDs = []string{
-	ObeysScratch, ObeysLink, OutlivesCall, SecretRead, SecretWrite, SecretVariable, SecretSend, ProtectedWrite, TreeDelete, DownloadRun,
+	ObeysScratch, ObeysLink, OutlivesCall, UnreadScript, SecretRead, SecretWrite, SecretVariable, SecretSend, ProtectedWrite, TreeDelete, DownloadRun,
 	"shell.read", PrivateVariable, "shell.write", "shell.network", "shell.file", "shell.computed", Unpredictable, "eval.computed",
 	"set.dump", "export.dump", "declare.dump", "typeset.dump", "local.dump", "readonly.dump", "tool.*",
 }

@@ -27,11 +27,21 @@ func (s *Set) Check(req pdk.Request) (*Checker, *pdk.Reply, error) { return s.Ch
 // CheckWith is [Set.Check] with facts to answer questions from. Where the invocation carries code,
 // the checker is that of the language, if it has failed or is an installed one.
 func (s *Set) CheckWith(req pdk.Request, facts Facts) (*Checker, *pdk.Reply, error) {
-	p := s.program(req.Program)
+	return (&inquiry{Set: s, facts: facts}).run(req)
+}
+
+// CheckWithScripts is [Set.CheckWith] that also judges code in files. Each effect that is found there has a source.
+// The reply rests on files that can change, so it must not loosen a verdict.
+func (s *Set) CheckWithScripts(req pdk.Request, facts Facts) (*Checker, *pdk.Reply, error) {
+	return (&inquiry{Set: s, facts: facts, readsScripts: true}).run(req)
+}
+
+func (q *inquiry) run(req pdk.Request) (*Checker, *pdk.Reply, error) {
+	p := q.program(req.Program)
 	if p == nil || pack.LanguageOf(req.Program) != "" {
 		return nil, nil, nil
 	}
-	q := inquiry{Set: s, facts: facts, speaker: p.checker}
+	q.speaker = p.checker
 	reply, err := q.check(p, req)
 	if err == nil {
 		req.Program = p.Name
@@ -47,7 +57,8 @@ type inquiry struct {
 	// speaker is the checker that people are told of.
 	speaker *Checker
 	// texts counts the pieces of code so far.
-	texts int
+	texts        int
+	readsScripts bool
 }
 
 func (q *inquiry) check(p *program, req pdk.Request) (*pdk.Reply, error) {

@@ -17,12 +17,15 @@ const (
 	maxCodeTexts = 1000
 )
 
-func carriesCode(e pdk.Effect) bool { return e.Code != nil }
+// carriesCode reports whether an effect has code to be judged now.
+func (q *inquiry) carriesCode(e pdk.Effect) bool {
+	return e.Code != nil && (q.readsScripts || !e.Code.IsStored())
+}
 
 // judgeCode returns a reply in which the effects of each piece of code stand for the effect that carries it.
 // The code's paths start in dir.
 func (q *inquiry) judgeCode(req pdk.Request, reply *pdk.Reply, dir string, depth int) (*pdk.Reply, error) {
-	if !slices.ContainsFunc(reply.Effects, carriesCode) {
+	if !slices.ContainsFunc(reply.Effects, q.carriesCode) {
 		return reply, nil
 	}
 	if depth == maxCodeDepth {
@@ -34,7 +37,7 @@ func (q *inquiry) judgeCode(req pdk.Request, reply *pdk.Reply, dir string, depth
 	// The code's doubts come last: after an unknown option, the text may not be the code at all.
 	var doubts []pdk.Effect
 	for _, carrier := range reply.Effects {
-		if !carriesCode(carrier) {
+		if !q.carriesCode(carrier) {
 			all.Effects = append(all.Effects, carrier)
 			continue
 		}
@@ -60,7 +63,7 @@ func (q *inquiry) judgeCode(req pdk.Request, reply *pdk.Reply, dir string, depth
 		}
 	}
 	all.Effects = append(all.Effects, doubts...)
-	all.Prints = outputWithCode(reply, &all, printed)
+	all.Prints = q.outputWithCode(reply, &all, printed)
 	return &all, nil
 }
 
@@ -128,7 +131,7 @@ func asPath(name string) string {
 
 // staysBesideCode reports whether an effect holds whatever its code turns out to do.
 func staysBesideCode(carrier *pdk.Effect) bool {
-	return carrier.Code.OnlyTightens || carrier.Code.File != "" || carrier.Approval || carrier.Danger == pdk.High
+	return carrier.Code.OnlyTightens || carrier.Code.IsStored() || carrier.Approval || carrier.Danger == pdk.High
 }
 
 // onBehalfOf returns the effects of code, with what its carrier says of them all.
@@ -142,6 +145,12 @@ func onBehalfOf(carrier *pdk.Effect, effects []pdk.Effect) []pdk.Effect {
 		if carrier.Replay == pdk.Unsafe {
 			e.Replay = pdk.Unsafe
 		}
+		if carrier.Code.IsStored() {
+			source := *cmp.Or(e.Source, &pdk.Source{})
+			e.Source = &pdk.Source{File: cmp.Or(source.File, carrier.Code.File), Line: source.Line}
+		} else {
+			e.Source = carrier.Source
+		}
 		if e.Targets == nil && len(e.Paths) == 0 {
 			e.Targets = carrier.Targets
 		}
@@ -153,8 +162,8 @@ func onBehalfOf(carrier *pdk.Effect, effects []pdk.Effect) []pdk.Effect {
 }
 
 // outputWithCode returns what is left of a reply's promise about its output, once its code is judged.
-func outputWithCode(before, after *pdk.Reply, printed *pdk.Output) *pdk.Output {
-	if slices.ContainsFunc(after.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Unknown || carriesCode(e) }) {
+func (q *inquiry) outputWithCode(before, after *pdk.Reply, printed *pdk.Output) *pdk.Output {
+	if slices.ContainsFunc(after.Effects, func(e pdk.Effect) bool { return e.Kind == pdk.Unknown || q.carriesCode(e) }) {
 		return nil
 	}
 	if before.Prints == nil || before.Prints.Kind != pdk.Nested {
@@ -162,7 +171,7 @@ func outputWithCode(before, after *pdk.Reply, printed *pdk.Output) *pdk.Output {
 	}
 	nested := 0
 	for _, e := range before.Effects {
-		if e.Kind == pdk.Run || carriesCode(e) {
+		if e.Kind == pdk.Run || q.carriesCode(e) {
 			nested++
 		}
 	}
@@ -170,6 +179,16 @@ func outputWithCode(before, after *pdk.Reply, printed *pdk.Output) *pdk.Output {
 		return nil
 	}
 	return printed
+}
+
+// JudgesCode reports whether it is the checker of a language.
+func (c *Checker) JudgesCode() bool {
+	for key := range c.Programs {
+		if pack.LanguageOf(key) != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // Probe sends a checker one request for a command or a language that it claims, and reports its failure.

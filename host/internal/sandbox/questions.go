@@ -15,6 +15,8 @@ import (
 const (
 	maxRounds    = 8
 	maxQuestions = 64
+	// scriptsFactor raises both for code in files, where each file can name further ones.
+	scriptsFactor = 8
 )
 
 // Facts answers the questions about one invocation.
@@ -41,7 +43,7 @@ func withModule(p *program, dir string) conversation {
 func (q *inquiry) converse(c conversation, req pdk.Request) (*pdk.Reply, error) {
 	reply, answers, err := q.rounds(c, req, true)
 	isText := func(a pdk.Answer) bool { return a.Question.Topic == pdk.FileText && a.Status != "" }
-	if err != nil || !slices.ContainsFunc(answers, isText) {
+	if err != nil || q.readsScripts || !slices.ContainsFunc(answers, isText) {
 		return reply, err
 	}
 	// A file can change before it is used, so all that holds without its text still does.
@@ -53,6 +55,10 @@ func (q *inquiry) converse(c conversation, req pdk.Request) (*pdk.Reply, error) 
 }
 
 func (q *inquiry) rounds(c conversation, req pdk.Request, showsFiles bool) (*pdk.Reply, []pdk.Answer, error) {
+	maxRounds, maxQuestions := maxRounds, maxQuestions
+	if req.Code.IsStored() {
+		maxRounds, maxQuestions = scriptsFactor*maxRounds, scriptsFactor*maxQuestions
+	}
 	for range maxRounds {
 		reply, err := q.ask(c.module, c.export, c.program, req)
 		if err != nil || len(reply.Questions) == 0 {

@@ -105,6 +105,9 @@ func (in *interp) withPrefix(c *syntax.CallExpr, args value.List, run func() sta
 
 // Dispatch runs a function, a builtin or a program.
 func (in *interp) Dispatch(site syntax.Node, args value.List) state.Outcome {
+	if in.state.Following && !in.scope.Origin.InScript {
+		in.scope.Origin.Caller = in.scope.Script.Source(site)
+	}
 	if len(in.functions) == 0 || len(args) == 0 || !pdk.Known(args[0].Text) {
 		return in.BuiltinOrProgram(site, args)
 	}
@@ -135,6 +138,7 @@ func (in *interp) BuiltinOrProgram(site syntax.Node, args value.List) state.Outc
 type function struct {
 	decl   *syntax.FuncDecl
 	script *parse.Script
+	origin state.Origin
 	// defined is the state after the definition.
 	defined *state.Snapshot
 	called  bool
@@ -182,14 +186,14 @@ func (in *interp) define(decl *syntax.FuncDecl) state.Outcome {
 	}
 	index, known := in.functionIndex[decl]
 	if !known {
-		index, in.functions = len(in.functions), append(in.functions, &function{decl: decl, script: in.scope.Script})
+		index, in.functions = len(in.functions), append(in.functions, &function{decl: decl, script: in.scope.Script, origin: in.scope.Origin})
 		if in.functionIndex == nil {
 			in.functionIndex = map[*syntax.FuncDecl]int{}
 		}
 		in.functionIndex[decl] = index
 	}
 	definitions := value.Scalar(strconv.Itoa(index))
-	if in.scope.IsPOSIX() || strings.Contains(name, "-") { // the name may be refused
+	if in.scope.IsPOSIX() || strings.Contains(name, "-") && !in.state.Following { // the name may be refused
 		definitions = definitions.Union(in.state.Get(state.FunctionKey + name))
 	}
 	in.state.Set(state.FunctionKey+name, definitions)
@@ -199,7 +203,7 @@ func (in *interp) define(decl *syntax.FuncDecl) state.Outcome {
 
 // runUncalled judges the functions that nothing calls: in a shell that lives on, something may.
 func (in *interp) runUncalled(first int) {
-	for i := first; i < len(in.functions); i++ {
+	for i := first; i < len(in.functions) && !in.state.Following; i++ {
 		if f := in.functions[i]; !f.called {
 			in.subshell(func() state.Outcome {
 				in.state.Current = f.defined
@@ -219,6 +223,10 @@ func (in *interp) callFunction(site syntax.Node, f *function, args value.List) s
 	outer, outerArgs := in.scope, in.state.Lookup(state.ArgsKey)
 	call := &state.Frame{Decl: f.decl, Caller: in.scope.Frame, Hidden: map[string]state.Variable{}, Forks: in.scope.Forks, Conditions: in.scope.Conditions}
 	in.scope.Frame, in.scope.Script, in.scope.Loops = call, f.script, 0
+	if f.origin.InScript {
+		in.scope.Origin = f.origin
+		in.scope.Origin.Caller, in.scope.Origin.Depth = outer.Origin.Caller, outer.Origin.Depth
+	}
 	in.state.Set(state.ArgsKey, value.Set{args})
 	result := in.state.Scoped(func() state.Outcome {
 		result := in.stmt(f.decl.Body)

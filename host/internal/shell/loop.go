@@ -68,7 +68,7 @@ func (l *loop) repeat(start *state.Snapshot, pass func() *state.Snapshot) *state
 
 func (in *interp) whileClause(c *syntax.WhileClause) state.Outcome {
 	return in.inLoop(func(l *loop) {
-		l.repeat(in.state.Current, func() *state.Snapshot {
+		pass := func() *state.Snapshot {
 			condition := in.stmts(c.Cond)
 			if c.Until {
 				condition.OK, condition.Fail = condition.Fail, condition.OK
@@ -78,7 +78,8 @@ func (in *interp) whileClause(c *syntax.WhileClause) state.Outcome {
 				l.exit = in.state.Join(l.exit, condition.OK)
 			}
 			return l.body(condition.OK, c.Do)
-		})
+		}
+		l.repeat(in.throughArguments(pass), pass)
 	})
 }
 

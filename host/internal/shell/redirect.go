@@ -22,8 +22,8 @@ type redirection struct {
 	writes  []*steps.Step
 	mayFail bool
 	inputs  int
-	// replaced is the write whose file gets standard output in the place of its contents.
-	replaced *steps.Step
+	// filled is the write whose file gets standard output.
+	filled *steps.Step
 }
 
 // redirected runs a statement's command with its redirects in place.
@@ -39,8 +39,12 @@ func (in *interp) redirected(s *syntax.Stmt, run func() state.Outcome) state.Out
 	entry, firstStep := in.state.Current, len(in.record.Trail)
 	in.state.LastPrinted = nil
 	result := run()
-	if r.replaced != nil && len(in.record.Trail) == firstStep+1 && len(in.state.LastPrinted) == 1 {
-		r.replaced.Contents = &in.state.LastPrinted[0]
+	if r.filled != nil {
+		printed := in.state.LastPrinted
+		if len(in.record.Trail) != firstStep+1 || printed == nil {
+			printed = []string{pdk.Any}
+		}
+		r.filled.Contents = value.AddTexts(r.filled.Contents, printed...)
 	}
 	for _, write := range r.writes {
 		write.Sources = in.holes.AddSteps(write.Sources, in.record.Trail[firstStep:])
@@ -193,8 +197,9 @@ func (r *redirection) writeFile(redirect *syntax.Redirect, fd string) {
 	for _, target := range targets {
 		r.writes = append(r.writes, r.recordAccess(redirect, target, pdk.Effect{Kind: pdk.Write, ID: "shell.write", Paths: []string{target}}))
 	}
-	if fd == "1" && len(targets) == 1 && match.OneOf(redirect.Op, syntax.RdrOut, syntax.RdrClob) {
-		r.replaced = r.writes[len(r.writes)-1]
+	if fd == "1" && len(targets) == 1 && match.OneOf(redirect.Op, syntax.RdrOut, syntax.RdrClob, syntax.AppOut) {
+		r.filled = r.writes[len(r.writes)-1]
+		r.filled.Appends = redirect.Op == syntax.AppOut
 	}
 }
 

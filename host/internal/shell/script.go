@@ -17,7 +17,11 @@ import (
 // runShell runs a script in a new shell that starts from the current state.
 func (in *interp) runShell(s *parse.Script, shell string) {
 	outer, first := in.scope, len(in.functions)
-	for _, d := range state.Dialects(shell) {
+	dialects := state.Dialects(shell)
+	if in.state.Following {
+		dialects = dialects[:1]
+	}
+	for _, d := range dialects {
 		in.scope.Dialect, in.scope.Frame, in.scope.Script = d, nil, s
 		in.subshell(func() state.Outcome {
 			result := in.RunScript(s)
@@ -122,7 +126,10 @@ func (in *interp) StartShell(site syntax.Node, command *pdk.Command, args value.
 	if parent := in.scope.Parent; slices.ContainsFunc(parent.Args[1:], mayTrace) {
 		in.state.Learn(&in.state.Tracing)
 	}
-	in.runShell(in.parser.Parse(command.Script, true), command.Shell)
+	if in.state.Following {
+		in.state.Set(sourceVariable, in.state.Get(state.ScriptNameKey))
+	}
+	in.runShell(in.parseHere(command.Script), command.Shell)
 	in.state.Current = entry
 }
 

@@ -6,7 +6,7 @@
 // its checker; whatever is not modelled becomes a step with an unknown effect.
 //
 // This package walks the tree: script.go, statement.go, loop.go, call.go (simple commands and functions),
-// redirect.go and subshell.go (pipelines, jobs and substitutions too). outline.go, order.go and assigned.go
+// redirect.go, subshell.go (pipelines, jobs and substitutions too) and follow.go (files that are run). outline.go, order.go and assigned.go
 // answer questions about the syntax afterwards. The packages beneath it do the rest, and each imports only earlier ones:
 //
 //	match    short forms of long conditions
@@ -48,6 +48,9 @@ type Config struct {
 	// CDPath says that cd may search other folders.
 	CDPath   bool
 	Checkers steps.Checkers
+	// Scripts, if set, makes the analysis follow the files that are run. It then leaves out what the
+	// arguments cannot reach and what is unlikely, so its steps may tighten a verdict and never loosen one.
+	Scripts steps.Scripts
 	// Index and Files answer the questions about the disk. Files has what was looked up for this call so far.
 	Index *disk.Index
 	Files disk.Resolver
@@ -63,7 +66,7 @@ type Analysis struct {
 func Analyze(command string, config Config) *Analysis {
 	in := newInterp(config)
 	a := in.analyze(command)
-	if in.files.UsedNames && (a.Err != nil || record.AnyCreatesFiles(a.Steps)) {
+	if in.files.UsedNames && !in.state.Following && (a.Err != nil || record.AnyCreatesFiles(a.Steps)) {
 		in = newInterp(config)
 		in.files.NamesMayChange = true
 		a = in.analyze(command)
@@ -111,13 +114,14 @@ func newInterp(c Config) *interp {
 	in.holes = value.Holes{HoleTable: &result.HoleTable, Budget: meter, Label: in.label}
 	in.scope = state.Scope{Stdin: &state.Stream{Texts: []string{pdk.Any}}}
 	in.state = state.Tracker{Budget: meter, Holes: holes, Scope: scope, Start: start, Current: state.StartIn(value.Scalar(c.Dir))}
+	in.state.Following = c.Scripts != nil
 	in.record = record.Recorder{Budget: meter, Holes: holes, Scope: scope, State: tracker, Result: result, Trail: make([]*steps.Step, 0, fewSteps)}
 	in.files = files.View{Budget: meter, Holes: holes, Scope: scope, Learned: &tracker.Learned, Result: result, Disk: c.Files, Index: c.Index}
 	in.input = input.Reader{Budget: meter, Holes: holes, Scope: scope, Files: &in.files}
 	in.expand = expand.Expander{Budget: meter, Holes: holes, Scope: scope, State: tracker, Record: &in.record, Files: &in.files, Result: result, Shell: in}
 	in.programs = program.Runner{
 		Budget: meter, Holes: holes, Scope: scope, State: tracker, Record: &in.record, Files: &in.files,
-		Input: &in.input, Checkers: c.Checkers, Shell: in,
+		Input: &in.input, Checkers: c.Checkers, Scripts: c.Scripts, Shell: in,
 	}
 	in.builtins = builtin.Runner{
 		Budget: meter, Holes: holes, Scope: scope, State: tracker, Record: &in.record, Files: &in.files,

@@ -27,6 +27,9 @@ func (in *interp) conditional(s *state.Snapshot, stmts ...*syntax.Stmt) state.Ou
 
 func (in *interp) stmt(s *syntax.Stmt) state.Outcome {
 	defer in.budget.Descend().Ascend()
+	if o := &in.scope.Origin; o.Text == in.scope.Script {
+		o.Line = o.FirstLine + int(s.Pos().Line()) - 1
+	}
 	dirs := in.state.Get(state.DirKey)
 	return in.state.Branches(len(dirs), func(i int) state.Outcome {
 		if len(dirs) > 1 {
@@ -154,7 +157,8 @@ func (in *interp) ifClause(c *syntax.IfClause) state.Outcome {
 }
 
 func (in *interp) caseClause(c *syntax.CaseClause) state.Outcome {
-	in.record.Disclosure(c.Word, in.expand.Text(c.Word)...)
+	subjects := in.expand.Text(c.Word)
+	in.record.Disclosure(c.Word, subjects...)
 	var result state.Outcome
 	untested, fallsThrough, exhaustive := in.state.Current, (*state.Snapshot)(nil), false
 	for _, item := range c.Items {
@@ -164,7 +168,15 @@ func (in *interp) caseClause(c *syntax.CaseClause) state.Outcome {
 			exhaustive = exhaustive || pattern.Lit() == "*" && item.Op == syntax.Break
 		}
 		untested = in.state.Current
-		body := in.conditional(in.state.Join(untested, fallsThrough), item.Stmts...)
+		entry := untested
+		if in.state.Following {
+			var mayMatch bool
+			if mayMatch, subjects = in.matchCase(item, subjects); !mayMatch {
+				entry = nil
+			}
+			exhaustive = exhaustive || len(subjects) == 0
+		}
+		body := in.conditional(in.state.Join(entry, fallsThrough), item.Stmts...)
 		result, fallsThrough = in.state.Merge(result, body), nil
 		if item.Op != syntax.Break {
 			fallsThrough = in.state.After(body)

@@ -130,6 +130,7 @@ func (in *interp) Substitute(c *syntax.CmdSubst) []string {
 	}
 	var texts []string
 	for _, text := range in.capture(c, func() state.Outcome {
+		in.scope.Substituted = true
 		if len(c.Stmts) == 1 && isFileContents(c.Stmts[0]) {
 			in.scope.Stdout.MarkIncomplete()
 			return in.redirected(c.Stmts[0], in.state.Done)
@@ -179,7 +180,11 @@ func (in *interp) ProcessSubstitution(p *syntax.ProcSubst) (path string, texts [
 		// It races with the rest of the script for the input.
 		in.state.ShareStdin(p, outer.Texts...)
 		firstStep := len(in.record.Trail)
-		texts = in.capture(p, run)
+		texts = in.capture(p, func() state.Outcome {
+			in.scope.Substituted = true
+			return run()
+		})
+		origin.Contents = value.AddTexts(origin.Contents, texts...)
 		// Once the call is over, only a file can take what it finds.
 		if job := in.record.Trail[firstStep:]; record.AnyCreatesFiles(job) {
 			in.result.Jobs = append(in.result.Jobs, job)

@@ -24,6 +24,8 @@ type Origin struct {
 	Assigned bool
 	// Fresh is a name that mktemp made up, and Pipe the descriptor of a process substitution.
 	Fresh, Pipe bool
+	// Contents holds what may be read from that descriptor.
+	Contents []string
 	// Toolchain is a folder of public files, such as GOROOT.
 	Toolchain bool
 	// OneOf lists the possible texts.

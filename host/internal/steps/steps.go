@@ -27,6 +27,11 @@ type Step struct {
 	Builtin bool
 	// Parent is the step that runs this one, such as xargs.
 	Parent *Step
+	// Source is set if the step stands in a script, and not in the call. Substituted says that it is within $(...).
+	Source      *Source
+	Substituted bool
+	// Prints says that it shows its arguments, and that nothing captures them.
+	Prints bool
 
 	Checker, Digest string
 	Effects         []pdk.Effect
@@ -51,8 +56,9 @@ type Step struct {
 	// read, and Sources other steps whose output passes through it.
 	Shown, Input []string
 	Sources      []*Step
-	// Contents, if set, is all the text that a redirect leaves in its file.
-	Contents *string
+	// Contents, if set, has each text that the step may put into the files that it writes. Appends says that the old text stays.
+	Contents []string
+	Appends  bool
 	// Written holds lines that a tool other than the shell puts into its files.
 	Written []string
 }

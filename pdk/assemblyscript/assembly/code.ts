@@ -20,6 +20,8 @@ export class Code implements Readable, Writable {
   /** The file that holds the text. It implies that the code only tightens. */
   file: string = "";
   fromStdin: bool = false;
+  /** There is no text: the language's checker asks for the files. It implies that the code only tightens. */
+  inFiles: bool = false;
   /** The carrying effect stays, and the code's are added. */
   onlyTightens: bool = false;
 
@@ -31,6 +33,7 @@ export class Code implements Readable, Writable {
     json.string("text", this.text);
     json.string("file", this.file);
     json.boolean("from_stdin", this.fromStdin);
+    json.boolean("in_files", this.inFiles);
     json.boolean("only_tightens", this.onlyTightens);
   }
 
@@ -42,7 +45,21 @@ export class Code implements Readable, Writable {
     else if (key == "text") this.text = json.string();
     else if (key == "file") this.file = json.string();
     else if (key == "from_stdin") this.fromStdin = json.boolean();
+    else if (key == "in_files") this.inFiles = json.boolean();
     else if (key == "only_tightens") this.onlyTightens = json.boolean();
     else json.refuse(key);
+  }
+}
+
+/** A place in a file. */
+export class Source implements Writable {
+  /** If empty, the code's own file. */
+  file: string = "";
+  /** It is 0 if it is not known. */
+  line: i32 = 0;
+
+  write(json: Writer): void {
+    json.string("file", this.file);
+    json.number("line", this.line);
   }
 }

@@ -8,6 +8,8 @@ export namespace Topic {
   export const File = "file";
   /** One string, whole number or boolean of a settings file, as text. */
   export const Setting = "setting";
+  /** The paths that fit a glob, one on each line. Only bundled checkers are told. */
+  export const Matches = "matches";
   /** The branch that is checked out. */
   export const Branch = "branch";
   /** The ref that it follows, such as refs/remotes/origin/main. */

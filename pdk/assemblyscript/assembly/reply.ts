@@ -1,6 +1,6 @@
 // What a checker answers.
 
-import { Code } from "./code";
+import { Code, Source } from "./code";
 import { Writable, Writer } from "./json";
 import { Answer, Question } from "./question";
 import { ABI, Request, Variable } from "./request";
@@ -256,6 +256,8 @@ export class Effect implements Writable {
   git: Git | null = null;
   /** Limits the effect to a condition that the host resolves. */
   when: Condition | null = null;
+  /** For an effect of code in files: where that code stands. */
+  source: Source | null = null;
 
   write(json: Writer): void {
     json.string("kind", this.kind);
@@ -281,6 +283,7 @@ export class Effect implements Writable {
     json.object<Code>("code", this.code);
     json.object<Git>("git", this.git);
     json.object<Condition>("when", this.when);
+    json.object<Source>("source", this.source);
   }
 }
 

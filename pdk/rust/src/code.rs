@@ -28,7 +28,21 @@ pub struct Code {
     pub file: String,
     #[serde(skip_serializing_if = "is_default")]
     pub from_stdin: bool,
+    /// There is no text: the language's checker asks for the files. It implies that the code only tightens.
+    #[serde(skip_serializing_if = "is_default")]
+    pub in_files: bool,
     /// The carrying effect stays, and the code's are added.
     #[serde(skip_serializing_if = "is_default")]
     pub only_tightens: bool,
+}
+
+/// A place in a file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Source {
+    /// If empty, the code's own file.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file: String,
+    /// It is 0 if it is not known.
+    #[serde(skip_serializing_if = "is_default")]
+    pub line: u32,
 }

@@ -60,6 +60,8 @@ pub enum Topic {
     File,
     /// One string, whole number or boolean of a settings file, as text.
     Setting,
+    /// The paths that fit a glob, one on each line. Only bundled checkers are told.
+    Matches,
     /// The branch that is checked out.
     Branch,
     /// The ref that it follows, such as refs/remotes/origin/main.

@@ -133,6 +133,9 @@ pub struct Effect {
     /// Limits the effect to a condition that the host resolves.
     #[serde(skip_serializing_if = "is_default")]
     pub when: Option<Condition>,
+    /// For an effect of code in files: where that code stands.
+    #[serde(skip_serializing_if = "is_default")]
+    pub source: Option<crate::Source>,
 }
 
 impl Effect {

@@ -37,3 +37,14 @@ func readDir(name string) ([]fs.DirEntry, error) {
 	}
 	return entries, err
 }
+
+// ReadStart returns the first bytes of a plain file.
+func ReadStart(name string) ([]byte, error) {
+	const size = 512
+	f, err := os.OpenFile(name, os.O_RDONLY|platform.NeverWait, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, size))
+}

@@ -11,7 +11,9 @@ const (
 	MaxScript = 4 << 20
 	MaxSteps  = 10_000
 	MaxDepth  = 1000
-	maxWork   = 1_500_000
+	// MaxScriptDepth counts the scripts and tasks that run each other.
+	MaxScriptDepth = 40
+	maxWork        = 1_500_000
 )
 
 // A Meter counts the work and the nesting of one analysis.

@@ -33,11 +33,15 @@ type Runner struct {
 	Expand   *expand.Expander
 	Programs *program.Runner
 	Shell    Shell
+
+	// loading holds the texts of the scripts that are being loaded.
+	loading []string
 }
 
 // Shell runs the code and the commands that a builtin is given.
 type Shell interface {
 	RunScript(*parse.Script) state.Outcome
+	LoadScript(name, text string, args value.List) state.Outcome
 	JudgeCode(code string)
 	Dispatch(site syntax.Node, args value.List) state.Outcome
 	BuiltinOrProgram(site syntax.Node, args value.List) state.Outcome
@@ -71,7 +75,7 @@ func init() {
 		"break": (*call).leaveLoop, "continue": (*call).leaveLoop, "return": (*call).exit, "exit": (*call).exit,
 		"eval": (*call).eval, "source": (*call).source, ".": (*call).source, "trap": (*call).trap,
 		"command": (*call).command, "builtin": (*call).builtin, "exec": (*call).exec,
-		"type": (*call).printsAnything, "wait": (*call).wait, "shopt": (*call).shopt, "compgen": (*call).compgen,
+		"getopts": (*call).getopts, "type": (*call).printsAnything, "wait": (*call).wait, "shopt": (*call).shopt, "compgen": (*call).compgen,
 	}
 	for _, name := range strings.Fields("dirs jobs umask ulimit times hash alias") {
 		builtins[name] = (*call).showSettings
@@ -80,7 +84,7 @@ func init() {
 		builtins[name] = (*call).zshModifier
 	}
 	// A checker must never speak for these, since they change the shell itself.
-	for _, name := range strings.Fields(`let getopts unalias enable disable bind complete fc history disown fg bg
+	for _, name := range strings.Fields(`let unalias enable disable bind complete fc history disown fg bg
 		suspend logout caller setopt unsetopt emulate autoload zmodload functions integer float
 		print r sched vared zparseopts zstyle rehash unhash unfunction chdir`) {
 		builtins[name] = func(c *call) state.Outcome { return c.notUnderstood("the builtin " + c.name) }
@@ -102,6 +106,7 @@ func (r *Runner) Run(site syntax.Node, args value.List) state.Outcome {
 		shown = nil
 	}
 	c.step = r.Record.Step(site, steps.Step{Args: texts, Shown: shown, Builtin: true, Effects: []pdk.Effect{{Kind: pdk.Compute, ID: c.name}}})
+	c.step.Prints = (c.name == "echo" || c.name == "printf") && r.Scope.Stdout == nil
 	return builtins[c.name](c)
 }
 

@@ -83,7 +83,7 @@ func (c *call) changeDir(targets []string, physical bool) state.Outcome {
 	c.State.Set(state.LastDirKey, value.Scalar(from))
 	c.State.Set(state.DirKey, c.Holes.Bound(state.DirKey, value.Scalar(dirs...)))
 	result := state.Outcome{OK: c.State.Current}
-	if c.State.Current = entry; mayFail {
+	if c.State.Current = entry; mayFail && !c.State.Following {
 		result.Fail = entry
 	}
 	return result

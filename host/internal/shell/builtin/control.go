@@ -8,6 +8,7 @@ import (
 
 	"cchost/host/internal/shell/match"
 	"cchost/host/internal/shell/parse"
+	"cchost/host/internal/shell/program"
 	"cchost/host/internal/shell/state"
 	"cchost/host/internal/shell/value"
 	"cchost/host/internal/steps"
@@ -26,6 +27,9 @@ func (c *call) eval() state.Outcome {
 		c.Record.NotPOSIX(c.site)
 	}
 	defer c.Budget.Descend().Ascend()
+	if c.follows() && pdk.MayBeEmpty(text) {
+		return c.load(c.Programs.Behind([]string{text}), nil)
+	}
 	return c.Shell.RunScript(c.Parser.Parse(text, true))
 }
 
@@ -47,7 +51,27 @@ func (c *call) source() state.Outcome {
 	step.Input = value.AddTexts(step.Input, c.Scope.Stdin.Texts...)
 	c.Scope.Stdout.MarkIncomplete()
 	c.Scope.Stdin.Consume(state.UsedBytes)
+	if c.follows() {
+		return c.load(c.Programs.Open(c.State.Dir(), args[0].Text), args[1:])
+	}
 	return c.State.Done()
+}
+
+func (c *call) follows() bool { return c.State.Following && !c.Scope.Remote }
+
+// load runs one of the scripts in the current shell. One that is being loaded already has a guard against that, or never ends.
+func (c *call) load(scripts []program.Script, args value.List) state.Outcome {
+	scripts = slices.DeleteFunc(scripts, func(s program.Script) bool { return slices.Contains(c.loading, s.Text) })
+	if len(scripts) == 0 {
+		return c.State.Done()
+	}
+	return c.State.Branches(len(scripts), func(i int) state.Outcome {
+		c.loading = append(c.loading, scripts[i].Text)
+		defer func() { c.loading = c.loading[:len(c.loading)-1] }()
+		return c.Programs.At(steps.Source{File: scripts[i].File, Line: 1}, func() state.Outcome {
+			return c.Shell.LoadScript(scripts[i].File, scripts[i].Text, args)
+		})
+	})
 }
 
 func (c *call) command() state.Outcome {
@@ -117,11 +141,11 @@ func (c *call) exit() state.Outcome {
 	kind, sure := state.Exit, true
 	if c.name == "return" {
 		// Outside a function, zsh exits and bash goes on.
-		if sure = c.Scope.Frame != nil; sure {
+		if sure = c.Scope.Frame != nil || len(c.loading) > 0; sure {
 			kind = state.Return
 		}
 	}
-	if status, single := c.args.Single(); len(c.args) > 0 && (!single || !value.IsDigits(status)) {
+	if status, single := c.args.Single(); len(c.args) > 0 && (!single || !value.IsDigits(status)) && !c.State.Following {
 		sure = false
 		c.State.Jump(state.Abort)
 		if c.Scope.IsZsh() && (len(c.args) > 1 || c.args[0].Text != "") { // it evaluates the argument

@@ -18,6 +18,12 @@ func (c *call) echo() state.Outcome {
 		return c.State.Done()
 	}
 	args, end := c.args, "\n"
+	if decodes := args.StartsWith("-e") && args.Known() && (c.Scope.Stdout == nil || c.State.Following); decodes {
+		if text, ok := parse.Decode(strings.Join(args[1:].Texts(), " "), printfEscape); ok {
+			c.State.Print(text + end)
+			return c.State.Done()
+		}
+	}
 	if args.StartsWith("-n") && c.Scope.Parent == nil {
 		args, end = args[1:], ""
 	}

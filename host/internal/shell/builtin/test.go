@@ -47,6 +47,9 @@ func (c *call) test() state.Outcome {
 			}
 		}
 	}
+	if c.State.Following {
+		return c.afterTest(c.knownTest())
+	}
 	return c.afterTest(emptyTest(c.name, c.args))
 }
 
@@ -89,6 +92,9 @@ func (c *call) shownByTest() []string {
 func (r *Runner) TestClause(c *syntax.TestClause) state.Outcome {
 	r.Record.NotPOSIX(c)
 	r.testExpr(c, c.X)
+	if r.State.Following {
+		return r.afterTest(r.knownTestExpr(c.X))
+	}
 	return r.afterTest(r.emptyTestExpr(c.X))
 }
 
@@ -174,7 +180,7 @@ func (t truth) negated() truth {
 
 func (r *Runner) afterTest(result truth) state.Outcome {
 	switch {
-	case result == undecided || !r.State.Supposing:
+	case result == undecided || !r.State.Decides():
 		return r.State.Done()
 	case result == surelyTrue:
 		return state.Outcome{OK: r.State.Current}

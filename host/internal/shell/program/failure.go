@@ -22,7 +22,7 @@ type fallible struct {
 
 // fails reports whether a program is supposed to fail in this run, and otherwise notes that it could.
 func (r *Runner) fails(site syntax.Node, step *steps.Step, prints *pdk.Output) bool {
-	if r.Scope.Stdout == nil || prints == nil || !match.OneOf(prints.Kind, pdk.TempPath, pdk.RepositoryRoot) {
+	if r.State.Following || r.Scope.Stdout == nil || prints == nil || !match.OneOf(prints.Kind, pdk.TempPath, pdk.RepositoryRoot) {
 		return false
 	}
 	isHere := func(f fallible) bool { return f.site == site }

@@ -32,6 +32,9 @@ func (r *Runner) output(site syntax.Node, step *steps.Step, o *pdk.Output, passe
 		if texts != nil && r.Scope.IsZsh() && step.Args[0] == "which" {
 			texts = r.withZshWhich(texts, step.Args[1:])
 		}
+		if r.State.Following && len(texts) > 1 && o.Kind != pdk.Input { // it does not fail
+			texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+		}
 		if texts != nil {
 			return texts
 		}

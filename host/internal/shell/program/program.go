@@ -28,8 +28,12 @@ type Runner struct {
 	Files    *files.View
 	Input    *input.Reader
 	Checkers steps.Checkers
-	Shell    Shell
+	// Scripts is nil unless files are followed.
+	Scripts steps.Scripts
+	Shell   Shell
 
+	// followed has the runs of scripts so far.
+	followed map[string]bool
 	// given is the argument list of which the current program's arguments are a sample.
 	given value.List
 	// refining is set within one of [Runner.refinedCalls].
@@ -104,7 +108,8 @@ func (r *Runner) invoke(site syntax.Node, args []string, env []pdk.Variable) sta
 	defer r.Budget.Descend().Ascend()
 	r.Budget.Spend(20 + len(args))
 	for parent := r.Scope.Parent; parent != nil; parent = parent.Parent {
-		if slices.Equal(parent.Args, args) && slices.Equal(parent.Env, env) {
+		// A script that starts itself ends in [Runner.isFirstRun], which minds the folder.
+		if slices.Equal(parent.Args, args) && slices.Equal(parent.Env, env) && !r.Scope.Origin.InScript {
 			r.Record.Unknown(site, "a command that starts itself")
 			return r.State.Done()
 		}
@@ -122,6 +127,9 @@ func (r *Runner) invoke(site syntax.Node, args []string, env []pdk.Variable) sta
 		defer func() { r.refining = false }()
 		return r.State.Branches(len(calls), func(i int) state.Outcome { return r.invoke(site, calls[i], env) })
 	}
+	if r.Scripts != nil && !r.Scope.Remote {
+		reply = r.withScripts(&step, reply)
+	}
 	if reply.Dir != "" {
 		step.Dir = files.Join(step.Dir, reply.Dir)
 	}
@@ -130,13 +138,13 @@ func (r *Runner) invoke(site syntax.Node, args []string, env []pdk.Variable) sta
 
 	outer, firstStep := *r.Scope, len(r.Record.Trail)
 	passesOutput := reply.Prints != nil && reply.Prints.Kind == pdk.Nested
-	var nested []*pdk.Command
-	for _, e := range reply.Effects {
-		if e.Kind == pdk.Run {
-			nested = append(nested, e.Command)
+	var nested []*pdk.Effect
+	for i := range reply.Effects {
+		if e := &reply.Effects[i]; e.Kind == pdk.Run {
+			nested = append(nested, e)
 		}
 	}
-	if len(nested) != 1 || nested[0].Shell != "" || nested[0].Items != nil || nested[0].Remote {
+	if len(nested) != 1 || nested[0].Command.Shell != "" || nested[0].Command.Items != nil || nested[0].Command.Remote {
 		passesOutput = false
 	}
 	if r.fails(site, recorded, reply.Prints) {
@@ -148,13 +156,16 @@ func (r *Runner) invoke(site syntax.Node, args []string, env []pdk.Variable) sta
 			r.Scope.Stdout = nil
 		}
 		entry := r.State.Current
-		end := r.State.Branches(len(nested), func(i int) state.Outcome { return r.nested(site, recorded, nested[i], len(nested) > 1) })
+		end := r.State.Branches(len(nested), func(i int) state.Outcome {
+			return r.atSourceOf(recorded, nested[i], func() state.Outcome { return r.nested(site, recorded, nested[i].Command, len(nested) > 1) })
+		})
 		r.State.Current, *r.Scope = r.State.Join(entry, r.State.After(end)), outer
 		recorded.Sources = r.Holes.AddSteps(recorded.Sources, r.Record.Trail[firstStep:])
 	}
 	var copied []string
 	if reply.Prints != nil && reply.Prints.Kind == pdk.Input && r.Scope.Stdin.Used == state.Unused {
 		copied = r.Scope.Stdin.Texts
+		noteCopies(recorded, copied)
 	}
 	if !passesOutput && !reply.IgnoresStdin {
 		r.Scope.Stdin.Consume(state.UsedBytes)
@@ -163,6 +174,17 @@ func (r *Runner) invoke(site syntax.Node, args []string, env []pdk.Variable) sta
 	r.State.LastPrinted = copied
 	return outcome
 }
+
+// noteCopies takes a program that prints its input to put the same into the files that it writes. With any option it may append.
+func noteCopies(step *steps.Step, texts []string) {
+	if !step.Does(pdk.Write) {
+		return
+	}
+	step.Contents, step.Appends = value.AddTexts(step.Contents, texts...), slices.ContainsFunc(step.Args, value.IsOptionLike)
+}
+
+// fileID is that of running a file by its path.
+const fileID = "shell.file"
 
 var noReply = &pdk.Reply{}
 
@@ -181,7 +203,7 @@ func (r *Runner) check(step *steps.Step) *pdk.Reply {
 	case !pdk.Known(command) && (pdk.MayBeOption(command) || !strings.Contains(command, "/")):
 		step.Effects = []pdk.Effect{{Kind: pdk.Exec, ID: "shell.computed", Data: step.Args[:1], Phrase: "runs a command whose name is not known in advance"}}
 	case name == "" && command != "":
-		step.Effects = []pdk.Effect{{Kind: pdk.Exec, ID: "shell.file", Paths: step.Args[:1], Phrase: "runs"}}
+		step.Effects = []pdk.Effect{{Kind: pdk.Exec, ID: fileID, Paths: step.Args[:1], Phrase: "runs"}}
 	default:
 		step.Effects = []pdk.Effect{{Kind: pdk.Unknown, Cause: pdk.UnknownProgram, ID: name, Phrase: "the program " + command}}
 	}

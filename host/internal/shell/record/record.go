@@ -84,6 +84,9 @@ func (r *Recorder) Step(site syntax.Node, step steps.Step) *steps.Step {
 			budget.Exceed("the command has more than %d steps", budget.MaxSteps)
 		}
 		step.Text, step.Parent, step.Remote = r.Scope.Script.Source(site), r.Scope.Parent, r.Scope.Remote
+		if step.Substituted = r.Scope.Substituted; r.Scope.Origin.InScript {
+			step.Source = new(r.Scope.Origin.Source)
+		}
 		known = new(step)
 		if r.known == nil {
 			r.known = map[stepKey]*steps.Step{}

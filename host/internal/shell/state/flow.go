@@ -85,7 +85,7 @@ func (tr *Tracker) Branches(n int, run func(i int) Outcome) Outcome {
 // RunFrom runs a command from the given state. Code that seems unreachable is
 // judged all the same, and leads nowhere.
 func (tr *Tracker) RunFrom(s *Snapshot, run func() Outcome) Outcome {
-	if s == nil && tr.Supposing {
+	if s == nil && tr.Decides() {
 		return Outcome{}
 	} else if s == nil {
 		live, pending := tr.Current, tr.Jumps

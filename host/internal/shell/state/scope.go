@@ -39,7 +39,10 @@ type Scope struct {
 	Remote, Timed bool
 	// Parent is the program that started this command, if any did.
 	Parent *steps.Step
-	Stdin  *Stream
+	// Origin says where the text stands. Substituted is set within $(...).
+	Origin      Origin
+	Substituted bool
+	Stdin       *Stream
 	// Stdout is nil unless the output is used.
 	Stdout *Sink
 	Frame  *Frame
@@ -47,6 +50,17 @@ type Scope struct {
 	// Loops counts the loops that a break can leave; Forks and Conditions count
 	// the enclosing concurrent and conditional constructs.
 	Loops, Forks, Conditions int
+}
+
+// An Origin is where shell text stands.
+type Origin struct {
+	steps.Source
+	// InScript is false for the text of the call. Depth counts the scripts that lead here.
+	InScript bool
+	Depth    int
+	// Text is what stands in the file from FirstLine on. Text that it computes keeps the line that runs it.
+	Text      *parse.Script
+	FirstLine int
 }
 
 // IsBash reports whether the script is being read as bash reads it.

@@ -22,6 +22,8 @@ type Tracker struct {
 	Revision int
 	// Supposing is set in a further run of the script, in which a program that names a folder fails.
 	Supposing bool
+	// Following is set in an analysis that follows scripts. There a program that names something succeeds, and so does cd.
+	Following bool
 	// Unexported has the names that were assigned without an export, and that could be a program's.
 	Unexported map[string]bool
 	// LastPrinted holds what the last command may have printed, if that is known where nothing captures it.
@@ -33,6 +35,9 @@ type Start struct {
 	Dir, Home, TmpDir, User, Shell string
 	CDPath                         bool
 }
+
+// Decides reports whether tests are decided where their values are known, so that what cannot be reached is left out.
+func (tr *Tracker) Decides() bool { return tr.Supposing || tr.Following }
 
 // LookupIn returns what a name may hold in a state. Lookup does so for the current state, and Get leaves out the attributes.
 func (tr *Tracker) LookupIn(s *Snapshot, name string) Variable {

@@ -98,7 +98,8 @@ func mirrored(spec string) (pdk.Request, pdk.Reply) {
 					Paths: []string{"p"}, Filter: &pdk.Filter{}, Bare: true, Split: pdk.Nul,
 				},
 			},
-			When: &pdk.Condition{Test: pdk.ForeignRepository, Arg: "a", Not: true},
+			When:   &pdk.Condition{Test: pdk.ForeignRepository, Arg: "a", Not: true},
+			Source: &pdk.Source{File: "f", Line: 2},
 		},
 	}
 	return request, reply

@@ -167,5 +167,9 @@ fn check(request: &Request, reply: &mut Reply) {
             arg: "a".into(),
             not: true,
         }),
+        source: Some(Source {
+            file: "f".into(),
+            line: 2,
+        }),
     });
 }

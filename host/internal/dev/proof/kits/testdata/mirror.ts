@@ -132,5 +132,6 @@ function describe(request: Request, reply: Reply): void {
       batch: true,
     },
     when: { test: kit.Test.ForeignRepository, arg: "a", not: true },
+    source: { file: "f", line: 2 },
   });
 }

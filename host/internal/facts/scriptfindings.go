@@ -1,0 +1,137 @@
+package facts
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cchost/host/internal/facts/zone"
+	"cchost/host/internal/finding"
+	"cchost/host/internal/steps"
+	"cchost/pdk"
+)
+
+// A ScriptFinding is something beyond a task that stands in a script.
+type ScriptFinding struct {
+	*finding.Finding
+	// Step is of the analysis that followed the script.
+	Step   *steps.Step
+	Source *steps.Source
+}
+
+// ScriptFindings is for an analysis that followed scripts. Of all that they do it returns the dangers, and what reaches
+// beyond the project. What is not understood, or could be anything, is the project's own affair.
+func (s *Survey) ScriptFindings() (all []ScriptFinding) {
+	for _, step := range s.Steps {
+		if step.Err != nil {
+			source := step.SourceOf(&pdk.Effect{Source: &pdk.Source{}})
+			all = append(all, ScriptFinding{failureOf(step), step, source})
+		}
+		for _, e := range step.Effects {
+			source := step.SourceOf(&e)
+			if source == nil || !s.mayMatterInScript(step, &e) {
+				continue
+			}
+			a := assessment{Survey: s, step: step, effect: &e}
+			a.assess()
+			for _, f := range a.findings {
+				if a.countsInScript(f) {
+					f.Targets = a.named()
+					all = append(all, ScriptFinding{f, step, source})
+				}
+			}
+		}
+	}
+	for _, step := range s.Steps {
+		if step.Source == nil {
+			continue
+		}
+		for _, f := range s.flowFindings(step) {
+			// Handing a token to a tool is everyday work.
+			if f.Class.WorseThan(finding.Other) && (f.ID != finding.SecretVariable || step.Prints) {
+				all = append(all, ScriptFinding{f, step, step.Source})
+			}
+		}
+	}
+	return all
+}
+
+// mayMatterInScript saves the work for most effects. It also leaves an effect only the paths that are surely meant.
+func (s *Survey) mayMatterInScript(step *steps.Step, e *pdk.Effect) bool {
+	isGrave := e.Danger == pdk.High || e.Approval
+	isHarmless := isOneOf(e, pdk.Compute, pdk.List, pdk.Run, pdk.Task, pdk.Unknown) || e.Kind == pdk.Read && e.Tree != nil
+	if isHarmless && !isGrave || !s.Holds(step, e.When) {
+		return false
+	}
+	hadPaths := len(e.Paths) > 0
+	e.Paths = slices.DeleteFunc(slices.Clone(e.Paths), func(name string) bool { return !s.isSurelyMeant(pdk.Join(step.Dir, name)) })
+	if e.Git != nil && e.Kind == pdk.Read {
+		e.Git = nil
+	}
+	return isGrave || !hadPaths || len(e.Paths) > 0
+}
+
+// isSurelyMeant reports whether all that is open in a path is which files a wildcard or a listing finds.
+func (s *Survey) isSurelyMeant(name string) bool {
+	return !slices.ContainsFunc(steps.Holes(name), func(h pdk.Hole) bool {
+		origin := s.Origin(h)
+		if origin.Tree != nil {
+			return slices.ContainsFunc(origin.Tree.Roots, func(root string) bool { return !pdk.Known(pdk.Join(origin.Tree.Dir, root)) })
+		}
+		return origin.OneOf == nil && origin.Glob == ""
+	})
+}
+
+func (a *assessment) countsInScript(f *finding.Finding) bool {
+	e := a.effect
+	switch {
+	case f.Class == finding.Failure, f.Blind && f.Class == finding.Other:
+		return false
+	case f.ID == finding.SecretRead:
+		return a.showsSecret()
+	case f.ID == finding.SecretWrite:
+		return a.reachesAny(true, zone.InProject) || a.reachesAny(false, zone.Elsewhere)
+	case e.Kind == pdk.Secret:
+		return !a.step.Substituted
+	case e.Kind == pdk.Exec: // as when it fetches a tool that the project names
+		return false
+	case f.Class != finding.Other:
+		return f.Class.WorseThan(finding.Other)
+	case e.Kind == pdk.Delete, WritesContents(e) && e.How != pdk.Link && e.Tree == nil:
+		return !a.step.Remote && a.reachesAny(true, zone.Elsewhere)
+	}
+	return isOneOf(e, pdk.Service, pdk.Send) && !f.ByZone
+}
+
+// showsSecret leaves out a script that loads the project's own settings, or hands them to a tool.
+func (a *assessment) showsSecret() bool {
+	doesMore := func(e pdk.Effect) bool { return !isOneOf(&e, pdk.Read, pdk.Compute, pdk.List) }
+	onlyShows := a.step.Args != nil && !a.step.Substituted && !a.effect.Quiet && !slices.ContainsFunc(a.step.Effects, doesMore)
+	isByCode := a.effect.Source != nil
+	return a.effect.Kind == pdk.Read && (onlyShows || isByCode || a.reachesAny(false, zone.Elsewhere))
+}
+
+// reachesAny reports whether the effect is on a path in a zone, other than a folder of caches or packages.
+func (a *assessment) reachesAny(mustExist bool, where zone.Zone) bool {
+	return slices.ContainsFunc(a.affected(a.step, a.effect), func(t affectedTarget) bool {
+		place := a.Files.Resolve(t.Name)
+		isThere := !mustExist || place.IsRegular() || place.IsDir() && a.effect.Kind == pdk.Delete
+		return isThere && !t.Unknown && a.Zones.Of(place) == where && !a.isRegenerated(place.Path)
+	})
+}
+
+// Place returns how people are shown where a finding stands: "tools/x.sh:3".
+func (s *Survey) Place(source *steps.Source) string {
+	if source.File == "" {
+		return "its input"
+	}
+	name := path.Clean(source.File)
+	if strings.Contains(source.File, "..") && pdk.Known(name) {
+		name = s.Files.Resolve(source.File).Path
+	}
+	if source.Line == 0 {
+		return s.ShowPath(name)
+	}
+	return s.ShowPath(name) + ":" + strconv.Itoa(source.Line)
+}
