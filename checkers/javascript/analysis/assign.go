@@ -7,7 +7,10 @@ import (
 )
 
 func (in *interpreter) assignment(e *js.BinaryExpr) value {
-	v := in.eval(e.Y)
+	v := in.follow(e.Y)
+	if _, isVariable := e.X.(*js.Var); !isVariable {
+		in.release(v)
+	}
 	if !keepsOwnValue(e) {
 		in.assign(e.X, v)
 		return v
@@ -91,6 +94,9 @@ func (in *interpreter) bindElement(element js.BindingElement, v value) {
 
 // bind gives a value to the declared variables of a pattern.
 func (in *interpreter) bind(pattern js.IBinding, v value) {
+	if _, isVariable := pattern.(*js.Var); !isVariable {
+		in.releaseSecrets(v)
+	}
 	switch b := pattern.(type) {
 	case *js.Var:
 		if variable := in.scope.lookup(in.name(b)); variable != nil {
@@ -99,6 +105,7 @@ func (in *interpreter) bind(pattern js.IBinding, v value) {
 			in.doubt("a declaration in an odd place")
 		}
 	case *js.BindingArray:
+		in.release(v)
 		for i, element := range b.List {
 			in.bindElement(element, in.nth(v, i))
 		}
@@ -111,6 +118,7 @@ func (in *interpreter) bind(pattern js.IBinding, v value) {
 		}
 		if b.Rest != nil {
 			rest := in.objectAt(site{node: b}, plainClass).value()
+			in.release(v)
 			in.copyMembers(rest, v)
 			in.bind(b.Rest, rest)
 		}

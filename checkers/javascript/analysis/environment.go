@@ -8,6 +8,13 @@ import (
 	"cchost/pdk"
 )
 
+var wholeEnvironment = atom{kind: variableKind, text: pdk.Any}
+
+// assignedVariables holds what the program stores in process.env.
+func (in *interpreter) assignedVariables() *object {
+	return in.objectAt(site{role: "environment"}, plainClass)
+}
+
 func (in *interpreter) environmentVariable(name string) value {
 	isComputed := func(v pdk.Variable) bool { return v.Name == name && !pdk.Within(v.Value, pdk.PlainWord) }
 	switch {
@@ -15,10 +22,14 @@ func (in *interpreter) environmentVariable(name string) value {
 		in.Add(name, pdk.Effect{Kind: pdk.Inspect, Danger: pdk.Low, Phrase: "can show the variable " + name + ", whose value is not known"})
 	case name == "HOME":
 		return text(acts.Home)
-	case acts.Known(name) && pdk.PublicName(name) && name == strings.ToUpper(name):
+	case !acts.Known(name):
+		in.doubt("a variable that is not known")
+		name = pdk.Any
+	case name != strings.ToUpper(name) && !strings.Contains(name, "_"): // it may be an inherited method
+		in.doubt("the variable " + name)
+	case pdk.PublicName(name):
 		return union(anyText, undefined)
 	}
-	in.doubt("the variable " + name)
 	return union(anyText, undefined, in.mark(variableKind, name))
 }
 
@@ -36,7 +47,7 @@ func (in *interpreter) marks(values ...value) (marks value) {
 		if a.isMark() {
 			marks = union(marks, value{a})
 		} else if a.kind == nativeKind && (a.text == "process.env" || a.text == "process") {
-			marks = union(marks, value{{kind: variableKind, text: pdk.Any}})
+			marks = union(marks, value{wholeEnvironment})
 		}
 	}
 	return marks

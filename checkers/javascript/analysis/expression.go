@@ -4,7 +4,8 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-func (in *interpreter) eval(expression js.IExpr) value {
+// follow is [interpreter.eval] for a value that is only tested, or that stays where the analysis sees it.
+func (in *interpreter) follow(expression js.IExpr) value {
 	in.descend()
 	defer in.ascend()
 	switch e := expression.(type) {
@@ -21,15 +22,18 @@ func (in *interpreter) eval(expression js.IExpr) value {
 	case *js.ObjectExpr:
 		return in.objectLiteral(e)
 	case *js.GroupExpr:
-		return in.eval(e.X)
+		return in.follow(e.X)
 	case *js.CommaExpr:
 		var last value
 		for _, part := range e.List {
-			last = in.eval(part)
+			last = in.follow(part)
 		}
 		return last
 	case *js.DotExpr, *js.IndexExpr:
 		owner, keys, _ := in.reference(e)
+		if len(keys) != 1 || keys[0] != "length" {
+			in.releaseSecrets(owner)
+		}
 		return in.members(owner, keys)
 	case *js.UnaryExpr:
 		return in.unary(e)
@@ -40,7 +44,7 @@ func (in *interpreter) eval(expression js.IExpr) value {
 			in.doubt("an arrow function after a colon")
 		}
 		var v value
-		in.branch(e.Cond, func() { v = in.eval(e.X) }, func() { v = union(v, in.eval(e.Y)) })
+		in.branch(e.Cond, func() { v = in.follow(e.X) }, func() { v = union(v, in.follow(e.Y)) })
 		return v
 	case *js.CallExpr:
 		return in.callExpression(e)
@@ -63,8 +67,13 @@ func (in *interpreter) unprovedExpression(expression js.IExpr) value {
 	case *js.YieldExpr:
 		in.eval(e.X)
 	case *js.MethodDecl:
+		in.enterMethod(e)
+		defer in.leave()
 		return in.closure(e, e.Async, &e.Params, &e.Body)
 	case *js.ClassDecl:
+		in.eval(e.Extends)
+		in.enterMethod(e)
+		defer in.leave()
 		for _, element := range e.List {
 			if in.block(element.StaticBlock); element.Method != nil {
 				in.handOver(in.eval(element.Method))
@@ -73,7 +82,7 @@ func (in *interpreter) unprovedExpression(expression js.IExpr) value {
 			}
 		}
 	}
-	return opaque
+	return foreign
 }
 
 func (in *interpreter) variable(name string) value {
@@ -87,13 +96,13 @@ func (in *interpreter) variable(name string) value {
 func (in *interpreter) reference(expression js.IExpr) (owner value, keys []key, ok bool) {
 	switch e := expression.(type) {
 	case *js.IndexExpr:
-		return in.eval(e.X), in.computedKeys(e.Y), true
+		return in.follow(e.X), in.computedKeys(e.Y), true
 	case *js.DotExpr:
 		if name, ok := e.Y.(js.LiteralExpr); ok {
-			return in.eval(e.X), in.nameKeys(name.Data), true
+			return in.follow(e.X), in.nameKeys(name.Data), true
 		}
 		in.doubt("a private member")
-		return in.eval(e.X), []key{anyKey}, true
+		return in.eval(e.X), []key{"private"}, true
 	}
 	return nil, nil, false
 }

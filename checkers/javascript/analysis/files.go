@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 
 	"cchost/checkers/internal/acts"
@@ -9,7 +10,7 @@ import (
 )
 
 // provedOperations are the functions of fs that the proof accepts.
-const provedOperations = "readFile writeFile appendFile mkdir readdir stat lstat exists access"
+const provedOperations = "readFile writeFile appendFile mkdir readdir stat lstat exists access createReadStream copyFile"
 
 // A style is how a function of fs gives its result.
 type style uint8
@@ -29,7 +30,7 @@ func fileOperation(name string) (string, style) {
 	if !found {
 		return "", returned
 	}
-	if operation, found := strings.CutSuffix(operation, "Sync"); found {
+	if operation, found := strings.CutSuffix(operation, "Sync"); found || operation == "createReadStream" {
 		return operation, returned
 	}
 	return operation, calledBack
@@ -61,13 +62,19 @@ func (in *interpreter) operate(operation string, c call) value {
 	switch operation {
 	case "readFile":
 		in.acceptOptions(c.from(1), "encoding")
-		return in.readFile(c.at(0))
+		return in.open(c.at(0), in.option(c.at(1), "flag"))
+	case "createReadStream":
+		in.acceptOptions(c.from(1), "encoding start end highWaterMark")
+		return union(native(openedStream), in.open(c.at(0), in.option(c.at(1), "flags")).where(atom.isMark))
+	case "copyFile":
+		in.acceptOptions(c.from(2), "")
+		in.transfer(c, pdk.Copy)
 	case "writeFile", "appendFile":
 		in.acceptOptions(c.from(2), "encoding flag")
 		in.writeFile(c.at(0), c.at(1))
 	case "mkdir":
 		in.acceptOptions(c.from(1), "recursive")
-		in.eachPath(c.at(0), func(name string) bool { return in.Write(name, pdk.Create) })
+		in.changeFile(c.at(0), pdk.Create)
 		return data
 	case "readdir":
 		in.acceptOptions(c.from(1), "encoding recursive withFileTypes")
@@ -82,13 +89,32 @@ func (in *interpreter) operate(operation string, c call) value {
 	return undefined
 }
 
-// eachPath records an act for each path. A number would be a descriptor, and an object may pass for a URL.
-func (in *interpreter) eachPath(paths value, record func(name string) (exact bool)) {
+// eachPath records an act for each path, and reports whether too little is known of one to judge it.
+// A number would be a descriptor, and an object may pass for a URL.
+func (in *interpreter) eachPath(paths value, record func(name string) (exact bool)) (vague bool) {
 	for _, a := range paths {
 		if !a.isNothing() && !a.isMark() && (!isText(a) || !record(a.text)) {
 			in.doubt("a path that is not known")
+			vague = vague || !isText(a) || isVague(a.text)
 		}
 	}
+	return vague
+}
+
+func isVague(name string) bool {
+	rest := strings.TrimPrefix(strings.TrimPrefix(name, acts.Here), acts.Home)
+	return strings.ContainsAny(rest, pdk.Any+acts.Here+acts.Home) || !acts.Known(rest) && strings.Contains(rest, "..")
+}
+
+// open is for a read with flags, which can make it a write.
+func (in *interpreter) open(paths, flags value) value {
+	if flags.may(func(a atom) bool { return !a.isNothing() && !a.isData() && !is.OneOf(a.text, "r rs sr") }) {
+		in.writeFile(paths, nil)
+	}
+	if flags, _ := flags.only(textKind); flags != "" && !strings.ContainsAny(flags, "r+") {
+		return data
+	}
+	return in.readFile(paths)
 }
 
 func isDescriptor(numbers string) func(atom) bool {
@@ -97,7 +123,7 @@ func isDescriptor(numbers string) func(atom) bool {
 
 func (in *interpreter) readFile(paths value) value {
 	result := data
-	in.eachPath(paths.without(isDescriptor("0")), func(name string) bool {
+	vague := in.eachPath(paths.without(isDescriptor("0")), func(name string) bool {
 		if !in.Script {
 			return in.Read(name)
 		}
@@ -105,6 +131,9 @@ func (in *interpreter) readFile(paths value) value {
 		result = union(result, in.mark(contentsKind, name))
 		return true
 	})
+	if vague {
+		in.inline(pdk.Effect{Kind: pdk.Inspect, Danger: pdk.Low, Phrase: "reads a file whose name it computes, which may be a secret"})
+	}
 	return result
 }
 
@@ -112,7 +141,13 @@ func (in *interpreter) writeFile(paths, contents value) {
 	if !in.Script {
 		in.show(contents)
 	}
-	in.eachPath(paths.without(isDescriptor("1 2")), func(name string) bool { return in.Write(name, "") })
+	in.changeFile(paths.without(isDescriptor("1 2")), "")
+}
+
+func (in *interpreter) changeFile(paths value, how pdk.WriteMode) {
+	if in.eachPath(paths, func(name string) bool { return in.Write(name, how) }) {
+		in.inline(pdk.Effect{Kind: pdk.System, Danger: pdk.Low, Phrase: "changes a file whose name it computes"})
+	}
 }
 
 func (in *interpreter) readdir(c call) value {
@@ -142,50 +177,20 @@ func (in *interpreter) readdir(c call) value {
 	return in.collection(c.site("names"), arrayClass, items)
 }
 
-// operateUnproved is for the rest of fs, and of fs-extra.
-func (in *interpreter) operateUnproved(operation string, c call) value {
-	in.doubt("fs." + operation)
-	switch operation {
-	case "rm", "rmdir", "unlink", "remove", "emptyDir":
-		tree, _ := in.option(c.at(1), "recursive").truth()
-		if tree = tree || operation == "remove" || operation == "emptyDir"; tree || operation != "rmdir" {
-			for _, name := range c.at(0).without(atom.isNothing).strings() {
-				in.Delete(name, tree)
-			}
-		}
-	case "copyFile", "cp", "copy":
-		in.transfer(c, pdk.Copy)
-	case "rename", "move":
-		in.transfer(c, pdk.Move)
-	case "symlink", "link":
-		in.transfer(c, pdk.Link)
-	case "chmod", "chown":
-		if !in.Script {
-			in.eachPath(c.at(0), func(name string) bool { return in.Write(name, pdk.Attributes) })
-		}
-	case "createWriteStream", "truncate", "outputFile", "writeJson", "writeJSON", "outputJson":
-		in.writeFile(c.at(0), c.at(1))
-	case "open":
-		if flags, _ := c.at(1).only(textKind); strings.ContainsAny(flags, "wa+") {
-			in.writeFile(c.at(0), nil)
-			break
-		}
-		return in.readFile(c.at(0))
-	case "createReadStream", "readJson", "readJSON":
-		return in.readFile(c.at(0))
-	case "mkdtemp":
-		return undefined // whatever is done in a new folder is no danger
-	case "realpath":
-		return c.at(0)
-	}
-	return opaque
-}
-
 func (in *interpreter) transfer(c call, how pdk.WriteMode) {
 	for _, from := range c.at(0).strings() {
 		for _, to := range c.at(1).strings() {
 			in.spend(1)
 			in.Transfer(from, to, how)
 		}
+	}
+	if in.Script {
+		return
+	}
+	if how == pdk.Copy {
+		in.readFile(c.at(0))
+		in.changeFile(c.at(1), "")
+	} else if slices.ContainsFunc(union(c.at(0), c.at(1)).strings(), func(name string) bool { return !acts.Known(strings.TrimPrefix(name, acts.Here)) }) {
+		in.inline(pdk.Effect{Kind: pdk.System, Danger: pdk.Low, Phrase: "moves or links a file that cchost cannot place"})
 	}
 }

@@ -73,7 +73,11 @@ func (in *interpreter) callFunction(f *function, args arguments) value {
 // callTheRest looks at the functions that nothing calls, since even there V8 must read the text as the parser does.
 func (in *interpreter) callTheRest() {
 	for i := 0; i < len(in.written); i++ { // the list grows meanwhile
-		if f := in.written[i]; f.ranIn != in.pass {
+		switch f := in.written[i]; {
+		case f.ranIn == in.pass:
+		case in.callsAll:
+			in.callFunction(f, anyArguments)
+		default:
 			in.callFunction(f, given(make([]value, len(f.parameters.List))...))
 		}
 	}

@@ -52,10 +52,16 @@ func (in *interpreter) nativeMember(owner string, k key) value {
 		return in.environmentVariable(string(k))
 	case !k.isKnown() || len(name) > maxNativeName || strings.Contains(string(k), "."):
 		in.doubt("a member of " + owner + " that is not known")
+		in.release(native(owner))
 		return opaque
 	case owner == "globalThis" || owner == "global":
+		if v := in.top.variables[string(k)]; v != nil {
+			return union(v.value, native(string(k)))
+		}
 		return in.global(string(k))
-	case k == "default" || name == "path.posix":
+	case name == "path.posix":
+		return native(owner)
+	case k == "default":
 		in.doubt(name)
 		return native(owner)
 	}
@@ -70,14 +76,21 @@ func (in *interpreter) nativeMember(owner string, k key) value {
 		return anyText
 	case "process.versions":
 		return data
-	case "Math.PI", "Math.E", "Number.MAX_SAFE_INTEGER", "Number.EPSILON", "process.pid":
-		return anyScalar
+	case "process.stdin.fd":
+		return scalar("0")
 	case "import.meta.dirname", "import.meta.dir":
 		return in.ownPath(true)
 	case "import.meta.url", "import.meta.filename":
 		return in.ownPath(false)
-	case "Bun.env":
+	case "process.env", "Bun.env", "import.meta.env":
+		in.raise(&in.marked)
 		return native("process.env")
+	case "module.require", "process.mainModule.require", "process.getBuiltinModule", "import.meta.require":
+		in.doubt(name)
+		return native("require")
+	}
+	if is.OneOf(name, numbers) {
+		return anyScalar
 	}
 	if !isListed(name) {
 		in.doubt(name)

@@ -30,6 +30,8 @@ type interpreter struct {
 	code   *pdk.Code
 	env    []pdk.Variable
 	source []byte
+	// bare is the source without the text of its literals.
+	bare []byte
 	// position is the offset of the last name or literal that was evaluated.
 	position int
 	// unproved names the first thing that keeps the program from being proved harmless.
@@ -43,11 +45,20 @@ type interpreter struct {
 	objects   map[site]*object
 	data      object
 	thrown    cell
-	// last is the value of the last expression statement.
-	last value
+	// outermost takes what is returned outside functions.
+	outermost cell
+	// last is the value of the last expression statement outside functions, and completions those of them all.
+	last, completions value
+	// lent is the process.env that the call in hand gives to a command.
+	lent *js.DotExpr
 
 	// marked says that some value holds a variable or a file's contents.
-	marked                     bool
+	marked bool
+	// hasQueries says that some data may be the parameters of a URL, whose keys are no numbers.
+	hasQueries bool
+	// callsAll says that any function may be called, by code that is not followed.
+	callsAll                   bool
+	hasTypes                   bool
 	opensAngle, closesAngle    bool
 	pass, changes, depth, work int
 }
@@ -68,10 +79,7 @@ func interpret(code *pdk.Code, env []pdk.Variable) (in *interpreter, err error) 
 	if len(code.Text) > maxSource {
 		return in, errLimit
 	}
-	program, err := js.Parse(parse.NewInputBytes(in.source), js.Options{})
-	if err != nil { // a CommonJS file may return at its top
-		program, err = js.Parse(parse.NewInputBytes(in.source), js.Options{Inline: true})
-	}
+	program, err := in.parse()
 	if err != nil {
 		return in, err
 	}
@@ -83,35 +91,58 @@ func interpret(code *pdk.Code, env []pdk.Variable) (in *interpreter, err error) 
 		}
 	}()
 	in.enter(program)
-	in.top, in.result = in.scope, &cell{}
+	in.top, in.result = in.scope, &in.outermost
 	for before := -1; in.changes != before; {
 		before, in.unproved = in.changes, ""
 		in.pass++
 		in.Log = acts.Log{Script: code.OnlyTightens || code.File != "", Line: in.line, Moved: in.Moved}
-		in.program(program.List)
+		if in.program(program.List); in.changes == before && in.unproved != "" && !in.Script {
+			in.raise(&in.callsAll)
+		}
 	}
 	return in, nil
 }
 
+func (in *interpreter) parse() (*js.AST, error) {
+	isInline := in.code.File == ""
+	in.hasTypes = isInline && in.code.Dialect != "node" && eraseTypeArguments(in.source)
+	program, err := js.Parse(parse.NewInputBytes(in.source), js.Options{})
+	if err != nil { // a CommonJS file may return at its top
+		program, err = js.Parse(parse.NewInputBytes(in.source), js.Options{Inline: true})
+	}
+	if err != nil && isInline {
+		in.hasTypes = true
+		eraseTypeArguments(in.source)
+		program, err = parseWithoutTypes(in.source)
+	}
+	in.bare = slices.Clone(in.source)
+	return program, err
+}
+
 func (in *interpreter) program(list []js.IStmt) {
-	if what := ambiguity(in.code.Text); what != "" {
-		in.doubt(what)
+	if in.hasTypes {
+		in.doubt("its types")
 	}
 	in.hoist(list...)
 	in.declareBlock(list)
 	in.run(list)
-	printed := in.last
-	if !in.Script {
-		in.callTheRest()
-	}
-	if in.opensAngle && in.closesAngle && mayCloseTypeArguments(in.code.Text) {
-		in.doubt("comparisons that TypeScript may take for a call")
-	}
 	if slices.Contains(in.code.Options, printOption) && len(list) > 0 {
-		if _, ok := list[len(list)-1].(*js.ExprStmt); !ok {
-			in.doubt("which value is printed")
+		printed := in.completions
+		if _, ok := list[len(list)-1].(*js.ExprStmt); ok {
+			printed = in.last
 		}
 		in.show(printed)
+		in.release(printed)
+	}
+	if in.Script {
+		return
+	}
+	in.callTheRest()
+	if what := ambiguity(string(in.bare)); what != "" {
+		in.lose("runs JavaScript that can be read in two ways, for " + what)
+	}
+	if in.opensAngle && in.closesAngle && mayCloseTypeArguments(string(in.bare)) {
+		in.doubt("comparisons that TypeScript may take for a call")
 	}
 }
 
@@ -135,12 +166,17 @@ func (in *interpreter) descend() {
 
 func (in *interpreter) ascend() { in.depth-- }
 
-// at moves to a token. The parser keeps no positions, but its tokens are slices of the source.
+// at moves to a token.
 func (in *interpreter) at(token []byte) {
-	offset := uintptr(unsafe.Pointer(unsafe.SliceData(token))) - uintptr(unsafe.Pointer(unsafe.SliceData(in.source)))
-	if offset < uintptr(len(in.source)) {
-		in.position = int(offset)
+	if offset, ok := in.offsetOf(token); ok {
+		in.position = offset
 	}
+}
+
+// offsetOf finds a token. The parser keeps no positions, but its tokens are slices of the source.
+func (in *interpreter) offsetOf(token []byte) (int, bool) {
+	offset := uintptr(unsafe.Pointer(unsafe.SliceData(token))) - uintptr(unsafe.Pointer(unsafe.SliceData(in.source)))
+	return int(offset), offset < uintptr(len(in.source))
 }
 
 func (in *interpreter) line() int { return 1 + bytes.Count(in.source[:in.position], []byte("\n")) }

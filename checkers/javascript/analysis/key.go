@@ -70,9 +70,8 @@ func (in *interpreter) propertyKeys(name *js.PropertyName) []key {
 }
 
 func (in *interpreter) nameKeys(name []byte) []key {
-	if in.at(name); !isPlainName(name) {
-		in.doubt("the name " + string(name))
-	}
+	in.at(name)
+	in.checkSpelling(name)
 	return []key{key(name)}
 }
 

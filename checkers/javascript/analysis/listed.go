@@ -6,21 +6,31 @@ import (
 
 // What the proof accepts of the globals and modules, besides those of files.go and path.go.
 const (
-	listedModules = "fs fs.promises path os process util crypto"
-	namespaces    = `console JSON Math Object Array Map Set Date RegExp Error TypeError SyntaxError Buffer Promise URL
-		process.env process.stdin process.stdout process.stderr`
+	listedModules = "fs fs.promises path os process util crypto readline zlib"
+	namespaces    = `console JSON Math Object Array Map Set Date RegExp Error TypeError SyntaxError RangeError Buffer Promise URL URLSearchParams
+		Intl Intl.NumberFormat Intl.DateTimeFormat Intl.Collator TextEncoder performance process.env process.stdin process.stdout process.stderr`
+	numbers = `Math.PI Math.E Math.LN2 Math.LN10 Math.SQRT2 process.pid process.stdin.isTTY process.stdout.isTTY process.stdout.columns
+		Number.MAX_SAFE_INTEGER Number.MIN_SAFE_INTEGER Number.MAX_VALUE Number.MIN_VALUE Number.EPSILON Number.POSITIVE_INFINITY Number.NEGATIVE_INFINITY`
 	// The functions, by what they return. None calls an argument or keeps it.
 	scalarFunctions = `Number BigInt Boolean parseInt parseFloat isNaN isFinite Number.isInteger Number.isFinite Number.isNaN Number.parseInt Number.parseFloat
 		Array.isArray Object.hasOwn Date.now Date.parse Buffer.byteLength process.exit util.isDeepStrictEqual
 		Math.abs Math.ceil Math.floor Math.round Math.trunc Math.sign Math.min Math.max Math.pow Math.sqrt Math.hypot Math.exp Math.log Math.log2
-		Math.log10 Math.sin Math.cos Math.tan Math.atan2 Math.random os.totalmem os.freemem`
-	textFunctions = `encodeURIComponent decodeURIComponent encodeURI decodeURI btoa atob String.fromCharCode String.fromCodePoint
-		os.platform os.arch os.type os.release crypto.randomUUID path.basename path.extname path.relative path.isAbsolute`
-	printingFunctions = `console.log console.error console.warn console.info console.debug console.table console.time console.timeEnd
+		Math.log10 Math.sin Math.cos Math.tan Math.atan2 Math.random Math.cbrt Math.asin Math.acos Math.atan Math.tanh Math.imul Math.fround
+		Number.isSafeInteger Object.is Date.UTC Buffer.isBuffer os.totalmem os.freemem os.uptime os.availableParallelism
+		performance.now process.uptime process.hrtime.bigint console.groupEnd`
+	// dataFunctions take their arguments for text or for options, none of which names code.
+	dataFunctions = `Date Intl.NumberFormat Intl.DateTimeFormat Intl.Collator Buffer.alloc Buffer.concat path.parse os.cpus os.loadavg
+		process.memoryUsage process.hrtime crypto.Hash.digest`
+	// unaryFunctions return data too, but a second argument would be called or kept.
+	unaryFunctions = `JSON.parse Error TypeError SyntaxError RangeError crypto.randomBytes`
+	compressors    = "zlib.gzipSync zlib.gunzipSync zlib.deflateSync zlib.inflateSync zlib.brotliCompressSync"
+	textFunctions  = `encodeURIComponent decodeURIComponent encodeURI decodeURI btoa atob String.fromCharCode String.fromCodePoint
+		os.platform os.arch os.type os.release os.hostname crypto.randomUUID path.basename path.extname path.relative path.isAbsolute`
+	printingFunctions = `console.log console.error console.warn console.info console.debug console.table console.time console.timeEnd console.group console.assert
 		process.stdout.write process.stderr.write`
-	otherFunctions = `require String JSON.parse JSON.stringify Object.keys Object.values Object.entries Object.fromEntries Object.assign Array.from
-		Buffer.from Buffer.concat Promise.all process.cwd os.homedir process.stdin.on process.stdin.once process.stdin.resume process.stdin.setEncoding
-		console.dir util.inspect crypto.createHash crypto.Hash.update crypto.Hash.digest`
+	otherFunctions = `require String JSON.stringify Object.keys Object.values Object.entries Object.fromEntries Object.assign Array.from
+		Object.groupBy structuredClone Buffer.from Promise.all Promise.resolve setTimeout process.cwd os.homedir readline.createInterface
+		console.dir util.inspect util.format crypto.createHash crypto.createHmac crypto.Hash.update`
 
 	// takenNames are the other globals in lower case. Those of `node -e` include its modules.
 	takenNames = `undefined global globalThis module exports eval escape unescape fetch performance navigator localStorage sessionStorage
@@ -32,23 +42,29 @@ const (
 )
 
 func isListed(name string) bool {
-	for _, list := range [...]string{namespaces, listedModules, printingFunctions, otherFunctions, scalarFunctions, textFunctions, pathFunctions} {
+	lists := [...]string{
+		namespaces, listedModules, printingFunctions, otherFunctions, scalarFunctions, textFunctions, dataFunctions, unaryFunctions, compressors, pathFunctions,
+	}
+	for _, list := range lists {
 		if is.OneOf(name, list) {
 			return true
 		}
 	}
 	operation, _ := fileOperation(name)
-	return is.OneOf(operation, provedOperations)
+	return is.OneOf(operation, provedOperations) || streamMethod(name) != ""
 }
 
-// The built-in methods that call nothing and change nothing, by what they return.
+// The built-in methods that call nothing and change nothing but a date, by what they return.
 // A method is known by its name alone, so each must be harmless on every built-in object that has it.
 const (
 	scalarMethods = `includes indexOf lastIndexOf startsWith endsWith has hasOwnProperty localeCompare charCodeAt codePointAt equals
 		getTime getFullYear getMonth getDate getDay getHours getMinutes getSeconds isFile isDirectory isSymbolicLink
+		getUTCFullYear getUTCMonth getUTCDate getUTCDay getUTCHours getUTCMinutes getUTCSeconds getMilliseconds getTimezoneOffset
+		setFullYear setMonth setDate setHours setMinutes setSeconds setUTCFullYear setUTCMonth setUTCDate setUTCHours
 		readUInt8 readUInt16BE readUInt16LE readUInt32BE readUInt32LE`
 	textMethods = `join toString trim trimStart trimEnd toUpperCase toLowerCase padStart padEnd repeat substring substr charAt normalize
 		toFixed toPrecision toExponential toISOString toUTCString toDateString toLocaleString toLocaleDateString toLocaleTimeString`
+	dataMethods = "toJSON format formatToParts resolvedOptions compare encode getAll"
 	// patternMethods look up further methods in a pattern.
 	patternMethods = "match matchAll exec test search split replace replaceAll"
 	// visitingMethods call their first argument with each item.

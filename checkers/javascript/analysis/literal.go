@@ -14,7 +14,7 @@ import (
 // unquote returns the string that the inside of a literal stands for. Where that is in doubt, it is any text.
 func unquote(inside []byte) string {
 	s := string(inside)
-	if strings.ContainsFunc(s, acts.IsWildcard) || strings.Contains(s, "\r") {
+	if strings.ContainsFunc(s, acts.IsWildcard) || strings.ContainsAny(s, "\r\uFFFD") {
 		return pdk.Any
 	}
 	var out strings.Builder
@@ -72,44 +72,51 @@ func (in *interpreter) literal(e *js.LiteralExpr) value {
 	in.at(e.Data)
 	switch {
 	case e.TokenType == js.StringToken:
-		return text(unquote(e.Data[1 : len(e.Data)-1]))
+		return in.quoted(e.Data[1 : len(e.Data)-1])
 	case js.IsNumeric(e.TokenType):
 		return number(e.Data)
 	case e.TokenType == js.RegExpToken:
+		in.blankInside(e.Data[1:])
 		return data
 	case e.TokenType == js.TrueToken || e.TokenType == js.FalseToken || e.TokenType == js.NullToken:
 		return scalar(string(e.Data))
 	case e.TokenType == js.ImportToken:
 		return native("import")
 	}
-	in.doubt(string(e.Data))
-	return opaque
+	if in.doubt(string(e.Data)); e.TokenType == js.ThisToken && in.scope.lookup("this") == nil {
+		return native("globalThis")
+	}
+	return foreign
+}
+
+func (in *interpreter) quoted(inside []byte) value {
+	in.blankInside(inside)
+	return text(unquote(inside))
 }
 
 func (in *interpreter) template(e *js.TemplateExpr) value {
 	v := text("")
 	for _, part := range e.List {
-		v = in.concat(v, text(unquote(part.Value[1:len(part.Value)-len("${")])))
+		v = in.concat(v, in.quoted(part.Value[1:len(part.Value)-len("${")]))
 		if inserted := in.eval(part.Expr); e.Tag == nil {
 			v = in.concat(v, inserted)
 		} else {
 			v = in.concat(v, asOneWord(inserted))
 		}
 	}
-	v = in.concat(v, text(unquote(e.Tail[1:len(e.Tail)-1])))
+	v = in.concat(v, in.quoted(e.Tail[1:len(e.Tail)-1]))
 	if e.Tag == nil {
 		return v
 	}
 	in.doubt("a tagged template")
 	in.at(e.Tail)
-	in.tagged(in.eval(e.Tag), v)
-	return opaque
+	return in.tagged(in.follow(e.Tag), v)
 }
 
 func (in *interpreter) array(e *js.ArrayExpr) value {
 	var items arguments
 	for _, element := range e.List {
-		in.addArgument(&items, element.Value, element.Spread)
+		in.addArgument(&items, in.eval(element.Value), element.Spread)
 	}
 	array := in.tuple(site{node: e}, items.list...)
 	in.store(array[0].object, anyIndex, items.rest)

@@ -43,6 +43,9 @@ func (in *interpreter) stored(o *object, k key) (v value) {
 func (in *interpreter) member(v value, k key) (result value) {
 	if k.isReflective() {
 		in.doubt("the member " + string(k))
+		if in.release(v); k == "prototype" {
+			return foreign
+		}
 		return opaque
 	}
 	for _, a := range v {
@@ -57,8 +60,10 @@ func (in *interpreter) memberOf(a atom, k key) value {
 		return undefined // through ?.
 	case a.kind == nativeKind:
 		return in.nativeMember(a.text, k)
-	case a.kind == functionKind:
-		in.doubt("a member of a function")
+	case a.kind == functionKind || a.kind == foreignKind:
+		if in.doubt("a member of a function"); k.isKnown() || k.isIndex() {
+			return foreign
+		}
 		return opaque
 	case a.isMark() && k == "length":
 		return nil
@@ -68,6 +73,8 @@ func (in *interpreter) memberOf(a atom, k key) value {
 		return union(opaque, data, in.stored(&in.data, k))
 	case k == "length" && (a.kind == textKind || a.isObject() && a.object.class == arrayClass):
 		return anyScalar
+	case a.isObject() && k.isKnown() && slices.Contains(a.object.items.value, wholeEnvironment): // a copy of process.env
+		return union(in.stored(a.object, k), a.object.unstored(k), in.environmentVariable(string(k)))
 	case a.isObject():
 		return union(in.stored(a.object, k), a.object.unstored(k))
 	case !k.isKnown() && !k.isIndex(), k == "buffer", k == "parent": // behind a buffer lies memory that was never cleared

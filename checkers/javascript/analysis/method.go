@@ -3,12 +3,18 @@ package analysis
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"cchost/checkers/internal/is"
 )
 
 // callMethod calls v[name](...).
 func (in *interpreter) callMethod(v value, name key, c call) (result value) {
+	isIndirect := is.OneOf(string(name), "call apply bind") && v.may(func(a atom) bool { return a.kind == opaqueKind || a.kind == inheritedKind })
+	isComputed := (!name.isKnown() || name.isReflective()) && len(v.without(atom.isNative)) > 0
+	if isIndirect || isComputed {
+		in.lose(mayCompile)
+	}
 	var builtin value
 	for _, a := range v {
 		switch {
@@ -21,13 +27,18 @@ func (in *interpreter) callMethod(v value, name key, c call) (result value) {
 			result = union(result, in.callUnknown("a member of a function", c))
 		default:
 			builtin = union(builtin, value{a})
-			result = union(result, in.invoke(in.overrides(a, name), c))
+			stored := in.overrides(a, name)
+			if stored.may(atom.isData) || stored.may(atom.isOpaque) {
+				in.doubt("a method that may have been replaced")
+			}
+			result = union(result, in.invoke(stored.where(atom.isCode), c))
 		}
 	}
 	if len(builtin) == 0 {
 		return result
 	}
 	in.findQuery(name, c)
+	in.changeBunFile(builtin, name, c)
 	return union(result, in.builtinMethod(builtin, string(name), c))
 }
 
@@ -73,6 +84,8 @@ func (in *interpreter) builtinMethod(v value, name string, c call) value {
 		return anyScalar
 	case is.OneOf(name, textMethods):
 		return union(anyText, in.marks(v))
+	case is.OneOf(name, dataMethods):
+		return union(data, in.marks(v, c.from(0)))
 	case is.OneOf(name, changingMethods):
 		return in.change(v, name, c)
 	}
@@ -107,10 +120,14 @@ func (in *interpreter) pick(v value, name string, c call) value {
 		return union(in.elements(v), undefined)
 	case "get":
 		return union(in.nth(in.elements(v), 1), undefined)
+	case "valueOf":
+		return union(v, anyScalar)
 	case "slice":
 		return in.slice(v, c)
 	case "subarray", "toSorted", "toReversed":
 		return in.like(v, c, in.elements(v))
+	case "with", "toSpliced":
+		return in.like(v, c, union(in.elements(v), c.from(1)))
 	case "concat":
 		return in.like(v, c, in.flatten(union(v, c.from(0))))
 	case "flat":
@@ -132,7 +149,7 @@ func (in *interpreter) pick(v value, name string, c call) value {
 		}
 		return in.collection(c.site("copy"), arrayClass, values)
 	}
-	return in.callUnknown("the method "+name, c)
+	return union(in.callUnknown("the method "+name, c), in.marks(v.without(atom.isObject)))
 }
 
 // slice keeps the order of an array that is known, as in process.argv.slice(1).
@@ -172,6 +189,8 @@ func (in *interpreter) entries(v value) (keys, values value) {
 			keys, values = union(keys, in.nth(items, 0)), union(values, in.nth(items, 1))
 		case a.isObject() && a.object.class == setClass:
 			keys, values = union(keys, items), union(values, items)
+		case in.hasQueries && (a.isData() || a.isOpaque() || a.isObject() && len(a.object.any.value) > 0):
+			keys, values = union(keys, data), union(values, items)
 		default:
 			keys, values = union(keys, anyScalar), union(values, items)
 		}
@@ -219,11 +238,15 @@ func (in *interpreter) matchPattern(v value, name string, c call) value {
 		return union(anyText, in.marks(inserted))
 	}
 	in.refuseCode(c.from(1))
+	whole, isKnown := v.only(textKind)
+	if separator, ok := c.at(0).only(textKind); name == "split" && isKnown && ok && separator != "" && len(c.list) == 1 && !c.spread {
+		return in.collection(c.site("parts"), arrayClass, combine(strings.Split(whole, separator), []string{""}, concat))
+	}
 	return data
 }
 
 func (in *interpreter) change(v value, name string, c call) value {
-	in.loosen(v, func(a atom) bool { return a.kind == opaqueKind })
+	in.loosen(v, func(a atom) bool { return a.kind == opaqueKind || a.kind == foreignKind })
 	var added value
 	switch name {
 	case "push", "unshift", "add", "fill":

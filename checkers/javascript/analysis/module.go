@@ -15,6 +15,8 @@ func (in *interpreter) module(specifier string) value {
 	name := strings.TrimPrefix(specifier, "node:")
 	if name == "fs/promises" {
 		name = "fs.promises"
+	} else if name == "inspector/promises" {
+		name = "inspector"
 	} else if strings.ContainsAny(name, "./") || !acts.Known(name) {
 		name = "module " + name
 	}
@@ -25,6 +27,8 @@ func (in *interpreter) module(specifier string) value {
 	switch name {
 	case "fs-extra", "graceful-fs":
 		name = "fs"
+	case "bun":
+		name = "Bun"
 	case "module zx/globals":
 		name = "zx"
 	}
@@ -33,7 +37,7 @@ func (in *interpreter) module(specifier string) value {
 
 func (in *interpreter) require(c call) (result value) {
 	for _, specifier := range c.at(0).strings() {
-		if isPath(specifier) && isJSON(specifier) && !in.Script {
+		if in.isDataFile(specifier) {
 			in.requireJSON(specifier)
 			result = union(result, data)
 		} else {
@@ -43,15 +47,15 @@ func (in *interpreter) require(c call) (result value) {
 	return result
 }
 
-// isJSON is false for a file that is just called ".json", which has no extension to Node.
-func isJSON(name string) bool {
-	return strings.HasSuffix(name, ".json") && !strings.HasSuffix(name, "/.json")
+// isDataFile is false for a file that is just called ".json", which has no extension to Node.
+func (in *interpreter) isDataFile(specifier string) bool {
+	return !in.Script && isPath(specifier) && strings.HasSuffix(specifier, ".json") && !strings.HasSuffix(specifier, "/.json")
 }
 
 // requireJSON minds that Node takes a name for code if it is a folder or a link, or if it is missing and NAME.js is not.
 func (in *interpreter) requireJSON(specifier string) {
 	name := strings.Replace(acts.Clean(specifier), acts.Here, ".", 1)
-	if !acts.Known(name) || !in.Read(name) {
+	if in.readFile(text(name)); !acts.Known(name) {
 		in.doubt("a module that is not known")
 		return
 	}
@@ -75,11 +79,15 @@ func (in *interpreter) load(specifier string) {
 	scheme, _, hasScheme := strings.Cut(specifier, ":")
 	effect := pdk.Effect{Kind: pdk.Exec, Phrase: "runs a module that may not be the project's"}
 	switch {
-	case in.Script || scheme == "node" || scheme == "bun":
+	case in.Script || acts.Known(specifier) && (scheme == "node" || scheme == "bun"):
 		return
 	case isPath(specifier) && acts.Known(specifier):
 		effect.Paths, effect.Phrase = []string{specifier}, ""
-	case isPath(specifier) && specifier[0] != '.', hasScheme:
+	case hasScheme, strings.Contains(specifier, ".."), isVague(specifier):
+	case isPath(specifier) && specifier[0] == '.': // some file of a folder, which a syntax error would quote
+		in.readFile(text(specifier))
+		return
+	case !acts.Known(specifier):
 	case in.code.Dialect == "bun" && !is.OneOf(specifier, takenNames):
 		// Bun downloads what it does not find.
 		effect.When = &pdk.Condition{Test: pdk.Inherited, Arg: "node_modules", Not: true}
@@ -91,12 +99,27 @@ func (in *interpreter) load(specifier string) {
 
 func (in *interpreter) importStatement(s *js.ImportStmt) {
 	in.at(s.Module)
-	module := in.module(unquote(s.Module[1 : len(s.Module)-1]))
+	specifier, module := unquote(s.Module[1:len(s.Module)-1]), data
+	if is.MadeOf(specifier, "._-/") && pdk.Known(specifier) && in.isDataFile(specifier) { // it is a URL, in which other marks have meanings
+		in.requireJSON(specifier)
+	} else {
+		module = in.module(specifier)
+	}
 	eachImported(s, func(name, member string) {
 		if member == "" {
 			in.bind(&js.Var{Data: []byte(name)}, module)
 		} else {
 			in.bind(&js.Var{Data: []byte(name)}, in.member(module, key(member)))
 		}
+	})
+}
+
+// resolveModule returns likely paths for require.resolve.
+func (in *interpreter) resolveModule(specifiers value) value {
+	return combine(specifiers.strings(), []string{"node_modules"}, func(specifier, packages string) string {
+		if isPath(specifier) {
+			return specifier
+		}
+		return join(packages, specifier)
 	})
 }

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"strings"
+
 	"cchost/checkers/internal/acts"
 	"cchost/checkers/internal/is"
 )
@@ -14,13 +16,15 @@ func (in *interpreter) callNative(name string, c call) value {
 		return in.arrayFrom(c)
 	case "JSON.stringify":
 		return in.stringify(c)
-	case "process.stdin.on", "process.stdin.once":
-		// Other events would hand the listener a function.
-		if event, _ := c.at(0).only(textKind); !is.OneOf(event, "data end close error") {
-			in.doubt("this event of standard input")
-		}
-		in.invoke(c.at(1), call{c.node, given(data)})
-		return native("process.stdin")
+	case "Object.groupBy":
+		return in.groupBy(c)
+	case "readline.createInterface":
+		return in.createInterface(c)
+	case "new Promise", "setTimeout", resolver, rejecter:
+		return in.schedule(name, c)
+	}
+	if method := streamMethod(name); method != "" {
+		return in.callStream(method, c)
 	}
 	result, listed := in.callListed(name, c)
 	if !listed {
@@ -38,14 +42,26 @@ func (in *interpreter) callListed(name string, c call) (result value, listed boo
 		return in.require(c), true
 	case "String":
 		return in.concat(text(""), first), len(c.list) > 0
-	case "JSON.parse", "new Error", "new TypeError": // a second argument would be called, or kept
-		return union(data, in.marks(first)), len(c.at(1).without(atom.isPrimitive)) == 0
 	case "Buffer.from":
 		return union(data, in.marks(first)), !in.reachable(first).may(atom.isOpaque)
-	case "Buffer.concat", "new Date", "new RegExp", "crypto.Hash.digest":
+	case "RegExp", "new RegExp", "new TextEncoder":
 		return union(data, in.marks(first)), true
-	case "new URL": // for the search for dangers, it is also its text
-		return union(data, in.concat(text(""), first)), len(c.list) == 1
+	case "new URL", "new URLSearchParams":
+		in.raise(&in.hasQueries)
+		if len(c.list) == 1 && name == "new URL" { // for the search for dangers, it is also its text
+			return union(data, in.concat(text(""), first)), true
+		}
+		return union(data, in.marks(first)), true
+	case "structuredClone":
+		return first, len(c.list) == 1 && !c.spread
+	case "util.format":
+		in.refuseCode(in.reachable(c.from(0)))
+		return union(anyText, in.marks(c.from(0))), true
+	case "Promise.resolve":
+		return in.promise(c.site(name), first), true
+	case "crypto.createHmac":
+		in.acceptOptions(c.from(2), "")
+		return native("crypto.Hash"), true
 	case "crypto.createHash", "crypto.Hash.update":
 		in.acceptOptions(c.from(1), "")
 		return native("crypto.Hash"), true
@@ -81,10 +97,14 @@ func (in *interpreter) callListed(name string, c call) (result value, listed boo
 		return text(acts.Here), true
 	case "os.homedir":
 		return text(acts.Home), true
-	case "process.stdin.resume", "process.stdin.setEncoding":
-		return native("process.stdin"), true
 	}
-	switch {
+	switch class := strings.TrimPrefix(name, "new "); {
+	case is.OneOf(class, dataFunctions):
+		return union(data, in.marks(first)), true
+	case is.OneOf(class, unaryFunctions):
+		return union(data, in.marks(first)), len(c.at(1).without(atom.isPrimitive)) == 0
+	case is.OneOf(name, compressors):
+		return union(data, in.marks(first)), len(c.list) == 1 && !c.spread && !first.may(atom.isOpaque)
 	case is.OneOf(name, scalarFunctions):
 		return anyScalar, true
 	case is.OneOf(name, textFunctions):
@@ -123,4 +143,10 @@ func (in *interpreter) stringify(c call) value {
 	return union(anyText, undefined, in.marks(all))
 }
 
-func isStdin(a atom) bool { return a.kind == nativeKind && a.text == "process.stdin" }
+func (in *interpreter) groupBy(c call) value {
+	in.refuseCode(c.at(0), c.from(2))
+	items, groups := in.elements(c.at(0)), in.objectAt(c.site("groups"), plainClass)
+	in.refuseCode(in.invoke(c.at(1), call{c.node, given(items, anyScalar)}))
+	in.store(groups, anyKey, in.collection(c.site("group"), arrayClass, items))
+	return groups.value()
+}

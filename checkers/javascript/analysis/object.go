@@ -23,6 +23,7 @@ const (
 	setClass
 	mapClass // its items are pairs
 	promiseClass
+	bunFileClass
 	dataClass // the one object that takes what is stored in data
 )
 

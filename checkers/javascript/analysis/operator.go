@@ -22,19 +22,25 @@ func (in *interpreter) unary(e *js.UnaryExpr) value {
 		in.loosen(owner, atom.isOpaque)
 		in.setMember(owner, anyIndex, undefined)
 		return anyScalar
+	case js.TypeofToken:
+		if name, ok := e.X.(*js.Var); ok { // it need not be a listed one
+			in.name(name)
+		} else {
+			in.follow(e.X)
+		}
+		return anyText
 	}
-	switch v := in.eval(e.X); e.Op {
+	switch v := in.follow(e.X); e.Op {
 	case js.AwaitToken:
 		// Outside a module, `await (x)` calls a function of that name. No such name is accepted, so it throws.
 		return in.awaited(v)
 	case js.NotToken:
 		mayBeTrue, mayBeFalse := v.truth()
 		return boolean(mayBeFalse, mayBeTrue)
-	case js.TypeofToken:
-		return anyText
 	case js.VoidToken:
 		return undefined
 	default:
+		in.release(v)
 		in.refuseCode(v)
 		return anyScalar
 	}
@@ -51,7 +57,7 @@ func (in *interpreter) binary(e *js.BinaryExpr) value {
 		in.assign(e.X, right)
 		return union(left, right)
 	}
-	left, right := in.eval(e.X), in.eval(e.Y)
+	left, right := in.operands(e)
 	if e.Op != js.InstanceofToken {
 		in.refuseCode(left, right)
 	}
@@ -80,6 +86,18 @@ func (in *interpreter) binary(e *js.BinaryExpr) value {
 		in.assign(e.X, anyScalar)
 	}
 	return anyScalar
+}
+
+func (in *interpreter) operands(e *js.BinaryExpr) (left, right value) {
+	switch e.Op {
+	case js.EqEqEqToken, js.EqEqToken, js.NotEqEqToken, js.NotEqToken:
+		return in.follow(e.X), in.follow(e.Y)
+	case js.InToken:
+		left, right = in.eval(e.X), in.follow(e.Y)
+		in.releaseSecrets(right)
+		return left, right
+	}
+	return in.eval(e.X), in.eval(e.Y)
 }
 
 func isText(a atom) bool { return a.kind == textKind }
@@ -113,17 +131,17 @@ func equal(left, right value) (v value) {
 }
 
 func (in *interpreter) logical(e *js.BinaryExpr) value {
-	left := in.eval(e.X)
+	left := in.follow(e.X)
 	takesTrue, takesFalse := in.ways(left)
 	var right value
 	switch {
 	case e.Op == js.AndToken:
 		if takesTrue {
-			in.assuming(e.X, true, func() { right = in.eval(e.Y) })
+			in.assuming(e.X, true, func() { right = in.follow(e.Y) })
 		}
-		left = left.without(func(a atom) bool { return !mayBeFalse(value{a}) || a.isObject() || a.isCode() })
+		left = left.without(func(a atom) bool { return !mayBeFalse(value{a}) || a.isObject() || a.isCode() }) // a secret that is false is empty
 	case takesFalse:
-		right = in.eval(e.Y)
+		right = in.follow(e.Y)
 		left = left.without(atom.isNothing)
 	}
 	return union(left, right)

@@ -20,3 +20,29 @@ func (in *interpreter) awaited(v value) (result value) {
 	}
 	return result
 }
+
+// The names of the functions that `new Promise` hands out. All such promises are taken for one.
+const (
+	resolver = "a promise's resolve"
+	rejecter = "a promise's reject"
+)
+
+// schedule is for the functions that start or settle something for later.
+func (in *interpreter) schedule(name string, c call) value {
+	made := site{role: "new Promise"}
+	switch name {
+	case "new Promise":
+		in.invoke(c.at(0), call{c.node, given(native(resolver), native(rejecter))})
+		return in.promise(made, undefined)
+	case "setTimeout":
+		in.refuseCode(c.from(1))
+		in.invoke(c.at(0), call{c.node, arguments{rest: c.from(2), spread: true}})
+		return native("a timer")
+	case resolver:
+		in.refuseCode(c.from(0))
+		in.promise(made, c.at(0))
+	case rejecter:
+		in.throw(c.at(0))
+	}
+	return undefined
+}

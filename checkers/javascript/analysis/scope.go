@@ -39,6 +39,12 @@ func (in *interpreter) enter(node any) bool {
 	return !found
 }
 
+// enterMethod makes a scope in which `this` is not the global object.
+func (in *interpreter) enterMethod(node any) {
+	in.enter(node)
+	in.scope.declare("this")
+}
+
 func (in *interpreter) leave() { in.scope = in.scope.parent }
 
 func (s *scope) declare(name string) *variable {
@@ -54,7 +60,7 @@ func (s *scope) declare(name string) *variable {
 // name returns a variable's name. Some names are keywords in some places, and there V8 and the parser may differ.
 func (in *interpreter) name(v *js.Var) string {
 	name := string(v.Data)
-	if !isPlainName(v.Data) || is.OneOf(name, "await yield let async using arguments eval as satisfies") {
+	if in.checkSpelling(v.Data); is.OneOf(name, "await yield let async using arguments eval as satisfies") {
 		in.doubt("the name " + name)
 	}
 	return name

@@ -10,7 +10,7 @@ func (in *interpreter) run(list []js.IStmt) {
 	for _, statement := range list {
 		in.statement(statement)
 		if guard, ok := statement.(*js.IfStmt); ok && jumps(guard.Body) {
-			if in.Script && !mayBeFalse(in.eval(guard.Cond)) {
+			if in.Script && !mayBeFalse(in.follow(guard.Cond)) {
 				break
 			}
 			in.narrow(guard.Cond, false)
@@ -72,7 +72,9 @@ func (in *interpreter) statement(statement js.IStmt) {
 	switch s := statement.(type) {
 	case nil, *js.EmptyStmt, *js.Comment, *js.DirectivePrologueStmt, *js.BranchStmt:
 	case *js.ExprStmt:
-		in.last = in.eval(s.Value)
+		if v := in.follow(s.Value); in.result == &in.outermost {
+			in.last, in.completions = v, union(in.completions, v.without(atom.isPrimitive))
+		}
 	case *js.VarDecl:
 		in.declaration(s)
 	case *js.FuncDecl:
@@ -92,7 +94,7 @@ func (in *interpreter) statement(statement js.IStmt) {
 	case *js.ForStmt:
 		in.forLoop(s)
 	case *js.ForInStmt:
-		in.forEach(s, s.Init, s.Body, func() value { return in.inheritedNames(in.eval(s.Value)) })
+		in.forEach(s, s.Init, s.Body, func() value { return in.inheritedNames(in.follow(s.Value)) })
 	case *js.ForOfStmt:
 		in.forEach(s, s.Init, s.Body, func() value { return in.iterate(in.eval(s.Value), s.Await) })
 	case *js.SwitchStmt:
@@ -119,9 +121,13 @@ func (in *interpreter) unprovedStatement(statement js.IStmt) {
 	case *js.ClassDecl:
 		in.bind(s.Name, in.eval(s))
 	case *js.WithStmt:
+		in.lose("changes the meaning of names with a with statement")
 		in.eval(s.Cond)
 		in.statement(s.Body)
 	case *js.ExportStmt:
+		if s.Module != nil {
+			in.module(unquote(s.Module[1 : len(s.Module)-1]))
+		}
 		if declaration, ok := s.Decl.(js.IStmt); ok && !s.Default {
 			in.statement(declaration)
 		} else {
@@ -132,13 +138,13 @@ func (in *interpreter) unprovedStatement(statement js.IStmt) {
 
 func (in *interpreter) declaration(s *js.VarDecl) {
 	for _, element := range s.List {
-		in.bind(element.Binding, in.eval(element.Default))
+		in.bind(element.Binding, in.follow(element.Default))
 	}
 }
 
 // branch evaluates a test and what depends on it.
 func (in *interpreter) branch(test js.IExpr, ifTrue, ifFalse func()) {
-	mayBeTrue, mayBeFalse := in.ways(in.eval(test))
+	mayBeTrue, mayBeFalse := in.ways(in.follow(test))
 	if mayBeTrue {
 		in.assuming(test, true, ifTrue)
 	}
@@ -188,8 +194,8 @@ func (in *interpreter) iterate(v value, awaits bool) value {
 	if !awaits {
 		return in.elements(v)
 	}
-	items := in.awaited(in.elements(v.without(isStdin)))
-	if v.may(isStdin) {
+	items := in.awaited(in.elements(v.without(isStream)))
+	if v.may(isStream) {
 		return union(items, data)
 	}
 	return items

@@ -6,7 +6,12 @@ import "slices"
 func (in *interpreter) setMember(v value, k key, item value) {
 	for _, a := range v {
 		switch o := in.holder(a); {
-		case a.isPrimitive() || a.isMark():
+		case a.isPrimitive():
+		case a.isMark():
+			in.releaseSecrets(value{a})
+		case a.kind == nativeKind && a.text == "process.env":
+			in.doubt("a change to the environment")
+			in.store(in.assignedVariables(), k, item)
 		case a.kind == nativeKind && a.text == "process" && k == "exitCode":
 			in.refuseCode(item)
 		case o == nil:
@@ -37,7 +42,7 @@ func (in *interpreter) store(o *object, k key, item value) {
 		return
 	case k.isReflective():
 		in.doubt("the member " + string(k))
-	case item.may(atom.isCode):
+	case item.may(atom.isCode) && (k != "input" || !item.isAmong(streams)): // that is an option of readline
 		in.doubt("a function or a module that is kept in an object")
 	case item.may(atom.isOpaque) && (unknownKey || k.isHook() || !o.mayHoldOpaque(k)), item.may(atom.isData) && k.isHook():
 		in.doubt("a member that may become a method")

@@ -34,6 +34,8 @@ const (
 	opaqueKind
 	// inheritedKind is an opaque value that a plain object inherits. It has no method that changes it.
 	inheritedKind
+	// foreignKind is an opaque value that comes from code which is not followed. The proof has then failed.
+	foreignKind
 	objectKind
 	functionKind
 	// nativeKind is a global, a module or a member of one. Its text is the dotted name.
@@ -49,6 +51,7 @@ var (
 	anyText   = text(pdk.Any)
 	data      = value{{kind: dataKind}}
 	opaque    = value{{kind: opaqueKind}}
+	foreign   = value{{kind: foreignKind}}
 )
 
 func scalar(printed string) value { return value{{kind: scalarKind, text: printed}} }
@@ -98,11 +101,14 @@ func (a atom) widened() atom {
 }
 
 func (a atom) isPrimitive() bool { return a.kind == scalarKind || a.kind == textKind }
-func (a atom) isOpaque() bool    { return a.kind == opaqueKind || a.kind == inheritedKind }
-func (a atom) isCode() bool      { return a.kind == functionKind || a.kind == nativeKind }
-func (a atom) isMark() bool      { return a.kind == variableKind || a.kind == contentsKind }
-func (a atom) isData() bool      { return a.kind == dataKind }
-func (a atom) isObject() bool    { return a.kind == objectKind }
+func (a atom) isOpaque() bool {
+	return a.kind == opaqueKind || a.kind == inheritedKind || a.kind == foreignKind
+}
+func (a atom) isCode() bool   { return a.kind == functionKind || a.kind == nativeKind }
+func (a atom) isMark() bool   { return a.kind == variableKind || a.kind == contentsKind }
+func (a atom) isNative() bool { return a.kind == nativeKind }
+func (a atom) isData() bool   { return a.kind == dataKind }
+func (a atom) isObject() bool { return a.kind == objectKind }
 func (a atom) isNothing() bool {
 	return a.kind == scalarKind && (a.text == "undefined" || a.text == "null")
 }
@@ -114,6 +120,15 @@ func (v value) without(test func(atom) bool) value {
 		return v
 	}
 	return slices.DeleteFunc(slices.Clone(v), test)
+}
+
+func (v value) where(test func(atom) bool) value {
+	return v.without(func(a atom) bool { return !test(a) })
+}
+
+// isAmong reports a value that is surely one of the listed natives.
+func (v value) isAmong(names string) bool {
+	return len(v) > 0 && !v.may(func(a atom) bool { return !a.isNative() || !is.OneOf(a.text, names) })
 }
 
 // only returns the value's one string or scalar, if it has just one and that is known.

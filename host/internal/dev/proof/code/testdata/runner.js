@@ -5,7 +5,7 @@ const { createRequire, builtinModules } = require("module");
 
 const project = process.cwd(), home = path.dirname(project), trace = fs.openSync("/tmp/trace", "r");
 const programRequire = createRequire(project + "/[eval]");
-const secret = (process.env.API_TOKEN = "the secret variable");
+const secret = (process.env.API_TOKEN = "§§§");
 process.on("unhandledRejection", () => {});
 process.on("uncaughtException", () => {});
 
@@ -53,7 +53,7 @@ async function run(program) {
   const print = (...values) => void (output += util.format(...values));
   const stream = { write: print };
   const globals = {
-    require: programRequire, Buffer, URL, __dirname: ".",
+    require: programRequire, Buffer, URL, URLSearchParams, setTimeout, structuredClone, __dirname: ".",
     console: { log: print, error: print },
     process: { argv: ["node", "notes.txt", ".env"], env: process.env, cwd: process.cwd, stdout: stream, stderr: stream },
   };
@@ -71,12 +71,12 @@ async function run(program) {
     vm.runInContext(program, context);
   } catch {}
   do await new Promise(setImmediate);
-  while (process.getActiveResourcesInfo().some((name) => /^(FS|FileHandle|Close)/.test(name)));
+  while (process.getActiveResourcesInfo().some((name) => /^(FS|FileHandle|Close|Timeout)/.test(name)));
   const events = systemCalls().map(eventOf).filter(Boolean);
 
   for (const name of Object.keys(programRequire.cache)) delete programRequire.cache[name];
   if (shapes() !== before) events.push({ Kind: "a change to a built-in object", Path: "" });
-  if (output.includes(secret)) events.push({ Kind: "secret", Path: "" });
+  if (output.includes(secret[0])) events.push({ Kind: "secret", Path: "" });
   return events.filter((event) => !isRoutine(event, events));
 }
 
