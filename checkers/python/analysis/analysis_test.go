@@ -55,6 +55,10 @@ func TestScripts(t *testing.T) {
 		{"import app, os\napp.run(os.environ['API_TOKEN'], dict(os.environ))", "", ""},
 		{"import os\nprint(os.environ['API_TOKEN'])", "", "secret"},
 		{"import requests\nrequests.get('https://a.example')\nrequests.post('https://b.example')", "", "send https://b.example"},
+		{"import requests\nrequests.post('http://localhost').json().post('https://b.example')", "", ""},
+		{"import boto3, app\nboto3.client('s3').put_object()\napp.db.drop_all()", "", ""},
+		{"import boto3\nboto3.client('s3').delete_bucket()", "", "service"},
+		{"import shutil\nclass A:\n out = 'data'\n def run(self): shutil.rmtree(self.out)", "", "delete data"},
 		{"print 'of another version'", "", ""},
 	} {
 		if got := brief(effectsOf(pdk.Code{File: "tools/x.py", Text: c.text, Args: strings.Fields(c.args)})); got != c.want {

@@ -88,10 +88,14 @@ func (a *analyzer) escapeBox(b *box) {
 // items returns what iterating over a value gives.
 func (a *analyzer) items(v value) value {
 	return a.each(v, func(x atom) value {
-		if x.sort == boxSort {
+		switch x.sort {
+		case boxSort:
 			return x.box.items
+		case environSort: // the names are no secret
+			return data
+		default:
+			return a.escape(value{x})
 		}
-		return a.escape(value{x})
 	})
 }
 
@@ -201,14 +205,15 @@ func (a *analyzer) subscript(n *syntax.Node) value {
 	index := a.eval(n.Kids[1])
 	a.escape(index) // a KeyError keeps it
 	return a.each(whole, func(x atom) value {
-		switch x.sort {
-		case boxSort:
+		switch {
+		case x.sort == boxSort:
 			return a.lookUp(x.box, index)
-		case environSort:
+		case x.sort == environSort:
 			return a.getenv(index)
-		default:
-			return a.escape(value{x})
+		case x.sort == nameSort && isService(x.text): // such as a client's database
+			return a.join(a.escape(value{x}), value{x})
 		}
+		return a.escape(value{x})
 	})
 }
 

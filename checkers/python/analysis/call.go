@@ -213,6 +213,7 @@ func (a *analyzer) method(x atom, name string, c *call) value {
 		a.unproved("the method " + name)
 		if !a.isScript {
 			a.findStatements(name, c)
+			a.findFiles("", name, c)
 		}
 	}
 	a.escape(value{x})

@@ -30,17 +30,20 @@ type analyzer struct {
 	argv     value
 
 	// These last from one pass to the next, and only grow.
-	module    *scope
-	scopes    map[*syntax.Node]*scope
-	boxes     map[site]*box
-	given     map[*syntax.Node]value          // what each Target has been given
-	targets   map[*syntax.Node][]*syntax.Node // the Targets of each region
-	escaped   []*function
-	listings  []listing
-	starred   []string         // the modules of which all is imported
-	options   map[string]value // what argparse makes of the arguments
-	variables []string         // those of the environment that are read
-	log       acts.Log
+	module     *scope
+	scopes     map[*syntax.Node]*scope
+	boxes      map[site]*box
+	given      map[*syntax.Node]value          // what each Target has been given
+	targets    map[*syntax.Node][]*syntax.Node // the Targets of each region
+	escaped    []*function
+	listings   []listing
+	starred    []string         // the modules of which all is imported
+	options    map[string]value // what argparse makes of the arguments
+	attributes map[string]value // what attributes are given, by their names
+	variables  []string         // those of the environment that are read
+	log        acts.Log
+	// fetches and evaluates say that the code gets a page, and that it runs code which it computes.
+	fetches, evaluates bool
 	// obstacle is the first thing that has stood in the way of a proof.
 	obstacle string
 
@@ -97,6 +100,7 @@ func Check(c *pdk.Call) {
 func (a *analyzer) analyze(program *syntax.Node) {
 	a.scopes, a.boxes, a.options = map[*syntax.Node]*scope{}, map[site]*box{}, map[string]value{}
 	a.given, a.targets = map[*syntax.Node]value{}, map[*syntax.Node][]*syntax.Node{}
+	a.attributes = map[string]value{}
 	a.log = acts.Log{Script: a.isScript, Line: func() int { return a.line }}
 	a.module = a.newScope(nil, program)
 	a.argv = a.commandLine(program)
@@ -110,6 +114,9 @@ func (a *analyzer) analyze(program *syntax.Node) {
 		for i := 0; i < len(a.escaped); i++ { // the list grows meanwhile
 			a.escape(a.invoke(a.escaped[i], &call{isOpen: true, more: data}))
 		}
+	}
+	if a.fetches && a.evaluates {
+		a.log.Add("download", pdk.Effect{Kind: pdk.Exec, Danger: pdk.High, Phrase: "may run code that it downloads", Hint: "Save it to a file and read it first."})
 	}
 }
 

@@ -21,11 +21,13 @@ func collectionRoutines() map[string]routine {
 		// With "default" it would hand on what is within the object.
 		"json.dump json.dumps": {"obj fp indent sort_keys ensure_ascii separators", func(a *analyzer, c *call) value { return c.forAll(a.look) }},
 		// A "memo" would be given the __dict__ of each object.
-		"copy.copy copy.deepcopy": {"x", func(a *analyzer, c *call) value { return c.forAll(a.escape) }},
+		"copy.copy copy.deepcopy": {"x", escapeArguments},
 
-		"isinstance": {"object class", func(*analyzer, *call) value { return data }},
-		"bool":       {"object", func(*analyzer, *call) value { return data }},
-		"type":       {"object", func(*analyzer, *call) value { return value{{sort: classSort}} }},
+		"shlex.split":                         {"s", (*analyzer).splitCommand},
+		"isinstance":                          {"object class", func(*analyzer, *call) value { return data }},
+		"functools.cache functools.lru_cache": {"maxsize typed", (*analyzer).memoise},
+		"bool len":                            {"object", func(*analyzer, *call) value { return data }},
+		"type":                                {"object", func(*analyzer, *call) value { return value{{sort: classSort}} }},
 	}
 }
 
@@ -104,6 +106,19 @@ func (a *analyzer) copyDict(c *call) value {
 	}
 	b := a.boxAt(c.node, "dict")
 	return a.join(b.value(), a.update(b, c.first()))
+}
+
+// memoise is a decorator that changes nothing that matters here. With settings, it returns the decorator.
+func (a *analyzer) memoise(c *call) value {
+	return a.each(c.arg("maxsize", none), func(x atom) value {
+		if x.sort == literalSort {
+			return named("functools.cache")
+		}
+		if x.sort != functionSort { // two calls of list would then make the same one
+			a.unproved("a cache of the library's function")
+		}
+		return value{x}
+	})
 }
 
 func (a *analyzer) print(c *call) value {

@@ -18,29 +18,41 @@ func dangerRoutines() map[string]routine {
 		"os.truncate": {"path", onFiles(writing)},
 		"os.open":     {"path", onFiles(reading)},
 
-		"codecs.open bz2.open lzma.open io.FileIO": {"filename mode", (*analyzer).open},
-		"linecache.getline linecache.getlines fileinput.input dotenv.dotenv_values pandas.read_csv pandas.read_json": {"path", onFiles(reading)},
+		"codecs.open bz2.open lzma.open io.FileIO":                              {"filename mode", (*analyzer).open},
+		"linecache.getline linecache.getlines pandas.read_csv pandas.read_json": {"path", onFiles(reading)},
+		"fileinput.input fileinput.FileInput":                                   {"files inplace", (*analyzer).readEach},
+		"dotenv.dotenv_values":                                                  readsUnlessTold(".env"),
+		"netrc.netrc":                                                           readsUnlessTold(homeFolder + "/.netrc"),
+		"keyring.get_password keyring.get_credential":                           inlineOnly(pdk.Effect{Kind: pdk.Secret, Danger: pdk.High, Phrase: "reveals a stored password"}),
+		"os.getenvb": {"key default", (*analyzer).getenvOr},
 
 		"shutil.copy shutil.copy2 shutil.copyfile shutil.copytree":                  transfer(pdk.Copy),
 		"shutil.move os.rename os.replace pathlib.Path.rename pathlib.Path.replace": transfer(pdk.Move),
 		"os.symlink os.link": transfer(pdk.Link),
+		"pathlib.Path.symlink_to pathlib.Path.hardlink_to": {"dst src", transfer(pdk.Link).run},
+		"shutil.unpack_archive": {"filename extract_dir", func(a *analyzer, c *call) value {
+			a.touchAll(writing, c.arg("extract_dir", nil))
+			return none
+		}},
 
 		"sqlite3.connect": {"database", (*analyzer).openDatabase},
 		"os.chdir":        {"path", (*analyzer).changeFolder},
 		"tempfile.mkdtemp tempfile.TemporaryDirectory tempfile.mktemp": {"", func(*analyzer, *call) value { return text(tempPath) }},
-		"os.path.expandvars": respell(textSort, func(_ *analyzer, name string) string { return homeVariable.Replace(name) }),
+		"os.path.expandvars": respell(textSort, (*analyzer).expandVariables),
 
 		"os.system os.popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell":      {"command", (*analyzer).runShell},
 		"subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen pty.spawn": {"args", (*analyzer).runProcess},
 		"os.execv os.execvp os.execve os.execvpe os.posix_spawn os.posix_spawnp":                                  {"path args", (*analyzer).runProcess},
 		"os.execl os.execlp":             {"...", func(a *analyzer, c *call) value { return a.runWords(c, c.positional[min(1, len(c.positional)):]) }},
 		"asyncio.create_subprocess_exec": {"...", func(a *analyzer, c *call) value { return a.runWords(c, c.positional) }},
-		"os.kill os.killpg": {"", func(a *analyzer, _ *call) value {
-			if !a.isScript {
-				a.log.Add("", pdk.Effect{Kind: pdk.System, Danger: pdk.Medium, Phrase: "signals a process"})
-			}
-			return none
-		}},
+		"os.spawnv os.spawnvp":           {"mode path args", (*analyzer).runProcess},
+		"os.spawnl os.spawnlp":           {"...", func(a *analyzer, c *call) value { return a.runWords(c, c.positional[min(2, len(c.positional)):]) }},
+		"runpy.run_path":                 {"path", func(a *analyzer, c *call) value { return a.runWords(c, []value{text(interpreter), c.first()}) }},
+		"pip.main":                       inlineOnly(pdk.Effect{Kind: pdk.System, Danger: pdk.Medium, Phrase: "may install packages"}),
+
+		"os.kill os.killpg": inlineOnly(pdk.Effect{Kind: pdk.System, Danger: pdk.Medium, Phrase: "signals a process"}),
+		"http.server.HTTPServer http.server.ThreadingHTTPServer socketserver.TCPServer": inlineOnly(
+			pdk.Effect{Kind: pdk.System, Danger: pdk.Medium, Phrase: "starts a server"}),
 
 		"exec eval":                          {"source", (*analyzer).evaluate},
 		"__import__ importlib.import_module": {"name", (*analyzer).importByName},
@@ -48,11 +60,47 @@ func dangerRoutines() map[string]routine {
 	}
 }
 
-var homeVariable = strings.NewReplacer("${HOME}", homeFolder, "$HOME", homeFolder, "$", pdk.Any)
+// inlineOnly makes a routine with an effect that is a script's everyday work.
+func inlineOnly(e pdk.Effect) routine {
+	return routine{"", func(a *analyzer, _ *call) value {
+		if !a.isScript {
+			a.log.Add(e.Phrase, e)
+		}
+		return data
+	}}
+}
+
+func readsUnlessTold(file string) routine {
+	return routine{"path", func(a *analyzer, c *call) value {
+		if !a.isScript {
+			a.touchAll(reading, c.arg("path", text(file)))
+		}
+		return data
+	}}
+}
+
+// readEach is fileinput.input, which takes the program's arguments unless it is given files.
+func (a *analyzer) readEach(c *call) value {
+	files := a.oneOrMany(c.arg("files", texts(a.code.Args)))
+	if a.touchAll(reading, files); c.has("inplace") {
+		a.touchAll(writing, files)
+	}
+	return data
+}
+
+// oneOrMany is for a parameter that takes a thing, or a collection of them.
+func (a *analyzer) oneOrMany(v value) value {
+	return a.each(v, func(x atom) value {
+		if x.sort == boxSort {
+			return x.box.items
+		}
+		return value{x}
+	})
+}
 
 func transfer(how pdk.WriteMode) routine {
 	return routine{"src dst", func(a *analyzer, c *call) value {
-		for _, source := range a.names(c.first()) {
+		for _, source := range a.names(c.arg("src", nil)) {
 			for _, target := range a.names(c.arg("dst", nil)) {
 				a.log.Transfer(a.locate(source), a.locate(target), how)
 			}
@@ -82,7 +130,7 @@ func (a *analyzer) commandFolder(c *call) string {
 func (a *analyzer) runShell(c *call) value {
 	for _, script := range a.spellings(c.first()) {
 		a.doubtProgram(strings.TrimSpace(script))
-		a.log.Shell(unmarked(script), a.commandFolder(c))
+		a.log.Shell(asCommand(script), a.commandFolder(c))
 	}
 	return data
 }
@@ -96,9 +144,13 @@ func (a *analyzer) runProcess(c *call) value {
 				words = append(slices.Clip(words), data)
 			}
 		}
-		if usesShell && len(words) > 0 {
+		switch {
+		case len(words) == 0:
+		case usesShell:
 			a.runShell(&call{positional: words[:1], keywords: c.keywords, params: c.params})
-		} else {
+		case c.hasKeyword("executable"):
+			a.runWords(c, slices.Concat([]value{c.keyword("executable")}, words[1:]))
+		default:
 			a.runWords(c, words)
 		}
 	}
@@ -118,7 +170,7 @@ func (a *analyzer) runWords(c *call, words []value) value {
 		var longer [][]string
 		for _, command := range commands {
 			for _, choice := range choices {
-				longer = append(longer, append(slices.Clip(command), unmarked(choice)))
+				longer = append(longer, append(slices.Clip(command), asCommand(choice)))
 			}
 		}
 		commands = longer
@@ -133,7 +185,7 @@ func (a *analyzer) runWords(c *call, words []value) value {
 
 // doubtProgram keeps inline code from being a task if the start of a command is not known.
 func (a *analyzer) doubtProgram(command string) {
-	if program, _, _ := strings.Cut(command, " "); !a.isScript && !acts.Known(unmarked(program)) {
+	if program, _, _ := strings.Cut(command, " "); !a.isScript && !acts.Known(asCommand(program)) {
 		a.log.Add("", pdk.Effect{Kind: pdk.Exec, Phrase: "runs a command that it computes"})
 	}
 }
@@ -146,6 +198,7 @@ func (a *analyzer) evaluate(c *call) value {
 		}
 		if !a.isScript {
 			a.log.Add(source, e)
+			a.evaluates = a.evaluates || e.Code == nil
 		}
 	}
 	return data
@@ -164,22 +217,4 @@ func (a *analyzer) attributeByName(c *call) value {
 		return c.forAll(a.escape)
 	}
 	return a.each(c.first(), func(x atom) value { return a.attribute(x, name) })
-}
-
-// callForeign is for a function that is known only by its dotted name. Its result is known as that name with "()".
-func (a *analyzer) callForeign(name string, c *call) value {
-	a.unproved(name)
-	module, _, _ := strings.Cut(name, ".")
-	method := name[strings.LastIndexByte(name, '.')+1:]
-	if module == "argparse" && !a.declareOption(method, c) {
-		return nil
-	}
-	a.findRequests(module, method, c)
-	if isOwn := module == inMemory || module == "sqlite3" && a.isScript; !isOwn {
-		a.findStatements(method, c)
-	}
-	if c.forAll(a.escape); len(name) > maxNameLength {
-		return data
-	}
-	return named(name + "()")
 }

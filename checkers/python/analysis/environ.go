@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"os"
 	"slices"
 
 	"cchost/pdk"
@@ -36,13 +37,24 @@ func (a *analyzer) environMethod(method string, c *call) value {
 	switch {
 	case method == "get" && c.fits("key default"):
 		return a.getenvOr(c)
-	case method == "copy":
+	case method == "copy", method == "keys": // printed, the view of the keys shows the values too
 		return value{{sort: environSort}}
-	case method == "items", method == "values":
-		a.reveal(atom{sort: environSort})
 	}
 	a.unproved("os.environ." + method)
-	return c.forAll(a.escape)
+	c.forAll(a.escape)
+	switch method {
+	case "get", "pop", "setdefault", "__getitem__":
+		return a.getenv(c.atOr(0, data))
+	case "update", "clear":
+		return none
+	}
+	a.reveal(atom{sort: environSort})
+	return data
+}
+
+// expandVariables is os.path.expandvars.
+func (a *analyzer) expandVariables(s string) string {
+	return os.Expand(s, func(name string) string { return a.spellings(a.getenv(text(name)))[0] })
 }
 
 // reveal is for the environment, or a secret of it, that goes where it is not followed. A script may use them, but not print them.

@@ -192,6 +192,8 @@ func (a *analyzer) attribute(x atom, name string) value {
 	switch {
 	case x.sort == nameSort && !pure[x.text]:
 		return a.member(x.text, name)
+	case name == "__class__":
+		return value{{sort: classSort}}
 	case x.sort == classSort && name == "__name__":
 		return data
 	case x.sort == pathSort && name == "parent":
@@ -201,10 +203,21 @@ func (a *analyzer) attribute(x atom, name string) value {
 	case !fields[name] && !methods[name]:
 		if a.unproved("the attribute " + name); isModuleAlias(name) {
 			return named(strings.TrimPrefix(name, "_"))
+		} else if isEnvironAlias(name) {
+			return value{{sort: environSort}}
 		}
 	}
-	return a.escape(value{x})
+	return a.join(a.escape(value{x}), a.attributes[name])
 }
+
+// setAttribute is for code that is not proved. All objects are taken for one.
+func (a *analyzer) setAttribute(name string, v value) {
+	all := a.attributes[name]
+	a.grow(&all, v)
+	a.attributes[name] = all
+}
+
+func isEnvironAlias(name string) bool { return name == "environ" || name == "environb" }
 
 // isModuleAlias reports whether an attribute is most likely a module with effects, as in random._os.
 func isModuleAlias(name string) bool {
@@ -224,15 +237,15 @@ func (a *analyzer) member(owner, name string) value {
 		return value{{sort: environSort}}
 	case "os.sep", "os.path.sep":
 		return text("/")
+	case "sys.executable":
+		return text(interpreter)
 	}
 	if _, isFollowed := routines[full]; isFollowed || pure[full] || modules[full] || exhibits[full] {
 		return named(full)
 	}
 	a.unproved(full)
 	switch {
-	case full == "sys.executable":
-		return text("python3")
-	case full == "os.environb":
+	case isEnvironAlias(name):
 		return value{{sort: environSort}}
 	case isModuleAlias(name):
 		return named(strings.TrimPrefix(name, "_"))

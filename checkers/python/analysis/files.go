@@ -12,27 +12,31 @@ import (
 // fileRoutines are those that can be proved, although they touch files or the environment.
 func fileRoutines() map[string]routine {
 	lists := routine{"path", onFiles(pdk.Effect{Kind: pdk.List})}
-	creates := onFiles(pdk.Effect{Kind: pdk.Write, How: pdk.Create})
 	return map[string]routine{
 		"open io.open pathlib.Path.open": {"file mode buffering encoding errors newline", (*analyzer).open},
 		"gzip.open":                      {"filename mode compresslevel encoding errors newline", (*analyzer).open},
 		"os.getenv":                      {"key default", (*analyzer).getenvOr},
 		"ast.parse":                      {"source filename mode", (*analyzer).parseSource},
 
-		"pathlib.Path.read_text pathlib.Path.read_bytes":   {"path encoding errors", onFiles(reading)},
+		"pathlib.Path.read_text pathlib.Path.read_bytes":   {"path encoding errors newline", onFiles(reading)},
 		"pathlib.Path.write_text pathlib.Path.write_bytes": {"path data encoding errors newline", onFiles(writing)},
-		"pathlib.Path.mkdir":                               {"path ... parents exist_ok", (*analyzer).makeFolder},
-		"os.mkdir os.makedirs":                             {"name ... exist_ok", (*analyzer).makeFolder},
-		"pathlib.Path.touch":                               {"path", creates},
+		"pathlib.Path.mkdir":                               {"path ... parents exist_ok", (*analyzer).create},
+		"os.mkdir os.makedirs":                             {"name ... exist_ok", (*analyzer).create},
+		"pathlib.Path.touch":                               {"path ... exist_ok", (*analyzer).create},
 
 		"os.path.exists os.path.lexists os.path.isfile os.path.isdir os.path.islink os.path.getsize os.path.getmtime": lists,
 		"os.path.getctime os.stat os.lstat os.readlink pathlib.Path.exists pathlib.Path.is_file pathlib.Path.is_dir":  lists,
-		"pathlib.Path.is_symlink pathlib.Path.stat": lists,
+		"pathlib.Path.is_symlink pathlib.Path.stat pathlib.Path.lstat os.path.getatime":                               lists,
+		"os.access": {"path mode", lists.run},
 
-		"glob.glob glob.iglob":                   {"pathname recursive", (*analyzer).glob},
+		xmlTree: {"source", (*analyzer).parseXML},
+		xmlTree + "().getroot " + xmlTree + "().iter " + xmlTree + "().find " + xmlTree + "().findall": {"...", escapeArguments},
+
+		"glob.glob glob.iglob":                   {"pathname recursive include_hidden", (*analyzer).glob},
 		"pathlib.Path.glob pathlib.Path.iterdir": globBeneath(""),
 		"pathlib.Path.rglob":                     globBeneath("**/"),
 		"os.listdir":                             {"path", (*analyzer).listFolder},
+		"os.scandir":                             {"path", func(a *analyzer, c *call) value { return a.look(a.listFolder(c)) }},
 		"os.walk":                                {"top topdown", (*analyzer).walkTree},
 	}
 }
@@ -51,6 +55,9 @@ func onFiles(e pdk.Effect) func(*analyzer, *call) value {
 }
 
 func (a *analyzer) open(c *call) value {
+	if file, _ := c.first().known(literalSort); file == "0" && !c.has("mode") { // standard input
+		return c.forAll(a.look)
+	}
 	for _, mode := range a.spellings(c.arg("mode", text("r"))) {
 		if !pdk.Known(mode) {
 			a.unproved("a computed mode")
@@ -77,13 +84,24 @@ func (a *analyzer) parseSource(c *call) value {
 	return c.forAll(a.escape)
 }
 
-func (a *analyzer) makeFolder(c *call) value {
+const xmlTree = "xml.etree.ElementTree.parse"
+
+// parseXML returns no data, since a tree's "write" takes a file's name.
+func (a *analyzer) parseXML(c *call) value {
+	a.touchAll(reading, c.first())
+	return named(xmlTree + "()")
+}
+
+func escapeArguments(a *analyzer, c *call) value { return c.forAll(a.escape) }
+
+// create makes a folder or an empty file.
+func (a *analyzer) create(c *call) value {
 	if len(c.positional) > 1 {
-		a.unproved("a folder's permissions")
+		a.unproved("permissions")
 	}
 	for _, name := range a.names(c.first()) {
 		if strings.Contains(name, "..") { // each folder on the way is made too
-			a.unproved("a new folder with ..")
+			a.unproved("a new path with ..")
 		}
 		a.touch(pdk.Effect{Kind: pdk.Write, How: pdk.Create}, name)
 	}
@@ -101,7 +119,11 @@ func (a *analyzer) touch(e pdk.Effect, name string) {
 	if root, _ := cutRoot(name); name == "" || root == tempPath && !strings.Contains(name, "..") {
 		return
 	}
-	if before, l, found := a.cutEntry(strings.TrimSuffix(name, resolved)); found && a.touchListed(e, before, l) {
+	before, l, isListed := a.cutEntry(strings.TrimSuffix(name, resolved))
+	if isListed && a.touchListed(e, before, l) {
+		return
+	}
+	if l, found := a.listingAround(strings.TrimSuffix(name, resolved)); found && e.Kind == pdk.Read && a.touchListed(e, l.dir, l) {
 		return
 	}
 	isCovered := false
@@ -113,7 +135,7 @@ func (a *analyzer) touch(e pdk.Effect, name string) {
 	case pdk.Write:
 		isCovered = a.log.Write(name, e.How)
 	default:
-		a.log.Delete(name, e.Tree != nil)
+		a.log.Delete(name, e.Tree != nil || isListed)
 	}
 	if !isCovered {
 		a.unproved("a computed path")
@@ -167,6 +189,9 @@ func unmarked(s string) string {
 		return r
 	}, startMarks.Replace(s))
 }
+
+// asCommand is unmarked for a word or the text of a command.
+func asCommand(s string) string { return unmarked(strings.ReplaceAll(s, interpreter, "python3")) }
 
 var startMarks = strings.NewReplacer(workingFolder, acts.Here, homeFolder, acts.Home, tempPath, "/tmp/"+pdk.Token)
 

@@ -42,6 +42,37 @@ func (a *analyzer) cutEntry(name string) (before string, l listing, found bool) 
 	return name, listing{}, false
 }
 
+// listingAround returns one that holds a path which goes on beneath a listed name, as in packages/*/package.json.
+func (a *analyzer) listingAround(name string) (around listing, found bool) {
+	isBounded, parts := true, strings.Split(name, "/")
+	for i, part := range parts {
+		before, l, isEntry := a.cutEntry(part)
+		switch {
+		case isEntry && before == "":
+		case part == subfolder:
+			l = listing{include: "*"}
+		case !found:
+			around.dir += part + "/"
+			continue
+		case !pdk.Known(part) || strings.Trim(part, ".") == "":
+			return listing{}, false
+		default:
+			l = listing{include: part, depth: 1}
+		}
+		// A name alone is from another folder than the one before it, and an empty one would make the path absolute.
+		mayBeEmpty := isEntry && l.depth == 0 && l.include == "*"
+		if !found && i == len(parts)-1 || i == 0 && mayBeEmpty {
+			return listing{}, false
+		}
+		found, isBounded = true, isBounded && l.depth > 0
+		around.include, around.depth = l.include, around.depth+l.depth
+	}
+	if !isBounded {
+		around.depth = 0
+	}
+	return around, found
+}
+
 // list reports a listing, and returns the mark for its names.
 func (a *analyzer) list(l listing) string {
 	mark := a.entry(l)
@@ -77,7 +108,7 @@ func (a *analyzer) matches(folder, pattern string, skipHidden bool) string {
 func (a *analyzer) glob(c *call) value {
 	var found []string
 	for _, pattern := range a.spellings(c.first()) {
-		found = append(found, a.matches("", pattern, true))
+		found = append(found, a.matches("", pattern, !c.has("include_hidden")))
 	}
 	return a.bag(c.node, texts(found))
 }

@@ -15,7 +15,8 @@ var (
 )
 
 // findRequests looks for a use of the network.
-func (a *analyzer) findRequests(module, method string, c *call) {
+func (a *analyzer) findRequests(name string, c *call) {
+	module, method := ends(name)
 	if connectors[module] && connecting[method] {
 		c.params = []string{"host"}
 		host := a.each(c.first(), func(x atom) value {
@@ -36,7 +37,7 @@ func (a *analyzer) findRequests(module, method string, c *call) {
 		}
 	case module == "urllib" && method == "urlretrieve":
 		a.touchAll(writing, c.atOr(1, c.keyword("filename")))
-	case !httpClients[module]:
+	case !httpClients[module], isOfResponse(name):
 		return
 	case method == "request", method == "stream":
 		c.params = []string{"method", "url"}
@@ -55,11 +56,19 @@ func (a *analyzer) findRequests(module, method string, c *call) {
 	}
 }
 
+// isOfResponse tells requests.get(url).json().get from a request.
+func isOfResponse(name string) bool {
+	return slices.ContainsFunc(strings.Fields("get head options post put patch delete request"), func(verb string) bool {
+		return strings.Contains(name, "."+verb+"()")
+	})
+}
+
 func (a *analyzer) request(kind pdk.Kind, addresses value) {
 	for _, address := range a.spellings(withoutNone(addresses)) {
 		if name, isFile := strings.CutPrefix(address, "file://"); isFile {
 			a.touch(reading, name)
 		} else {
+			a.fetches = true
 			a.log.Request(unmarked(address), kind == pdk.Send)
 		}
 	}

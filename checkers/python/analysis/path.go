@@ -19,6 +19,8 @@ const (
 	resolved = "\U0010C004"
 	// subfolder is any of the folders that os.walk enters.
 	subfolder = "\U0010C005"
+	// interpreter is sys.executable.
+	interpreter = "\U0010C006"
 	// firstEntry and those after it are the names in each [listing].
 	firstEntry = 0x10C010
 	markSize   = len(resolved)
@@ -236,8 +238,8 @@ func respell(result sort, change func(*analyzer, string) string) routine {
 func pathRoutines() map[string]routine {
 	fixed := func(v value) routine { return routine{"", func(*analyzer, *call) value { return v }} }
 	return map[string]routine{
-		"pathlib.Path pathlib.Path.joinpath": {"...", func(a *analyzer, c *call) value { return a.paths(a.joinArguments(c)) }},
-		"os.path.join":                       {"...", (*analyzer).joinTexts},
+		"pathlib.Path pathlib.PosixPath pathlib.Path.joinpath": {"...", func(a *analyzer, c *call) value { return a.paths(a.joinArguments(c)) }},
+		"os.path.join": {"...", (*analyzer).joinTexts},
 
 		"os.getcwd":                       fixed(text(workingFolder)),
 		"pathlib.Path.cwd":                fixed(value{{sort: pathSort, text: workingFolder}}),

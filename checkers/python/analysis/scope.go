@@ -122,6 +122,9 @@ func (a *analyzer) bind(target *syntax.Node, to value) {
 	given := a.given[target]
 	a.grow(&given, to)
 	a.given[target] = given
+	if a.scope.isClass && to.isPlain() {
+		a.setAttribute(target.Text, to)
+	}
 	v, _ := a.scope.find(target.Text)
 	a.grow(&v.ever, to)
 	v.last = to

@@ -82,6 +82,7 @@ func (a *analyzer) assign(target *syntax.Node, v value) {
 		a.unproved("an assignment to an attribute")
 		a.eval(target.Kids[0])
 		a.escape(v)
+		a.setAttribute(target.Text, v)
 	}
 }
 

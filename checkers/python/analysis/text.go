@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -126,16 +127,20 @@ func (a *analyzer) textMethod(s, method string, c *call) (value, bool) {
 		c.forAll(a.look)
 		return a.format(s, c), true
 	case method == "join" && c.fits("iterable"):
-		return a.look(c.first()), true
+		return a.joinWith(s, c.first()), true
 	case !pdk.Known(s) || len(s) > maxTextLength || !c.fits("first second"):
 		return nil, false
 	}
 	first, hasFirst := c.at(0).known(textSort)
 	second, hasSecond := c.at(1).known(textSort)
-	isBare := len(c.positional) == 0 && len(c.keywords) == 0 && hasOnlyCommonBlanks(s)
+	isBare := len(c.positional) == 0 && len(c.keywords) == 0 && isCommonASCII(s)
 	switch {
 	case method == "replace" && hasFirst && hasSecond && len(s)*len(second) <= maxTextLength:
 		return text(strings.ReplaceAll(s, first, second)), true
+	case method == "lower" && isBare:
+		return text(strings.ToLower(s)), true
+	case method == "upper" && isBare:
+		return text(strings.ToUpper(s)), true
 	case method == "strip" && isBare:
 		return text(strings.TrimSpace(s)), true
 	case method == "split" && isBare:
@@ -144,9 +149,29 @@ func (a *analyzer) textMethod(s, method string, c *call) (value, bool) {
 	return nil, false
 }
 
-// hasOnlyCommonBlanks reports whether Python and Go agree on what is white space in a text.
-func hasOnlyCommonBlanks(s string) bool {
+// joinWith is str.join. It follows sequences whose order is known.
+func (a *analyzer) joinWith(separator string, sequences value) value {
+	a.look(sequences)
+	return a.each(sequences, func(x atom) value {
+		if x.sort != boxSort || x.box.mixed || x.box.isDict || len(x.box.slots) == 0 {
+			return data
+		}
+		between := slices.Repeat([]string{separator}, len(x.box.slots)-1)
+		return a.interleave(slices.Concat([]string{""}, between, []string{""}), x.box.slots)
+	})
+}
+
+// isCommonASCII reports whether Python and Go surely agree on a text's white space and letter case.
+func isCommonASCII(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' && r != '\t' })
+}
+
+// splitCommand is shlex.split. It follows a text without quotes.
+func (a *analyzer) splitCommand(c *call) value {
+	if s, isKnown := c.first().known(textSort); isKnown && isCommonASCII(s) && !strings.ContainsAny(s, `'"\`) {
+		return a.words(c.node, strings.Fields(s))
+	}
+	return c.forAll(a.escape)
 }
 
 // words makes a list of texts.

@@ -8,7 +8,7 @@ import sys
 import warnings
 
 # Each child would otherwise load these again.
-for module in "ast collections copy csv functools glob gzip io itertools operator pathlib random re string subprocess traceback".split():
+for module in "ast collections copy csv functools glob gzip io itertools operator pathlib random re shlex string subprocess traceback xml.etree.ElementTree".split():
     importlib.import_module(module)
 
 LIBRARY = os.path.dirname(os.__file__)
@@ -38,7 +38,7 @@ def is_standard(module):
 def watch(note):
     def on_path(kind, path):
         if isinstance(path, int):
-            return note("descriptor", str(path))
+            return (kind, path) == ("read", 0) or note("descriptor", str(path))
         name = os.path.join(PROJECT, os.fsdecode(path))
         # A file beneath what is no folder cannot be reached, and Python looks for the text of "<string>".
         is_reached = os.path.isdir(os.path.dirname(name.rstrip("/")) or "/") and path != ""
