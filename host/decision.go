@@ -116,7 +116,7 @@ func publicDecision(d *policy.Decision) *Decision {
 		for _, r := range p.Findings {
 			f := &Finding{ID: r.ID, Kind: r.Kind, Class: Class(r.Class), Verdict: Verdict(r.Verdict), Phrase: r.Phrase, Hint: r.Hint, Rule: r.Rule}
 			for _, target := range r.Targets {
-				f.Targets = append(f.Targets, Target(target))
+				f.Targets = append(f.Targets, Target{Kind: target.Kind, Name: target.Name, Unknown: target.Unknown})
 			}
 			part.Findings = append(part.Findings, f)
 		}

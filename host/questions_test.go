@@ -253,6 +253,15 @@ func TestTargets(t *testing.T) {
 		"psql postgres://me:pw@db.test/shop -c 'SELECT 1'":     "database shop, host db.test",
 		"psql 'host=db.test password=pw dbname=shop' -c '\\d'": "database shop, host db.test",
 		"mysql shop -e 'DELETE FROM t'":                        "database shop",
+		"mysql shop -e 'DELETE FROM other.t'":                  "database shop, database ?",
+		"dropdb -h db.test shop":                               "database shop, host db.test",
+		"curl http://0x7f.1/":                                  "host ?",
+		"curl -H 'Host: b.test' http://a.test":                 "host a.test, host ?",
+		"ssh -J b.test me@a.test":                              "host a.test, host ?",
+		"scp me@a.test:x b.test:y":                             "host a.test, host b.test",
+		"az group list --subscription a":                       "profile a",
+		"gcloud projects delete b --project a":                 "profile ?, profile a",
+		"TF_WORKSPACE=a terraform apply":                       "profile a",
 	} {
 		var named []string
 		for _, f := range findingsOf(session.Check(command)) {

@@ -44,9 +44,10 @@ type TargetSpec struct {
 	Kind TargetKind
 	// From lists options and variables. The first that is given has the name.
 	From []string
-	// Setting has it otherwise, unless one of the options and variables in Unless is given.
+	// Setting has it otherwise. With neither, the handler names the target.
 	Setting *Question
-	Unless  []string
+	// Unless lists the options and variables that can send the call elsewhere, whatever the name.
+	Unless []string
 }
 
 // A Rule gives one meaning to many verbs, each of which keeps an id of its own.

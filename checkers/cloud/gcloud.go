@@ -19,6 +19,9 @@ func gcloud(c *pdk.Call) {
 	checkValues(c)
 	checkResourceNames(c)
 	checkFormat(c)
+	if strings.HasPrefix(c.Verb, "projects ") || slices.ContainsFunc(c.Request.Args, mayNameProject) {
+		c.Target(pdk.ProfileTarget, pdk.Any)
+	}
 	switch c.Verb {
 	case "config get", "config list":
 		if slices.ContainsFunc(c.Operands, func(name string) bool { return !pdk.Known(name) || has.Suffix(name, "password", "token") }) {
@@ -37,6 +40,9 @@ func gcloud(c *pdk.Call) {
 		googleStorage(c, verb)
 	}
 }
+
+// mayNameProject reports whether an argument could be a full name or a URL, either of which overrules --project.
+func mayNameProject(arg string) bool { return !pdk.Known(arg) || has.Part(arg, "projects/", "://") }
 
 // releaseTrack judges `gcloud beta ARGS` as `gcloud ARGS`.
 func releaseTrack(c *pdk.Call) {

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
+	"cchost/pdk/gitname"
 )
 
 // isNamedRemote reports whether arg is a name such as "origin", or "." for the
@@ -154,9 +156,19 @@ func declarePush(c *pdk.Call) {
 		p.Refspecs = append(p.Refspecs, ":"+pdk.Name)
 	}
 	c.Effects[at].Git = &pdk.Git{Push: p}
-	if !c.Understood() || slices.ContainsFunc(globalValues(c, "-c"), steersPush) || len(globalValues(c, "--config-env")) > 0 {
+	isSteered := !c.Understood() || slices.ContainsFunc(globalValues(c, "-c"), steersPush) || len(globalValues(c, "--config-env")) > 0
+	if isSteered {
 		c.Equivalents = append(c.Equivalents, slices.Concat(p.Words, []string{pdk.Name, pdk.Name}))
 	}
+	// The host adds to these the branches that it works out.
+	targets := []pdk.Target{}
+	if pushesSubmodules := c.Has("--recurse-submodules") && !is.OneOf(c.Value("--recurse-submodules"), "no check"); isSteered || pushesSubmodules {
+		targets = append(targets, pdk.Target{Kind: pdk.BranchTarget, Name: pdk.Any})
+	}
+	if c.Has("--tags", "--follow-tags") {
+		targets = append(targets, pdk.Target{Kind: pdk.BranchTarget, Name: gitname.AllTags})
+	}
+	c.Effects[at].Targets = targets
 }
 
 func steersPush(setting string) bool {

@@ -49,8 +49,11 @@ func uvRun(c *pdk.Call) {
 		return
 	}
 	switch target := c.Operands[0]; {
-	case isRemoteModule(target), slices.Contains(c.Values("--with"), target):
+	case isRemoteModule(target):
 		addDownload(c, target, nil)
+	case slices.Contains(c.Values("--with"), target):
+		addDownload(c, target, nil)
+		addTool(c, c.Operands...)
 	case c.Has("--module"):
 		addTool(c, slices.Concat([]string{"python", "-m"}, c.Operands)...)
 	case c.Has("--script"), target == "-", strings.HasSuffix(target, ".py"):

@@ -52,7 +52,7 @@ func argumentCompletion(cmd *cobra.Command) cobra.CompletionFunc {
 		return completeTopic
 	case "log":
 		return cobra.FixedCompletions([]string{"last"}, cobra.ShellCompDirectiveNoFileComp)
-	case "checker build", "checker test", "checker publish", "checker verify-index":
+	case "trust", "checker build", "checker test", "checker publish", "checker verify-index":
 		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	case "search", "checker new":
 		return cobra.NoFileCompletions

@@ -18,6 +18,7 @@ import (
 type ruleFlags struct {
 	path, tool, project, readOnly bool
 	access, message               string
+	targets                       []string
 }
 
 func ruleCommand(verdict, short string) *cobra.Command {
@@ -26,12 +27,22 @@ func ruleCommand(verdict, short string) *cobra.Command {
 		Use:         verdict + " RULE",
 		Short:       short,
 		Annotations: map[string]string{takesCommand: "yes"},
-		Long:        short + ". RULE is an effect id as `cchost check` shows it, the first words of a command, or the name of a tool.",
+		Long: short + ". RULE is an effect id as `cchost check` shows it, the first words of a command, or the name of a tool.\n\n" +
+			"--target limits it to some branches, hosts, cluster contexts, cloud profiles or databases. " +
+			"A target that cannot be told never matches an allow rule, and makes the others ask. " +
+			"With a host, or a kind as in context:prod*, RULE may be left out; an allow rule is then for fetching.",
 		Example: strings.ReplaceAll(`  cchost VERDICT git.push
+  cchost VERDICT git.push --target 'feat/*'
+  cchost VERDICT --target docs.example.com
   cchost VERDICT 'npm run deploy'
   cchost VERDICT --path 'docs/**' --access write
   cchost VERDICT --tool 'mcp__tracker__*'`, "VERDICT", verdict),
-		Args: cobra.MinimumNArgs(1),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(f.targets) > 0 {
+				return nil
+			}
+			return cobra.MinimumNArgs(1)(cmd, args)
+		},
 		RunE: run(func(p *place, args []string) error { return p.addRule(verdict, strings.Join(args, " "), f) }),
 	}
 	flags := cmd.Flags()
@@ -40,10 +51,13 @@ func ruleCommand(verdict, short string) *cobra.Command {
 	flags.BoolVar(&f.project, "project", false, "write to this project's checkers.toml instead of yours")
 	flags.StringVar(&f.access, "access", "", "with --path: only for this `kind`, read or write")
 	flags.StringVarP(&f.message, "message", "m", "", "the `text` to tell the agent")
+	flags.StringArrayVar(&f.targets, "target", nil, "only for the branch, host, context, profile or database that fits this `glob`; may be repeated")
 	cmd.MarkFlagsMutuallyExclusive("path", "tool")
+	cmd.MarkFlagsMutuallyExclusive("path", "target")
 	if verdict == "allow" {
 		flags.BoolVar(&f.readOnly, "read-only", false, "declare that the command or tool only reads, which holds in plan mode too")
 		cmd.MarkFlagsMutuallyExclusive("path", "read-only")
+		cmd.MarkFlagsMutuallyExclusive("target", "read-only")
 	}
 	return cmd
 }
@@ -56,7 +70,11 @@ func (p *place) addRule(verdict, subject string, f ruleFlags) (err error) {
 		}
 	}
 	rule := config.Rule{Access: f.access, Message: f.message}
+	if rule.Target, err = config.JoinTargets(f.targets); err != nil {
+		return err
+	}
 	switch {
+	case subject == "":
 	case strings.HasSuffix(subject, ")") && !f.path:
 		return fmt.Errorf("%q is written as in Claude Code's settings, which cchost honours there; here give an effect id or plain words", subject)
 	case f.path:
@@ -67,6 +85,9 @@ func (p *place) addRule(verdict, subject string, f ruleFlags) (err error) {
 		rule.Command = subject
 	default:
 		rule.Effect = subject
+	}
+	if verdict == "allow" && subject == "" && rule.Target != "" && !config.ParseTarget(rule.Target).LooksLikeHost() {
+		return errors.New("only a host can be allowed by itself; say what may be done to that target, as in git.push")
 	}
 	added := false
 	if f.readOnly {
@@ -80,7 +101,7 @@ func (p *place) addRule(verdict, subject string, f ruleFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	what := verdict + " " + text.Printable(subject)
+	what := verdict + " " + text.Printable(rule.Text())
 	if f.readOnly {
 		what = "that " + text.Printable(subject) + " is read-only"
 	}
@@ -91,6 +112,9 @@ func (p *place) addRule(verdict, subject string, f ruleFlags) (err error) {
 	say("%s now says %s.", text.Printable(name), what)
 	if f.project {
 		say("What that file loosens counts only after `cchost trust --config`.")
+	}
+	if doubt := p.doubtAbout(newRule{rule, verdict, name}); doubt != "" {
+		note("Warning: %s", text.Printable(doubt))
 	}
 	return nil
 }

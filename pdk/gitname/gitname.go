@@ -16,3 +16,9 @@ func CutPath(name string) (revision, file string, found bool) {
 	}
 	return name, "", false
 }
+
+// A pushed tag is a target under its full name, so that a rule for branches does not allow it. AllTags stands for any number.
+const (
+	Tags    = "refs/tags/"
+	AllTags = Tags + "*"
+)

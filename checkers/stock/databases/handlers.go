@@ -6,6 +6,9 @@ import "cchost/pdk"
 // Handlers has the code of each program whose spec cannot say it all.
 var Handlers = pdk.Handlers{
 	// specs/databases.toml
+	"createdb":   namePostgres,
+	"dropdb":     namePostgres,
+	"pg_restore": pgRestore,
 	"duckdb":     duckDB,
 	"mongosh":    mongo,
 	"mysql":      mysqlClient,

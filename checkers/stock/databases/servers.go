@@ -35,6 +35,9 @@ func psql(c *pdk.Call) {
 		psqlOutput(c, output)
 	}
 	connectToPostgres(c, scripts)
+	if slices.ContainsFunc(scripts, psqlMaySwitch) {
+		c.Target(pdk.DatabaseTarget, pdk.Any)
+	}
 }
 
 func connectToPostgres(c *pdk.Call, said []string) {
@@ -45,31 +48,8 @@ func connectToPostgres(c *pdk.Call, said []string) {
 	for _, database := range slices.Concat(c.Values("-d"), c.Operands[:min(1, len(c.Operands))]) {
 		hosts = append(hosts, postgresHosts(c, database)...)
 	}
-	c.Target(pdk.DatabaseTarget, postgresDatabase(c))
+	c.Target(pdk.DatabaseTarget, postgresDatabase(c, c.OperandsOr("")[0]))
 	connect(c, hosts, said)
-}
-
-// postgresDatabase returns the name of the database, or "" if the command does not tell.
-func postgresDatabase(c *pdk.Call) string {
-	inherited, _ := c.Getenv("PGDATABASE")
-	database := cmp.Or(c.Value("-d"), c.OperandsOr("")[0], inherited)
-	if !c.Understood() {
-		return ""
-	}
-	name, settings := "", strings.Fields(database)
-	if address, query, _ := strings.Cut(database, "?"); strings.Contains(address, "://") {
-		_, address, _ = strings.Cut(address, "://")
-		_, name, _ = strings.Cut(address, "/")
-		settings = strings.Split(query, "&")
-	} else if !strings.Contains(database, "=") {
-		return database
-	}
-	for _, setting := range settings {
-		if value, isName := strings.CutPrefix(setting, "dbname="); isName {
-			name = value
-		}
-	}
-	return name
 }
 
 // postgresHosts returns the hosts in a database's name, which may be a connection string.
@@ -156,6 +136,13 @@ func mysqldump(c *pdk.Call) {
 	if c.Has("-A") || slices.Contains(c.Operands, "mysql") {
 		c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("passwords"), Danger: pdk.High, Phrase: "prints the hashes of the users' passwords"})
 	}
+	databases := c.OperandsOr(pdk.Any)
+	if !c.Has("--databases") { // the rest are tables
+		databases = databases[:1]
+	}
+	for _, database := range databases {
+		c.Target(pdk.DatabaseTarget, database)
+	}
 	connect(c, c.Values("-h"), c.Operands)
 }
 
@@ -171,6 +158,9 @@ func mysqlClient(c *pdk.Call) {
 	for _, database := range slices.Concat(c.Values("-D"), c.Operands) {
 		useMySQLDatabase(c, database)
 		c.Target(pdk.DatabaseTarget, database)
+	}
+	if !c.Has("-D") && len(c.Operands) == 0 || slices.ContainsFunc(scripts, mysqlMaySwitch) {
+		c.Target(pdk.DatabaseTarget, pdk.Any)
 	}
 	connect(c, c.Values("-h"), scripts)
 }

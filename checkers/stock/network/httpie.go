@@ -43,7 +43,7 @@ func httpie(c *pdk.Call) {
 		method = "POST"
 	}
 	request(c, transfer{
-		method: cmp.Or(method, "GET"), urls: []string{strings.TrimPrefix(url, "://")}, hasBody: hasBody,
+		method: cmp.Or(method, "GET"), urls: []string{strings.TrimPrefix(url, "://")}, hasBody: hasBody, headers: items,
 		said: slices.Concat(items, c.Values("--raw", "-a", "--proxy")), rerouted: c.Has("--proxy", "-F", "-d"),
 	})
 	for _, file := range c.Values("-o") {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
@@ -27,6 +28,7 @@ func ssh(c *pdk.Call) {
 	if c.Has("-G") {
 		return
 	}
+	nameMachine(c, host, "-L", "-R", "-D", "-W", "-w", "-S")
 	c.Drop(pdk.Send)
 	c.Add(pdk.Effect{Kind: pdk.Send, Danger: pdk.Medium, Data: c.Request.Args, Phrase: "connects to " + host})
 	switch {
@@ -36,6 +38,33 @@ func ssh(c *pdk.Call) {
 	case c.Request.Stdin != nil:
 		runRemotely(c, *c.Request.Stdin)
 	}
+}
+
+// sameMachineSettings cannot lead a connection to another machine.
+const sameMachineSettings = "batchmode connecttimeout connectionattempts serveraliveinterval serveralivecountmax " +
+	"stricthostkeychecking userknownhostsfile loglevel identitiesonly identityfile user port requesttty passwordauthentication preferredauthentications"
+
+// nameMachine names a destination as it is typed, which may be an alias. The options lead on to other machines.
+func nameMachine(c *pdk.Call, destination string, options ...string) {
+	if !strings.Contains(destination, "://") {
+		destination = "ssh://" + destination
+	}
+	c.Target(pdk.HostTarget, pdk.HostOf(destination))
+	reroutes := func(setting string) bool {
+		name, _, _ := strings.Cut(strings.ReplaceAll(setting, " ", "="), "=")
+		return !is.OneOf(strings.ToLower(name), sameMachineSettings)
+	}
+	if c.Has("-J", "-F") || c.Has(options...) || slices.ContainsFunc(c.Values("-o"), reroutes) {
+		c.Target(pdk.HostTarget, pdk.Any)
+	}
+}
+
+// nameMachineOfPath names the machine in [user@]host:path, or in a URL.
+func nameMachineOfPath(c *pdk.Call, operand string) {
+	if !strings.HasPrefix(operand, "scp://") && !strings.HasPrefix(operand, "sftp://") {
+		operand, _, _ = strings.Cut(operand, ":")
+	}
+	nameMachine(c, operand, "-S", "-D")
 }
 
 // countSSHOptions returns how many of the leading arguments are options and their values.
@@ -92,6 +121,12 @@ func scp(c *pdk.Call) {
 	if len(c.Operands) < 2 {
 		return
 	}
+	for _, operand := range c.Operands {
+		start, _, _ := strings.Cut(operand, "/")
+		if isRemotePath(operand) || !pdk.Known(start) {
+			nameMachineOfPath(c, operand)
+		}
+	}
 	sources, target := c.Operands[:len(c.Operands)-1], c.Operands[len(c.Operands)-1]
 	local := slices.DeleteFunc(slices.Clone(sources), isRemotePath)
 	var tree *pdk.Filter
@@ -128,6 +163,9 @@ func isRemotePath(operand string) bool {
 
 func sftp(c *pdk.Call) {
 	sshSettings(c)
+	if len(c.Operands) > 0 {
+		nameMachineOfPath(c, c.Operands[0])
+	}
 	if c.Request.Stdin == nil {
 		return
 	}

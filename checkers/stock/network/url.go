@@ -36,15 +36,6 @@ func isLoopback(url string) bool {
 	return slices.Contains([]string{"localhost", "127.0.0.1", "0.0.0.0", "[::1]"}, host)
 }
 
-// hostName returns a URL's host in lower case, or a hole if the program could read another into it.
-func hostName(url string) string {
-	if !hasPlainHost(url) {
-		return pdk.Any
-	}
-	_, host, _ := splitURL(url)
-	return strings.ToLower(host)
-}
-
 // hasPlainHost reports whether no unknown text, glob or backslash could end the URL's host somewhere else.
 func hasPlainHost(url string) bool {
 	address, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(url, "http://"), "https://"), "/")
@@ -76,6 +67,8 @@ type transfer struct {
 	hasBody bool
 	// said is all else that the server gets to see.
 	said []string
+	// headers repeats those of said.
+	headers []string
 	// rerouted says that the request may reach a host that no URL names.
 	rerouted bool
 }
@@ -97,12 +90,12 @@ func request(c *pdk.Call, t transfer) {
 			c.Add(pdk.Effect{Kind: pdk.Secret, ID: c.ID("metadata"), Danger: pdk.High, Phrase: "fetches this machine's cloud credentials"})
 		}
 		remote = append(remote, url)
-		c.Target(pdk.HostTarget, hostName(url))
+		c.Target(pdk.HostTarget, pdk.HostOf(url))
 	}
 	if len(remote) == 0 {
 		return
 	}
-	if t.rerouted {
+	if t.rerouted || slices.ContainsFunc(t.headers, mayPickSite) {
 		c.Target(pdk.HostTarget, pdk.Any)
 	}
 	data, method := slices.Concat(remote, t.said), strings.ToUpper(t.method)
@@ -125,6 +118,12 @@ func request(c *pdk.Call, t transfer) {
 	if method == "DELETE" && !loopback {
 		c.Add(pdk.Effect{Kind: pdk.Service, ID: c.ID("delete"), Danger: pdk.High, Phrase: "deletes remote data"})
 	}
+}
+
+// mayPickSite reports whether a header could be Host, by which a shared server tells its sites apart.
+func mayPickSite(header string) bool {
+	name, _, _ := strings.Cut(header, ":")
+	return !pdk.Known(name) || strings.HasPrefix(name, "@") || strings.EqualFold(strings.TrimSpace(name), "host")
 }
 
 // overridesWithDelete recognises the header and the form field by which many servers let a POST delete.

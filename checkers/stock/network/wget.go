@@ -12,7 +12,8 @@ func wget(c *pdk.Call) {
 		method = "POST"
 	}
 	request(c, transfer{
-		method: cmp.Or(c.Value("--method"), method), urls: c.Operands, hasBody: method == "POST", rerouted: c.Value("--max-redirect") != "0",
+		method: cmp.Or(c.Value("--method"), method), urls: c.Operands, hasBody: method == "POST",
+		rerouted: c.Value("--max-redirect") != "0" || c.Has("-i"), headers: c.Values("--header"),
 		said: c.Values("--header", "--post-data", "--body-data", "-U", "--referer", "--user", "--password", "--http-user", "--http-password"),
 	})
 	// Each line of -i's file is looked up as a host.

@@ -61,19 +61,29 @@ type Program struct {
 	ReadOnly bool `toml:"read_only"`
 }
 
-// A Rule has exactly one of Effect, Command, Path and Tool.
+// A Rule has one of Effect, Command, Path and Tool, or else only a Target.
 type Rule struct {
 	Effect  string `toml:"effect,omitempty"`
 	Command string `toml:"command,omitempty"`
 	Path    string `toml:"path,omitempty"`
 	Tool    string `toml:"tool,omitempty"`
 	// Access limits a path rule to "read" or "write".
-	Access  string `toml:"access,omitempty"`
+	Access string `toml:"access,omitempty"`
+	// Target limits it to some branches, hosts, contexts, profiles or databases. See [ParseTarget].
+	Target  string `toml:"target,omitempty"`
 	Message string `toml:"message,omitempty"`
 }
 
 // Subject returns what the rule is about.
 func (r Rule) Subject() string { return r.Effect + r.Command + r.Path + r.Tool }
+
+// Text returns how people are shown the rule.
+func (r Rule) Text() string {
+	if r.Target == "" {
+		return r.Subject()
+	}
+	return strings.TrimSpace(r.Subject() + " --target " + r.Target)
+}
 
 // The names that a file may use.
 var (
@@ -111,7 +121,7 @@ func decode(source string, checkID IDCheck) (*File, error) {
 			return nil, err
 		}
 	}
-	return file, file.validate(checkID)
+	return file, errors.Join(file.validate(checkID), checkEmptyTargets(file, meta))
 }
 
 // A Tool is the metadata of an agent's tool.

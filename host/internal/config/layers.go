@@ -74,8 +74,9 @@ type Layer struct {
 type Config struct {
 	// Layers starts with the defaults, and ends with the project's.
 	Layers []Layer
-	// Trusted says that the project's edits and tasks may run.
-	Trusted bool
+	// Trusted says that the project's edits and tasks may run, and TrustedAs is the folder that was granted that.
+	Trusted   bool
+	TrustedAs string
 	// Foreign names the files that belong to another tool.
 	Foreign []string
 	// Err is a mistake in a file, whose layer then has only the restrictions that could be read.
@@ -95,14 +96,14 @@ type loader struct {
 // Load reads the layers for a project, which may be "".
 func Load(read disk.Reader, dirs Dirs, project string, checkID IDCheck) *Config {
 	l := loader{&Config{Layers: []Layer{{File: defaults(), Name: "the defaults", Loosens: true}}}, read, checkID}
-	l.add(dirs.Managed, Layer{Managed: true, Loosens: true}, "")
+	l.add(dirs.Managed, Layer{Managed: true, Loosens: true})
 	// A managed profile is a ceiling: below it, files can only tighten.
 	last := l.Layers[len(l.Layers)-1]
 	open := last.Profile == "" || last.Profile == "dev"
-	l.add(dirs.Config, Layer{Loosens: open}, "")
+	l.add(dirs.Config, Layer{Loosens: open})
 	// Pointing the variable elsewhere must not shed the user's rules.
 	if dirs.usual != "" && dirs.usual != dirs.Config {
-		l.add(dirs.usual, Layer{}, "")
+		l.add(dirs.usual, Layer{})
 	}
 	if project == "" {
 		return l.Config
@@ -111,15 +112,20 @@ func Load(read disk.Reader, dirs Dirs, project string, checkID IDCheck) *Config 
 	l.Err = errors.Join(l.Err, err)
 	own, inMain := projectFolders(read, dirs, project)
 	for _, folder := range inMain {
-		l.add(folder, Layer{Folder: folder}, "")
+		l.add(folder, Layer{Folder: folder})
 	}
 	for i, folder := range own {
-		var grant Grant
+		var pinned []string
 		if i == 0 || folder == project {
-			grant = trust.Projects[folder]
+			for _, holder := range trustHolders(read, own[0], folder) {
+				grant := trust.Projects[holder]
+				if pinned = append(pinned, grant.Config); grant.Tasks {
+					l.Trusted, l.TrustedAs = true, holder
+				}
+			}
 		}
-		if l.Trusted = l.Trusted || grant.Tasks; folder != dirs.Config && folder != dirs.Managed {
-			l.add(folder, Layer{Folder: folder, Loosens: open}, grant.Config)
+		if folder != dirs.Config && folder != dirs.Managed {
+			l.add(folder, Layer{Folder: folder, Loosens: open}, pinned...)
 		}
 	}
 	return l.Config
@@ -143,8 +149,8 @@ func projectFolders(read disk.Reader, dirs Dirs, project string) (own, inMain []
 	return own, inMain
 }
 
-// add adds the file in dir, if there is one. A project's file loosens only if it has the trusted digest.
-func (l loader) add(dir string, layer Layer, trusted string) {
+// add adds the file in dir, if there is one. A project's file loosens only if it has one of the trusted digests.
+func (l loader) add(dir string, layer Layer, trusted ...string) {
 	layer.Name = path.Join(dir, FileName)
 	data, err := l.read(layer.Name)
 	if platform.IsAbsent(err) {
@@ -161,7 +167,7 @@ func (l loader) add(dir string, layer Layer, trusted string) {
 	case err != nil:
 		l.Err, layer.File, layer.Loosens = errors.Join(l.Err, err), salvage(data), false
 	case isProjects:
-		layer.Loosens = layer.Loosens && trusted == pack.Digest(data)
+		layer.Loosens = layer.Loosens && slices.Contains(trusted, pack.Digest(data))
 	}
 	layer.Unknown = layer.unknownEffects(l.checkID)
 	l.Layers = append(l.Layers, layer)

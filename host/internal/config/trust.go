@@ -29,6 +29,20 @@ type Grant struct {
 	Config string `json:"config,omitempty"`
 }
 
+// Grants returns what each project is trusted with.
+func Grants(dirs Dirs) (map[string]Grant, error) {
+	t, err := readTrust(disk.ReadSettings, dirs)
+	return t.Projects, err
+}
+
+// trustHolders returns the folders whose trust holds in a folder beneath top: itself, and in a linked worktree its twin in the main checkout.
+func trustHolders(read disk.Reader, top, folder string) []string {
+	if main := disk.ConfirmedCheckout(read, top); main != "" {
+		return []string{main + folder[len(top):], folder}
+	}
+	return []string{folder}
+}
+
 func readTrust(read disk.Reader, dirs Dirs) (trust, error) {
 	name := path.Join(dirs.Config, trustFile)
 	data, err := read(name)

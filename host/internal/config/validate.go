@@ -176,7 +176,7 @@ func ValidateTool(t Tool) error {
 func (r Rule) Validate(checkID IDCheck) error {
 	subjects := slices.DeleteFunc([]string{r.Effect, r.Command, r.Path, r.Tool}, func(s string) bool { return s == "" })
 	switch {
-	case strings.TrimSpace(r.Subject()) == "":
+	case strings.TrimSpace(r.Subject()) == "" && (r.Target == "" || len(subjects) > 0):
 		return mistake("a rule needs one of effect, command, path and tool")
 	case len(subjects) > 1:
 		return mistake("a rule takes only one of effect, command, path and tool")
@@ -195,7 +195,7 @@ func (r Rule) Validate(checkID IDCheck) error {
 			return mistakef("there is no effect %q; did you mean %q?", r.Effect, nearest)
 		}
 	}
-	return cmp.Or(checkWords(r.Command), checkStart(r.Path))
+	return cmp.Or(checkWords(r.Command), checkStart(r.Path), r.checkTarget())
 }
 
 // planClasses returns the classes that plan mode can ask about: the changes, up to a danger.

@@ -40,7 +40,7 @@ func isAboutFile(q pdk.Question) bool { return q.Topic == pdk.FileText || q.Topi
 func (s Surroundings) pathOf(dir string, q pdk.Question) string {
 	name := pdk.Join(dir, q.Path)
 	if rest, inHome := strings.CutPrefix(q.Path, "~/"); inHome {
-		name = s.Zones.RealHome + "/" + rest
+		name = s.Zones.InHome(rest)
 	}
 	if !pdk.Known(name) || !path.IsAbs(name) {
 		return ""

@@ -132,6 +132,9 @@ func (a *assessment) own(class finding.Class) *finding.Finding {
 	e := a.effect
 	f := &finding.Finding{ID: e.ID, Kind: e.Kind, Class: class, Cause: e.Cause, Hint: a.Show(e.Hint), Quoted: e.Phrase != "" && a.step.Checker != ""}
 	f.Phrase = cmp.Or(a.Show(e.Phrase), kinds[e.Kind].phrase)
+	if e.Kind == pdk.Exec && len(e.Paths) == 0 {
+		f.Runs = e.Data
+	}
 	switch {
 	case e.Kind == pdk.Unknown:
 		f.Phrase, f.Quoted = "is not understood: cchost does not know "+a.Show(e.Phrase), false

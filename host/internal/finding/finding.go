@@ -57,6 +57,8 @@ type Finding struct {
 	Changes bool     `json:"-"`
 	// Cause is the sort of thing that is not understood, if the kind is unknown.
 	Cause pdk.Cause `json:"-"`
+	// Runs names the code that is run, where that is no file: a package, an address or the code itself.
+	Runs []string `json:"-"`
 	// Outside is the resolved path of a file that is read outside the project.
 	Outside string `json:"-"`
 	// ByZone says that the class comes from where a path leads, and ByFlow from what another step hands to this one.
@@ -74,6 +76,8 @@ type Target struct {
 	Name string         `json:"name"`
 	// Unknown says that Name only shows text that is not known until the command runs.
 	Unknown bool `json:"unknown,omitempty"`
+	// Maybe says that it is one of several, of which only some are acted on.
+	Maybe bool `json:"-"`
 }
 
 // Failed is the finding for something that could not be checked.

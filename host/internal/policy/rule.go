@@ -19,6 +19,8 @@ const (
 	OnEffect
 	OnPath
 	OnTool
+	// OnTarget is for a rule that names nothing but a target.
+	OnTarget
 )
 
 // A Rule is one of the user's rules, from checkers.toml or from the agent's settings.
@@ -29,6 +31,8 @@ type Rule struct {
 	Text, Source string
 	// Message is its author's, and Advice says what to do about a rule that cannot be applied as it is written.
 	Message, Advice string
+	// Target, if set, is what it is limited to.
+	Target string
 	// Agent marks one of the agent's own rules, which never lifts a danger.
 	Agent bool
 }
@@ -56,7 +60,11 @@ type Match struct {
 }
 
 func (r *Rule) String() string {
-	return text.Line("the rule "+string(r.Verdict)+" "+r.Text+" in "+r.Source, 2*maxText)
+	words := r.Text
+	if r.Target != "" {
+		words = strings.TrimSpace(words + " --target " + r.Target)
+	}
+	return text.Line("the rule "+string(r.Verdict)+" "+words+" in "+r.Source, 2*maxText)
 }
 
 // restriction returns what an ask or deny rule demands, and why.
@@ -103,6 +111,8 @@ func (j *judge) lifts(m Match, s *Subject, f *finding.Finding) bool {
 		return j.agentRuleLifts(m, s, f)
 	case m.Scope == OnPath:
 		return pathRuleLifts(m, f)
+	case m.Scope == OnTarget:
+		return f.Kind == pdk.Fetch && f.Class == finding.WideRead
 	case m.Scope == OnTool:
 		isToolItself := s.Step.Args == nil && s.Step.Text == j.Tool
 		liftsDanger := m.Fit == ExactFit && !f.ByZone

@@ -7,6 +7,7 @@ import (
 
 	"cchost/host/internal/config"
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/finding"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/steps"
 	"cchost/pdk"
@@ -33,7 +34,7 @@ func (m *Matcher) commandMatches(step *steps.Step) map[*Rule]policy.Fit {
 			fit = matchIf(m.amountsTo(step, r.effect) || m.spellsVerb(step, r.effect))
 		case r.wildcard == "" && len(r.words) == 0:
 		case !r.restricts():
-			fit = m.matchAllowing(r, step)
+			fit = max(m.matchAllowing(r, step), m.matchThrough(r, step))
 		default:
 			if resolved == nil {
 				resolved = m.resolve(step)
@@ -109,6 +110,40 @@ func (m *Matcher) matchAllowing(r *Rule, step *steps.Step) policy.Fit {
 	}
 	name := m.checkers.MainName(words[0])
 	return matchIf(name != "" && name == m.checkers.MainName(args[0]) && m.surelyParsesAs(name, words[1:], args[1:]))
+}
+
+// matchThrough matches an allow rule whose words go on from a wrapper into the command that it runs, as in `uv run acme`.
+func (m *Matcher) matchThrough(r *Rule, step *steps.Step) policy.Fit {
+	if r.Agent || len(step.Args) == 0 || !m.startsWhereMeant(step.Args[0], step) {
+		return policy.NoFit
+	}
+	for wrapper := step.Parent; wrapper != nil; wrapper = wrapper.Parent {
+		at := len(wrapper.Args) - len(step.Args)
+		isNamed := at > 0 && at < len(r.words) && slices.Equal(wrapper.Args[at:], step.Args)
+		if !isNamed {
+			continue
+		}
+		if fit := m.matchAllowing(r, wrapper); fit >= policy.LiteralFit {
+			return fit
+		}
+	}
+	return policy.NoFit
+}
+
+// namesCode reports whether an allow rule names all that a finding runs, as `npx cowsay` does. Further words are only handed to that.
+func (m *Matcher) namesCode(r *Rule, f *finding.Finding) bool {
+	if r.Agent || r.restricts() || len(f.Runs) == 0 {
+		return false
+	}
+	parsed, _ := m.parseWords(m.mainName(r.words[0]), r.words[1:])
+	if parsed == nil {
+		return false
+	}
+	named := slices.Clone(parsed.Operands)
+	if flags := flagsOf(parsed); len(named) == 0 && len(flags) > 0 {
+		named = flags[len(flags)-1].Values
+	}
+	return !slices.ContainsFunc(f.Runs, func(code string) bool { return !slices.Contains(named, code) })
 }
 
 func startsWith(args, words []string) bool {

@@ -67,12 +67,20 @@ func (m *Matcher) fit(r *Rule, f *finding.Finding, commandFit policy.Fit) policy
 		isExact = covers && r.path.NamesExactly(f.Paths[0])
 	case policy.OnTool:
 		covers, isExact = r.matchesTool(m.tool), r.tool == m.tool
+	case policy.OnTarget:
+		covers = true
 	case policy.OnCommand:
 		covers = r.restricts() && r.matchesScript(m.Script)
+		if commandFit == policy.LiteralFit && f.Class == finding.Danger && m.namesCode(r, f) {
+			commandFit = policy.ExactFit
+		}
 	}
 	fit := max(commandFit, matchIf(covers))
 	if covers && isExact {
 		fit = policy.ExactFit
 	}
-	return unless(r.doubtful, fit)
+	if fit == policy.NoFit {
+		return fit
+	}
+	return unless(r.doubtful, min(fit, r.targetFit(f)))
 }

@@ -26,6 +26,8 @@ type Rule struct {
 	// Of these, the one for its scope is set. A rule on commands has either a command or a wildcard: a pattern with stars for the whole line.
 	effect, command, wildcard, tool string
 	path                            *watch.Pattern
+	// target is nil for a rule that holds whatever is acted on.
+	target *target
 
 	// words are those of command.
 	words []string
@@ -42,7 +44,7 @@ type Rule struct {
 // New prepares a rule of checkers.toml.
 func New(rule config.Rule, verdict policy.Verdict, source string, site zone.Site) *Rule {
 	r := &Rule{
-		Rule:   policy.Rule{Verdict: verdict, Text: rule.Subject(), Source: source, Message: rule.Message},
+		Rule:   policy.Rule{Verdict: verdict, Text: rule.Subject(), Target: rule.Target, Source: source, Message: rule.Message},
 		effect: rule.Effect, command: rule.Command, tool: rule.Tool, words: strings.Fields(rule.Command),
 	}
 	if site.Project != "" {
@@ -51,7 +53,12 @@ func New(rule config.Rule, verdict policy.Verdict, source string, site zone.Site
 	if r.restricts() && site.Above != "" && site.Above != site.Project {
 		r.folders = append(r.folders, site.Above)
 	}
+	if rule.Target != "" {
+		r.target = &target{config.ParseTarget(rule.Target)}
+	}
 	switch {
+	case rule.Target != "" && rule.Subject() == "":
+		r.Scope = policy.OnTarget
 	case rule.Effect != "":
 		r.Scope, r.effects = policy.OnEffect, append(config.Successors(rule.Effect), rule.Effect)
 	case rule.Path != "":

@@ -72,5 +72,5 @@ func (l List) Paths() (patterns []*watch.Pattern) {
 
 // RestrictsTool reports whether an ask or deny rule names a whole tool.
 func (l List) RestrictsTool(tool string) bool {
-	return slices.ContainsFunc(l, func(r *Rule) bool { return r.restricts() && r.matchesTool(tool) })
+	return slices.ContainsFunc(l, func(r *Rule) bool { return r.restricts() && r.target == nil && r.matchesTool(tool) })
 }

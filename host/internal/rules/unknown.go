@@ -61,6 +61,7 @@ func (s *Set) standIns(unknown config.UnknownEffect, layer config.Layer, site zo
 		doubted = append(doubted, config.Rule{Effect: unknown.Nearest})
 	}
 	for _, rule := range doubted {
+		rule.Target = unknown.Target
 		r := New(rule, verdict, layer.Name, site)
 		r.Text, r.Advice, r.doubtful = unknown.Effect, advice, true
 		rules = append(rules, r)

@@ -36,3 +36,19 @@ func (s *Set) IDs(command string) []string {
 	slices.Sort(ids)
 	return slices.Compact(ids)
 }
+
+// TargetKinds returns the kinds of target that a command's spec says that it names.
+func (s *Set) TargetKinds(command string) (kinds []pdk.TargetKind) {
+	p := s.program(command)
+	if p == nil {
+		return nil
+	}
+	var root pdk.VerbSpec
+	if config, _ := p.config(); pdk.Unmarshal([]byte(config[pdk.ConfigKey("")]), &root) != nil {
+		return nil
+	}
+	for _, target := range root.Targets {
+		kinds = append(kinds, target.Kind)
+	}
+	return kinds
+}

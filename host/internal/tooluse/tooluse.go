@@ -3,6 +3,7 @@ package tooluse
 
 import (
 	"strings"
+	"unicode"
 
 	"cchost/host/internal/steps"
 	"cchost/host/internal/text"
@@ -97,5 +98,19 @@ func (r *reader) addRequest(e pdk.Effect) {
 	if r.Tool.ReadOnly {
 		e.Kind = pdk.Fetch
 	}
+	if r.Tool.URL != searchInput {
+		e.Targets = []pdk.Target{{Kind: pdk.HostTarget, Name: hostIn(e.Data[0])}}
+	}
 	r.add(e)
+}
+
+// searchInput holds words that go to a search service, and not to a host that they name.
+const searchInput = "query"
+
+// hostIn minds that some tools take prose, and fetch every address in it.
+func hostIn(input string) string {
+	if strings.ContainsFunc(input, unicode.IsSpace) || strings.Count(input, "://") != 1 {
+		return pdk.Any
+	}
+	return pdk.HostOf(input)
 }

@@ -71,13 +71,14 @@ func absolute(name, home, dir string) string {
 	return path.Clean(disk.Join(dir, name))
 }
 
-// movedFolders lists the agents' folders and files that a variable has put elsewhere.
+// movedFolders lists the folders and files of settings that a variable has put elsewhere.
 func movedFolders(env link.Env, dir string) (moved []zone.Move) {
 	for _, place := range []struct{ usual, variable, name string }{
 		{".claude", env.Get(variables.ClaudeConfig), ""},
 		{".claude.json", env.Get(variables.ClaudeConfig), ".claude.json"},
 		{".codex", env.Get(variables.CodexHome), ""},
 		{".copilot", env.Get(variables.CopilotHome), ""},
+		{".kube/config", env.Get(variables.KubeConfig), ""},
 		{zone.ConfigHome, env.ConfigHome, ""},
 	} {
 		if place.variable == "" {

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -46,19 +47,7 @@ func (w *workspace) root() string {
 	if top == "" || w.project == "" {
 		return w.dir
 	}
-	pointer, _ := disk.ReadSettings(top + "/.git")
-	gitDir, _ := strings.CutPrefix(strings.TrimSpace(string(pointer)), "gitdir: ")
-	gitDir = w.files.Resolve(disk.Join(top, gitDir)).Path
-	main, isWorktree := strings.CutSuffix(path.Dir(gitDir), "/.git/worktrees")
-	if !isWorktree {
-		return top
-	}
-	// Any folder can claim to be a worktree, so the checkout must agree.
-	back, _ := disk.ReadSettings(gitDir + "/gitdir")
-	if w.files.Resolve(disk.Join(gitDir, strings.TrimSpace(string(back)))).Path != top+"/.git" {
-		return top
-	}
-	return main
+	return cmp.Or(disk.ConfirmedCheckout(disk.ReadSettings, top), top)
 }
 
 // untracked reports whether a file is sure not to have come with a repository.

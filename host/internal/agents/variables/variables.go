@@ -11,7 +11,8 @@ const (
 	CodexHome      = "CODEX_HOME"
 	CopilotHome    = "COPILOT_HOME"
 	OpenCodeConfig = "OPENCODE_CONFIG_DIR"
+	KubeConfig     = "KUBECONFIG"
 )
 
 // All are those that travel with each call.
-var All = []string{ClaudeProject, ClaudeConfig, ClaudeShell, ClaudePlugins, CodexHome, CopilotHome, OpenCodeConfig}
+var All = []string{ClaudeProject, ClaudeConfig, ClaudeShell, ClaudePlugins, CodexHome, CopilotHome, OpenCodeConfig, KubeConfig}

@@ -37,6 +37,17 @@ func MainCheckout(read Reader, top string) string {
 	return ""
 }
 
+// ConfirmedCheckout returns the main work tree of which top is a linked one, or "".
+// Any folder can claim to be one, so the repository's own record must point back at it.
+func ConfirmedCheckout(read Reader, top string) string {
+	record := pointedAt(read, top+"/.git", "gitdir: ")
+	main, isLinked := strings.CutSuffix(path.Dir(record), "/.git/worktrees")
+	if !isLinked || pointedAt(read, record+"/gitdir", "") != top+"/.git" || pointedAt(read, record+"/commondir", "") != main+"/.git" {
+		return ""
+	}
+	return main
+}
+
 // WorkTrees returns top and the other work trees of its repository.
 func WorkTrees(read Reader, top string) []string {
 	all := []string{top}

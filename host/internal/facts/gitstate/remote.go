@@ -109,6 +109,10 @@ type Destination struct {
 	Force, Delete bool
 	// FromCurrent says that it depends on which branch is the current one.
 	FromCurrent bool
+	// Tag says that Ref is a tag's name, and WithTags that the settings send tags along.
+	Tag, WithTags bool
+	// FromRefs says that it depends on which branches there are, or on their upstreams.
+	FromRefs bool
 }
 
 // Destinations returns where a push goes while branch, which may be a hole or "", is the current one.
@@ -132,6 +136,7 @@ func (r *Repository) Destinations(p *pdk.Push, branch string) (found []Destinati
 		spellings := config.spellings(remote)
 		for _, d := range to.found {
 			d.Remotes, d.FromCurrent = spellings, d.FromCurrent || len(p.Refspecs) == 0
+			d.WithTags, d.FromRefs = config.isOn("push.followtags"), to.dependsOnRefs
 			found = append(found, d)
 		}
 	}
@@ -159,9 +164,11 @@ type pusher struct {
 	config         Config
 	remote, branch string
 	found          []Destination
+	dependsOnRefs  bool
 }
 
 func (p *pusher) add(spec refspec, target string) {
+	isTag := strings.HasPrefix(target, tags) || strings.HasPrefix(target, "tags/")
 	for _, prefix := range []string{heads, tags, "heads/", "tags/"} {
 		if short, ok := strings.CutPrefix(target, prefix); ok {
 			target = short
@@ -169,7 +176,7 @@ func (p *pusher) add(spec refspec, target string) {
 		}
 	}
 	if target != "" {
-		p.found = append(p.found, Destination{Ref: target, Force: spec.force, Delete: spec.source == "", FromCurrent: spec.isOfHead()})
+		p.found = append(p.found, Destination{Ref: target, Force: spec.force, Delete: spec.source == "", FromCurrent: spec.isOfHead(), Tag: isTag})
 	}
 }
 
@@ -198,6 +205,7 @@ func (p *pusher) pushDefault() {
 }
 
 func (p *pusher) pushUpstream(spec refspec, branch string) bool {
+	p.dependsOnRefs = true
 	merges := p.config.all("branch." + branch + ".merge")
 	for _, ref := range merges {
 		p.add(spec, ref)
@@ -239,6 +247,7 @@ func (p *pusher) push(spec refspec) {
 	case spec.source == "" && spec.target == "": // every branch that both sides have
 		p.push(refspec{heads + "*", heads + "*", spec.force})
 	case strings.Contains(spec.source, "*"):
+		p.dependsOnRefs = p.dependsOnRefs || !strings.HasPrefix(spec.source, tags)
 		refs, err := p.refsUnder("refs/")
 		if err != nil {
 			p.add(spec, pdk.Name)

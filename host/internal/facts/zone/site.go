@@ -47,6 +47,16 @@ func (z *Zones) ConfigHomes() []string {
 	return homes
 }
 
+// InHome returns where a file is whose usual place is that one in the home folder.
+func (z *Zones) InHome(usual string) string {
+	for _, move := range z.Moved {
+		if move.Usual == usual {
+			return move.Now
+		}
+	}
+	return z.RealHome + "/" + usual
+}
+
 // afterMoves returns the patterns that stand for a pattern in the places that it was moved to.
 func (z *Zones) afterMoves(pattern string) (twins []string) {
 	name := strings.TrimPrefix(pattern, "!")

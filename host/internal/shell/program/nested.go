@@ -10,6 +10,7 @@ import (
 	"cchost/host/internal/shell/state"
 	"cchost/host/internal/shell/value"
 	"cchost/host/internal/steps"
+	"cchost/host/internal/text"
 	"cchost/pdk"
 )
 
@@ -153,3 +154,23 @@ func separatorOf(how pdk.Separator) string {
 	}
 	return "\n"
 }
+
+// guessWrapped follows a known command that stands where an unknown program would take one: after "--", or after a verb such as run.
+// The program itself stays unknown, so the guess can only tighten. It keeps a rule for a wrapper from allowing all that it is given.
+func (r *Runner) guessWrapped(step *steps.Step, place steps.Place) *pdk.Reply {
+	at := slices.Index(step.Args, "--") + 1
+	if at == 0 && len(step.Args) > 3 && runningVerb().MatchString(step.Args[1]) {
+		at = 2
+	}
+	if at < 2 || at == len(step.Args) || step.Effects[0].Kind != pdk.Unknown {
+		return noReply
+	}
+	args := step.Args[at:]
+	if r.Checkers.Check(pdk.Request{Program: steps.ProgramName(args[0]), Args: args[1:]}, place) == nil {
+		return noReply
+	}
+	step.Effects = append(step.Effects, pdk.Effect{Kind: pdk.Run, ID: step.Effects[0].ID, Phrase: "may run a command", Command: &pdk.Command{Args: args}})
+	return &pdk.Reply{Effects: step.Effects}
+}
+
+var runningVerb = text.Regexp(`^(run|exec)$`)

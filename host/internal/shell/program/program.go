@@ -214,7 +214,7 @@ func (r *Runner) check(step *steps.Step) *pdk.Reply {
 		}
 	}
 	if answer == nil {
-		return noReply
+		return r.guessWrapped(step, place)
 	}
 	step.Checker, step.Digest, step.Facts, step.Err = answer.Checker, answer.Digest, answer.Facts, answer.Err
 	if answer.Err != nil {

@@ -68,7 +68,9 @@ func (u *user) answer(row gjson.Result, m *model, send func(any) error) {
 		return
 	} else if c == nil || !slices.Contains(u.approves, c.tool) {
 		answer = object{"behavior": "deny", "message": refusal}
-		time.Sleep(time.Second)
+		if !u.hasty {
+			time.Sleep(time.Second)
+		}
 	}
 	_ = send(object{"type": "control_response", "response": object{"subtype": "success", "request_id": row.Get("request_id").Str, "response": answer}})
 }

@@ -39,6 +39,8 @@ type user struct {
 	env                                []string
 	// approves lists the tools whose prompts get a yes.
 	approves []string
+	// hasty says that a no need not wait for a hook.
+	hasty bool
 }
 
 func newUser(t *testing.T, agent string) *user {
