@@ -15,7 +15,7 @@ func (r *reader) endsStatement(i int) bool {
 // variable reads a use of the environment. For all of it the name is [pdk.Any].
 func (r *reader) variable(i int) (name string, next int, found bool) {
 	switch text := r.text(i); {
-	case is.OneOf(text, "ENV.to_h ENV.to_hash ENV.to_a ENV.inspect ENV.map ENV.values") || text == "%ENV" && r.text(i-1) != "keys":
+	case takesValues(text) || text == "%ENV" && r.text(i-1) != "keys":
 		return pdk.Any, i + 1, true
 	case !is.OneOf(text, "$ENV ENV ENV.fetch $_ENV $_SERVER getenv"):
 		return "", i, false
@@ -27,10 +27,17 @@ func (r *reader) variable(i int) (name string, next int, found bool) {
 	return pdk.Any, i + 1, true
 }
 
+// takesValues reports a chain of Ruby's methods that starts with the values of the environment.
+func takesValues(word string) bool {
+	methods, found := strings.CutPrefix(word, "ENV.")
+	first, _, _ := strings.Cut(methods, ".")
+	return found && is.OneOf(first, "to_h to_hash to_a to_json inspect map values select filter reject sort sort_by") && !strings.Contains(methods, ".keys")
+}
+
 // arguments returns at least one text for the call at the current token.
 func (r *reader) arguments() (args []string) {
 	i := r.at + 1
-	if r.text(i) == "(" {
+	for is.OneOf(r.text(i), "( [ *") && i < r.at+maxArguments { // a list counts as its items
 		i++
 	}
 	for {
@@ -44,13 +51,17 @@ func (r *reader) arguments() (args []string) {
 
 // expression joins the strings and variables from a token up to the end of an argument. Anything else is a hole.
 func (r *reader) expression(i int) (text string, next int) {
-	depth, joins := 0, false
+	depth, joins, globs := 0, false, false
 	for end := min(len(r.tokens), i+maxArguments); i < end && !r.endsStatement(i); i++ {
 		part := ""
 		name, after, isVariable := r.variable(i)
 		switch t := r.tokens[i]; {
 		case t.kind == quoted:
-			part = t.text
+			if part = t.text; globs {
+				part = strings.NewReplacer("**/", acts.AnyDepth+"/", "*", acts.AnyName).Replace(part)
+			}
+		case is.OneOf(r.text(i), "glob Dir.glob Dir"):
+			globs = true
 		case is.OneOf(r.text(i), "( [ {"):
 			depth++
 		case depth > 0 && is.OneOf(r.text(i), ") ] }"):
@@ -64,7 +75,7 @@ func (r *reader) expression(i int) (text string, next int) {
 			part = acts.Home
 		case r.text(i) == "," && joins:
 			part = "/"
-		case is.OneOf(r.text(i), "File.expand_path File.join glob Dir.glob URI URI.parse"):
+		case is.OneOf(r.text(i), "File.expand_path File.join URI URI.parse"):
 			joins = t.text == "File.join"
 			if t.text == "File.expand_path" && i+2 < end && strings.HasPrefix(r.tokens[i+2].text, "~") {
 				r.tokens[i+2].text = acts.Home + r.tokens[i+2].text[1:]

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"cchost/checkers/internal/acts"
@@ -8,27 +9,33 @@ import (
 	"cchost/pdk"
 )
 
-// calls returns the names of the functions that do each thing.
-func calls(language string) (c struct{ run, deleteTree, delete, read, write, open, get, send, print string }) {
-	switch language {
-	case perl:
-		c.run, c.open, c.print = "system exec readpipe", "open", "print say printf warn die Dumper"
-		c.deleteTree, c.delete = "rmtree remove_tree File::Path::rmtree File::Path::remove_tree", "unlink"
-		c.read, c.write = "read_file read_text", "write_file write_text"
-	case ruby:
-		c.run = "system exec spawn Kernel.system Kernel.exec Process.spawn IO.popen Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen3"
-		c.deleteTree = "rm_rf rm_r FileUtils.rm_rf FileUtils.rm_r FileUtils.rmtree FileUtils.remove_dir FileUtils.remove_entry FileUtils.remove_entry_secure"
-		c.delete = "File.delete File.unlink FileUtils.rm FileUtils.rm_f"
-		c.read = "File.read File.binread File.readlines File.foreach IO.read IO.readlines YAML.load_file"
-		c.write, c.open, c.print = "File.write File.binwrite IO.write", "File.open File.new", "puts print p pp warn"
-		c.get, c.send = "Net::HTTP.get Net::HTTP.get_response URI.open", "Net::HTTP.post Net::HTTP.post_form HTTParty.post Faraday.post"
-	case php:
-		c.run, c.delete = "system exec shell_exec passthru popen proc_open", "unlink"
-		c.deleteTree = "File::deleteDirectory"
-		c.read, c.write = "file_get_contents file readfile parse_ini_file", "file_put_contents"
-		c.open, c.print, c.get, c.send = "fopen", "echo print print_r var_dump var_export printf", "curl_init", "Http::post"
-	}
-	return c
+// A vocabulary has the names of a language's functions, by what they do.
+type vocabulary struct {
+	run, deleteTree, delete, read, write, open, copy, move, get, send, query, print string
+}
+
+var vocabularies = map[string]*vocabulary{
+	perl: {
+		run: "system exec readpipe", open: "open", print: "print say printf warn die Dumper",
+		deleteTree: "rmtree remove_tree File::Path::rmtree File::Path::remove_tree", delete: "unlink",
+		read: "read_file read_text", write: "write_file write_text", copy: "copy File::Copy::copy", move: "rename move File::Copy::move",
+		get: "getprint getstore",
+	},
+	ruby: {
+		run:        "system exec spawn Kernel.system Kernel.exec Process.spawn IO.popen Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen3",
+		deleteTree: "rm_rf rm_r FileUtils.rm_rf FileUtils.rm_r FileUtils.rmtree FileUtils.remove_dir FileUtils.remove_entry FileUtils.remove_entry_secure",
+		delete:     "File.delete File.unlink FileUtils.rm FileUtils.rm_f",
+		read:       "File.read File.binread File.readlines File.foreach IO.read IO.readlines YAML.load_file",
+		write:      "File.write File.binwrite IO.write", open: "open File.open File.new",
+		copy: "FileUtils.cp FileUtils.copy FileUtils.cp_r", move: "File.rename FileUtils.mv FileUtils.move",
+		get: "Net::HTTP.get Net::HTTP.get_response URI.open", send: "Net::HTTP.post Net::HTTP.post_form HTTParty.post Faraday.post",
+		print: "puts print printf p pp warn STDOUT.puts STDOUT.write STDERR.puts $stdout.puts $stdout.write $stderr.puts",
+	},
+	php: {
+		run: "system exec shell_exec passthru popen proc_open", deleteTree: "File::deleteDirectory", delete: "unlink",
+		read: "file_get_contents file readfile parse_ini_file", write: "file_put_contents", open: "fopen", copy: "copy", move: "rename",
+		get: "curl_init", send: "Http::post", query: "mysqli_query pg_query", print: "echo print print_r var_dump var_export printf",
+	},
 }
 
 func (r *reader) look() {
@@ -58,17 +65,29 @@ func (r *reader) method(name string) {
 }
 
 func (r *reader) function(name string) {
-	switch c := calls(r.language); {
+	switch c := vocabularies[r.language]; {
 	case is.OneOf(name, c.run):
 		if args := r.arguments(); len(args) == 1 || r.language == php || strings.Contains(args[0], " ") {
 			r.Shell(args[0], "")
 		} else {
 			r.Run(args, "")
 		}
-	case is.OneOf(name, c.deleteTree):
-		r.Delete(r.arguments()[0], true)
-	case is.OneOf(name, c.delete):
-		r.Delete(r.arguments()[0], false)
+	case is.OneOf(name, c.deleteTree), is.OneOf(name, c.delete):
+		for i, path := range r.arguments() {
+			if i == 0 || !strings.HasPrefix(path, pdk.Any) { // later ones may be options
+				r.Delete(path, is.OneOf(name, c.deleteTree))
+			}
+		}
+	case is.OneOf(name, c.copy):
+		r.transfer(pdk.Copy)
+	case is.OneOf(name, c.move):
+		r.transfer(pdk.Move)
+	case is.OneOf(name, c.query):
+		for _, statements := range r.arguments() {
+			r.Query(statements)
+		}
+	case is.OneOf(name, "Pathname Pathname.new"):
+		r.pathname()
 	case is.OneOf(name, c.read):
 		r.open(r.arguments()[0], "r")
 	case is.OneOf(name, c.write):
@@ -80,11 +99,14 @@ func (r *reader) function(name string) {
 		r.open(args[0], args[1])
 	case is.OneOf(name, c.get), is.OneOf(name, c.send):
 		r.Request(r.arguments()[0], is.OneOf(name, c.send))
+		if !r.Script { // a script signs in to its own services
+			r.printed()
+		}
 	case is.OneOf(name, c.print):
 		r.printed()
 	case is.OneOf(name, "chdir Dir.chdir"):
 		r.Moved = true
-	case name == "phpinfo" || is.OneOf(name, "ENV.each ENV.each_pair") && !r.Script:
+	case name == "phpinfo", !r.Script && (is.OneOf(name, "ENV.each ENV.each_pair") || name == "each" && r.text(r.at+1) == "%ENV"):
 		r.Reveal(pdk.Any)
 	case strings.ContainsAny(name, ".:"):
 		r.method(name)
@@ -100,6 +122,25 @@ func (r *reader) open(name, mode string) {
 		r.Write(name, "")
 	case !r.Script: // scripts load secrets to use them
 		r.Read(name)
+	}
+}
+
+func (r *reader) transfer(how pdk.WriteMode) {
+	if args := r.arguments(); len(args) > 1 {
+		r.Transfer(args[0], args[1], how)
+	}
+}
+
+// pathname is for Ruby's Pathname("name").method.
+func (r *reader) pathname() {
+	name, end := r.expression(r.at + 2)
+	switch method, _, _ := strings.Cut(r.text(end+2), "."); method {
+	case "read", "binread", "readlines", "each_line":
+		r.open(name, "r")
+	case "write", "binwrite":
+		r.open(name, "w")
+	case "rmtree", "delete", "unlink":
+		r.Delete(name, method == "rmtree")
 	}
 }
 
@@ -124,8 +165,21 @@ func (r *reader) printed() {
 		if is.OneOf(r.text(i), "if unless ? exists defined isset") {
 			return
 		}
-		if name, _, found := r.variable(i); found && (acts.Known(name) || !r.Script) {
-			r.Reveal(name)
+		r.reveal(r.variable(i))
+		for _, source := range r.tokens[i].inserted {
+			part := reader{language: r.language, tokens: tokenize(r.language, source)}
+			if slices.ContainsFunc(part.tokens, func(t token) bool { return t.text == "?" }) {
+				continue
+			}
+			for j := range part.tokens {
+				r.reveal(part.variable(j))
+			}
 		}
+	}
+}
+
+func (r *reader) reveal(variable string, _ int, found bool) {
+	if found && (acts.Known(variable) || !r.Script) {
+		r.Reveal(variable)
 	}
 }

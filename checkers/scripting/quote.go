@@ -15,6 +15,13 @@ func (l *lexer) quoteLike(operator string, start int) {
 	switch operator {
 	case "q", "qq", "Q":
 		l.emit(quoted, text, start)
+	case "qw", "w", "W":
+		for i, word := range strings.Fields(text) {
+			if i > 0 {
+				l.emit(mark, ",", start)
+			}
+			l.emit(quoted, word, start)
+		}
 	case "qx", "x":
 		l.emit(command, text, start)
 	case "s", "y", "tr":
@@ -76,6 +83,7 @@ func (l *lexer) expand(s string, inserts bool) string {
 		switch {
 		case length > 0:
 			out.WriteString(pdk.Any)
+			l.inserted = append(l.inserted, strings.TrimPrefix(s[:length], "#"))
 		case strings.HasPrefix(s, `\n`):
 			out.WriteByte('\n')
 			length = 2
@@ -136,6 +144,7 @@ func (l *lexer) readHeredocs() {
 			}
 		}
 		l.tokens[i].text = l.expand(l.source[start:end], true)
+		l.tokens[i].inserted, l.inserted = l.inserted, nil
 	}
 	l.heredocs = nil
 }

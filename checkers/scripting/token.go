@@ -20,6 +20,8 @@ type token struct {
 	kind   kind
 	text   string
 	offset int
+	// inserted holds the source of each part that a string inserts.
+	inserted []string
 }
 
 type lexer struct {
@@ -29,6 +31,8 @@ type lexer struct {
 	tokens   []token
 	// heredocs holds the tokens that get their text from the next lines. Until then it is their terminator.
 	heredocs []int
+	// inserted is for the token that is being read.
+	inserted []string
 }
 
 func tokenize(language, source string) []token {
@@ -40,7 +44,8 @@ func tokenize(language, source string) []token {
 }
 
 func (l *lexer) emit(k kind, text string, offset int) {
-	l.tokens = append(l.tokens, token{k, text, offset})
+	l.tokens = append(l.tokens, token{k, text, offset, l.inserted})
+	l.inserted = nil
 }
 
 // skipPast moves beyond the next place where end stands, or to the end of the source.
