@@ -75,7 +75,7 @@ func (r *reader) function(name string) {
 	case is.OneOf(name, c.deleteTree), is.OneOf(name, c.delete):
 		for i, path := range r.arguments() {
 			if i == 0 || !strings.HasPrefix(path, pdk.Any) { // later ones may be options
-				r.Delete(path, is.OneOf(name, c.deleteTree))
+				r.delete(path, is.OneOf(name, c.deleteTree))
 			}
 		}
 	case is.OneOf(name, c.copy):
@@ -122,6 +122,19 @@ func (r *reader) open(name, mode string) {
 		r.Write(name, "")
 	case !r.Script: // scripts load secrets to use them
 		r.Read(name)
+	}
+}
+
+// delete leaves a glob to the shell, which knows what it matches.
+func (r *reader) delete(name string, tree bool) {
+	glob, command := strings.ReplaceAll(name, acts.AnyName, "*"), "rm -- "
+	if tree {
+		command = "rm -r -- "
+	}
+	if glob != name && pdk.Known(glob) && is.MadeOf(glob, "._-/*"+acts.Home) && !r.Moved {
+		r.Shell(command+glob, "")
+	} else {
+		r.Delete(name, tree)
 	}
 }
 

@@ -89,7 +89,7 @@ func (in *interpreter) nativeMember(owner string, k key) value {
 		in.doubt(name)
 		return native("require")
 	}
-	if is.OneOf(name, numbers) {
+	if listOfName(name) == numbers {
 		return anyScalar
 	}
 	if !isListed(name) {

@@ -1,6 +1,9 @@
 package analysis
 
 import (
+	"strings"
+	"sync"
+
 	"cchost/checkers/internal/is"
 )
 
@@ -41,17 +44,31 @@ const (
 		worker_threads zlib`
 )
 
-func isListed(name string) bool {
-	lists := [...]string{
-		namespaces, listedModules, printingFunctions, otherFunctions, scalarFunctions, textFunctions, dataFunctions, unaryFunctions, compressors, pathFunctions,
-	}
-	for _, list := range lists {
-		if is.OneOf(name, list) {
-			return true
+// listOfName and listOfMethod return the one of these lists that has a name, or "". In WebAssembly a search of them all is slow.
+var (
+	listOfName = indexed(namespaces, listedModules, numbers, printingFunctions, otherFunctions, scalarFunctions, textFunctions,
+		dataFunctions, unaryFunctions, compressors, pathFunctions,
+	)
+	listOfMethod = indexed(scalarMethods, textMethods, dataMethods, patternMethods, visitingMethods, changingMethods)
+)
+
+// indexed takes a name that several lists have to be of the last.
+func indexed(lists ...string) func(name string) string {
+	index := sync.OnceValue(func() map[string]string {
+		all := map[string]string{}
+		for _, list := range lists {
+			for name := range strings.FieldsSeq(list) {
+				all[name] = list
+			}
 		}
-	}
+		return all
+	})
+	return func(name string) string { return index()[name] }
+}
+
+func isListed(name string) bool {
 	operation, _ := fileOperation(name)
-	return is.OneOf(operation, provedOperations) || streamMethod(name) != ""
+	return listOfName(name) != "" || is.OneOf(operation, provedOperations) || streamMethod(name) != ""
 }
 
 // The built-in methods that call nothing and change nothing but a date, by what they return.

@@ -55,10 +55,11 @@ func (in *interpreter) overrides(a atom, name key) value {
 }
 
 func (in *interpreter) builtinMethod(v value, name string, c call) value {
+	list := listOfMethod(name)
 	switch {
-	case is.OneOf(name, visitingMethods):
+	case list == visitingMethods:
 		return in.visit(v, name, c)
-	case is.OneOf(name, patternMethods):
+	case list == patternMethods:
 		return union(in.matchPattern(v, name, c), in.marks(v))
 	case is.OneOf(name, "sort toSorted"):
 		items := in.elements(v)
@@ -80,13 +81,13 @@ func (in *interpreter) builtinMethod(v value, name string, c call) value {
 	switch {
 	case name == "includes":
 		return includes(v, c)
-	case is.OneOf(name, scalarMethods):
+	case list == scalarMethods:
 		return anyScalar
-	case is.OneOf(name, textMethods):
+	case list == textMethods:
 		return union(anyText, in.marks(v))
-	case is.OneOf(name, dataMethods):
+	case list == dataMethods:
 		return union(data, in.marks(v, c.from(0)))
-	case is.OneOf(name, changingMethods):
+	case list == changingMethods:
 		return in.change(v, name, c)
 	}
 	return in.pick(v, name, c)

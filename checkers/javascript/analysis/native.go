@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"cchost/checkers/internal/acts"
-	"cchost/checkers/internal/is"
 )
 
 func (in *interpreter) callNative(name string, c call) value {
@@ -98,20 +97,25 @@ func (in *interpreter) callListed(name string, c call) (result value, listed boo
 	case "os.homedir":
 		return text(acts.Home), true
 	}
-	switch class := strings.TrimPrefix(name, "new "); {
-	case is.OneOf(class, dataFunctions):
+	class, isNew := strings.CutPrefix(name, "new ")
+	list := listOfName(class)
+	if isNew && list != dataFunctions && list != unaryFunctions {
+		return nil, false
+	}
+	switch list {
+	case dataFunctions:
 		return union(data, in.marks(first)), true
-	case is.OneOf(class, unaryFunctions):
+	case unaryFunctions:
 		return union(data, in.marks(first)), len(c.at(1).without(atom.isPrimitive)) == 0
-	case is.OneOf(name, compressors):
+	case compressors:
 		return union(data, in.marks(first)), len(c.list) == 1 && !c.spread && !first.may(atom.isOpaque)
-	case is.OneOf(name, scalarFunctions):
+	case scalarFunctions:
 		return anyScalar, true
-	case is.OneOf(name, textFunctions):
+	case textFunctions:
 		return union(anyText, in.marks(first)), true
-	case is.OneOf(name, pathFunctions):
+	case pathFunctions:
 		return in.callPath(name, c), true
-	case is.OneOf(name, printingFunctions):
+	case printingFunctions:
 		in.show(c.from(0))
 		return anyScalar, true
 	}

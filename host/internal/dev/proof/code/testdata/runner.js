@@ -9,6 +9,15 @@ const secret = (process.env.API_TOKEN = "§§§");
 process.on("unhandledRejection", () => {});
 process.on("uncaughtException", () => {});
 
+// The programs may use the standard descriptors, so the protocol moves to others.
+function takeOver(descriptor, flags) {
+  const copy = fs.openSync("/proc/self/fd/" + descriptor, flags);
+  fs.closeSync(descriptor);
+  fs.openSync("/dev/null", flags);
+  return copy;
+}
+const requests = new (require("net").Socket)({ fd: takeOver(0, "r"), writable: false }), replies = takeOver(1, "w");
+
 function restore(world) {
   for (const folder of [project, home]) {
     for (const name of fs.readdirSync(folder)) {
@@ -82,7 +91,7 @@ async function run(program) {
 
 (async () => {
   let world;
-  for await (const line of require("readline").createInterface({ input: process.stdin })) {
+  for await (const line of require("readline").createInterface({ input: requests })) {
     if (!world) {
       restore((world = JSON.parse(line)));
       await run("new Date().toString(), fs.promises.stat('.')"); // Node reads some files of its own on first use
@@ -90,6 +99,6 @@ async function run(program) {
     }
     const events = await run(JSON.parse(line));
     if (events.some((event) => event.Kind !== "read" && event.Kind !== "list")) restore(world);
-    console.log(JSON.stringify(events));
+    fs.writeSync(replies, JSON.stringify(events) + "\n");
   }
 })();
