@@ -1,7 +1,8 @@
 // Package analysis says what JavaScript does.
 //
 // Code that keeps to the syntax, globals and methods that are listed here, and whose paths are all known,
-// is proved to have just the effects that were met. Any other code is a task, besides the dangers found in it.
+// is proved to have just the effects that were met. Any other code is a task, besides the dangers found in it,
+// unless it could hide one: see power.go.
 //
 // The proof rests on one rule: only listed functions and the program's own are ever called. Reading a member is
 // harmless, whatever the key. So `d[k]` is accepted, but its value is opaque: see [opaqueKind] and [interpreter.store].

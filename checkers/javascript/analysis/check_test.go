@@ -61,6 +61,16 @@ func TestScripts(t *testing.T) {
 	}
 }
 
+func TestLineEndsAndByteOrderMarks(t *testing.T) {
+	const text = "const fs = require('fs') // a comment\nconsole.log(`two\nlines`, fs.readFileSync(`a\\\nb`))\nfs.writeFileSync('c', '')\n"
+	for _, file := range []string{"", "run.js"} {
+		want := describe(check(pdk.Code{Text: text, File: file}))
+		if got := describe(check(pdk.Code{Text: "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n"), File: file})); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	for name, text := range map[string]string{
 		"size":  strings.Repeat(" ", maxSource+1),
@@ -83,12 +93,12 @@ func FuzzInterpret(f *testing.F) {
 		}
 		for line := range strings.Lines(string(cases)) {
 			if start := strings.IndexAny(line, `"'`); start >= 0 {
-				f.Add(strings.Trim(line[start:], "\"'\n"), false)
+				f.Add(strings.Trim(line[start:], "\"'\n"), "node", false)
 			}
 		}
 	}
-	f.Fuzz(func(t *testing.T, text string, isScript bool) {
-		in, _ := interpret(&pdk.Code{Text: text, Dialect: "node", OnlyTightens: isScript}, nil)
+	f.Fuzz(func(t *testing.T, text, dialect string, isScript bool) {
+		in, _ := interpret(&pdk.Code{Text: text, Dialect: dialect, OnlyTightens: isScript}, nil)
 		for _, e := range in.Effects {
 			if slices.Contains(e.Paths, "") {
 				t.Errorf("an empty path in %+v", e)

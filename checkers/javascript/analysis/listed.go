@@ -46,7 +46,8 @@ const (
 
 // listOfName and listOfMethod return the one of these lists that has a name, or "". In WebAssembly a search of them all is slow.
 var (
-	listOfName = indexed(namespaces, listedModules, numbers, printingFunctions, otherFunctions, scalarFunctions, textFunctions,
+	listOfName = indexed(
+		namespaces, listedModules, numbers, printingFunctions, otherFunctions, scalarFunctions, textFunctions,
 		dataFunctions, unaryFunctions, compressors, pathFunctions,
 	)
 	listOfMethod = indexed(scalarMethods, textMethods, dataMethods, patternMethods, visitingMethods, changingMethods)

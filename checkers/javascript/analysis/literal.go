@@ -13,7 +13,7 @@ import (
 
 // unquote returns the string that the inside of a literal stands for. Where that is in doubt, it is any text.
 func unquote(inside []byte) string {
-	s := string(inside)
+	s := strings.ReplaceAll(string(inside), "\r\n", "\n")
 	if strings.ContainsFunc(s, acts.IsWildcard) || strings.ContainsAny(s, "\r\uFFFD") {
 		return pdk.Any
 	}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"cchost/host/internal/dev/fixture"
+	"cchost/pdk"
+	"cchost/pdk/pack"
 )
 
 func TestInstalledModulesCacheIsMended(t *testing.T) {
@@ -57,5 +59,22 @@ func TestNothingIsLoadedAfterClose(t *testing.T) {
 	s.Close()
 	if got := answer(s, "evil"); !strings.Contains(got, "closed") || len(codeFiles(dir)) > 0 {
 		t.Errorf("got %q, and the files %q", got, codeFiles(dir))
+	}
+}
+
+func TestALanguageIsLoadedOnlyForItsCode(t *testing.T) {
+	s, _ := loaded(t)
+	isLoaded := func(language string) bool {
+		return s.program(pack.LanguageKey(language)).checker.module.compiled.Load() != nil
+	}
+	run := func(args ...string) {
+		_, _, err := s.Check(pdk.Request{Program: "node", Args: args})
+		fixture.Must(t, err)
+	}
+	if run("--version"); isLoaded("javascript") {
+		t.Error("it is loaded without code")
+	}
+	if run("-p", "1"); !isLoaded("javascript") || isLoaded("perl") {
+		t.Error("code does not load just its own language")
 	}
 }

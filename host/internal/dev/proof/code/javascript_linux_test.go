@@ -25,11 +25,21 @@ func init() { pdk.HandleLanguage("javascript", analysis.Check) }
 func javaScript(t *testing.T) language {
 	t.Helper()
 	rules := readRules(javaScriptGrammar)
-	generate := func(random *rand.Rand) string { return rules.expand(random, "«program»", 0) }
+	generate := func(random *rand.Rand) string { return respace(random, rules.expand(random, "«program»", 0)) }
 	return language{generate: generate, check: checkJavaScript, runner: []string{
 		fixture.Need(t, "strace"), "--follow-forks", "--seccomp-bpf", "--trace=%file,socket", "-xx", "-qq", "--output=/tmp/trace",
 		fixture.Need(t, "node"), "-e", javaScriptRunner,
 	}}
+}
+
+// respace turns some blanks into line ends and comments, where V8 and the parser could end a statement in different places.
+func respace(random *rand.Rand, program string) string {
+	spaces := []string{"\n", "\r", "\u2028", "/*\n*/", "/*\u2029*/", "//\r", "//\u2028", "\uFEFF", "\n--> ", " <!-- "}
+	words := strings.SplitAfter(program, " ")
+	for range max(0, random.IntN(8)-4) {
+		words[random.IntN(len(words))] += spaces[random.IntN(len(spaces))]
+	}
+	return strings.Join(words, "")
 }
 
 func checkJavaScript(program string) []pdk.Effect {
