@@ -1233,6 +1233,12 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 				}
 				in.Delim(']')
 			}
+		case "local":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Local = bool(in.Bool())
+			}
 		case "paths":
 			if in.IsNull() {
 				in.Skip()
@@ -1556,6 +1562,16 @@ func easyjson851bc74fEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 			}
 			out.RawByte(']')
 		}
+	}
+	if in.Local {
+		const prefix string = ",\"local\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Local))
 	}
 	if len(in.Paths) != 0 {
 		const prefix string = ",\"paths\":"

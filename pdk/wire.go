@@ -144,6 +144,8 @@ type Effect struct {
 	Replay Replay
 	// Targets names what the effect acts on, other than files.
 	Targets []Target
+	// Local, for Service and Send, says that it most likely stays on this machine, as a container does. In a script that is a part of the task.
+	Local bool
 
 	Paths []string
 	// Tree extends the effect to what lies beneath Paths.

@@ -2111,6 +2111,12 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 				}
 				in.Delim(']')
 			}
+		case "local":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Local = bool(in.Bool())
+			}
 		case "paths":
 			if in.IsNull() {
 				in.Skip()
@@ -2434,6 +2440,16 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Effect) {
 			}
 			out.RawByte(']')
 		}
+	}
+	if in.Local {
+		const prefix string = ",\"local\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Local))
 	}
 	if len(in.Paths) != 0 {
 		const prefix string = ",\"paths\":"

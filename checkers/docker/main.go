@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cchost/checkers/internal/has"
+	"cchost/checkers/internal/is"
 	"cchost/checkers/internal/report"
 	"cchost/pdk"
 )
@@ -51,8 +52,25 @@ func checkPodman(c *pdk.Call) {
 	case "build", "image build":
 		checkMounts(c)
 		checkBuild(c)
+		markLocal(c)
 	default:
 		check(c)
+	}
+}
+
+// localVerbs change only the images, containers, networks and volumes of the daemon.
+const localVerbs = "build bake pull tag load rmi run create start stop restart kill exec cp rm up down wait use connect"
+
+func markLocal(c *pdk.Call) {
+	group, _, _ := strings.Cut(c.Verb, " ")
+	verb := c.Verb[strings.LastIndexByte(c.Verb, ' ')+1:]
+	isForDaemon := group == verb || is.OneOf(group, "container image compose buildx builder network volume")
+	if !isForDaemon || !is.OneOf(verb, localVerbs) || c.Has("--context") || strings.Contains(c.Verb, "imagetools") {
+		return
+	}
+	for i := range c.Effects {
+		e := &c.Effects[i]
+		e.Local = e.Kind == pdk.Service && !strings.HasSuffix(e.ID, ".push")
 	}
 }
 
@@ -60,6 +78,8 @@ func check(c *pdk.Call) {
 	addEquivalents(c)
 	if hosts := daemonHosts(c); len(hosts) > 0 {
 		c.Add(pdk.Effect{Kind: pdk.Send, ID: c.ID("host"), Danger: pdk.Medium, Phrase: "talks to a daemon that the command picks", Data: hosts})
+	} else {
+		defer markLocal(c)
 	}
 	if strings.HasPrefix(c.Verb, "compose ") {
 		checkCompose(c)

@@ -18,6 +18,7 @@ func checkTaskName(c *pdk.Call, name string) {
 		effect.Danger, effect.Phrase = pdk.High, "runs "+name+", which by its name empties a database"
 	case words.IsFarReaching():
 		effect.Danger, effect.Phrase = pdk.Medium, "runs "+name+", which by its name acts beyond the project"
+		effect.Local = words.Installs() && !words.Ships()
 	default:
 		return
 	}

@@ -76,6 +76,8 @@ func yarn(c *pdk.Call) {
 	case "workspaces run", "workspaces foreach":
 		if len(c.Operands) > 0 {
 			addRun(c, slices.Concat([]string{"yarn"}, c.Operands)...)
+			script := slices.DeleteFunc(slices.Clone(c.Operands), func(word string) bool { return word == "run" })
+			followTasks(c, "package-json", script).Options = []string{"--workspaces"}
 		}
 		checkOtherPackage(c)
 	case "workspace":
@@ -178,6 +180,7 @@ func bunRun(c *pdk.Call) {
 // packageManager judges the verbs that npm, pnpm, yarn and bun share.
 func packageManager(c *pdk.Call) {
 	checkValues(c)
+	followInstallHooks(c)
 	// To npm and pnpm, a "true" after a switch is its value: `pnpm --stream true publish` publishes.
 	mayFollowSwitch := len(c.Operands) > c.AfterDashes && len(c.Outer)+len(c.Flags) > 0
 	if !c.Does(pdk.Query) && mayFollowSwitch && is.OneOf(c.Operands[0], "true false null always") {

@@ -48,7 +48,9 @@ func followTasks(c *pdk.Call, language string, args []string, options ...string)
 func followPackageScript(c *pdk.Call, name string, args []string) {
 	// The runner has verbs of its own for these, of which only the hooks are scripts.
 	if c.Verb == "publish" || c.Verb == "npm publish" {
-		followTasks(c, "package-json", []string{"prepublishOnly", "pack", "prepare", "publish"}, "--ignore-scripts").Options = []string{"--each"}
+		if !c.Has("--ignore-scripts") {
+			followTasks(c, "package-json", []string{"prepublishOnly", "pack", "prepare", "publish"}).Options = []string{"--each"}
+		}
 		return
 	}
 	words := slices.DeleteFunc(slices.Concat([]string{name}, args), func(arg string) bool { return arg == "--" })
@@ -63,4 +65,51 @@ func followPackageScript(c *pdk.Call, name string, args []string) {
 	code := followTasks(c, "package-json", words,
 		"--ignore-scripts", "--workspace", "--filter", "--filter-prod", "--workspaces", "--recursive", "--workspace-root", "--include-workspace-root")
 	code.Options = append(code.Options, options...)
+}
+
+// followInstallHooks records the project's own scripts that an install of its packages runs.
+func followInstallHooks(c *pdk.Call) {
+	isInstall := is.OneOf(c.Verb, "install ci") || c.Verb == "" && c.Request.Program == "yarn" && c.Does(pdk.System)
+	if isInstall && len(c.Operands) == 0 && !c.Has("--ignore-scripts", "--global", "--dry-run") {
+		followTasks(c, "package-json", []string{"install", "prepare"}).Options = []string{"--each"}
+	}
+}
+
+func withoutOptions(words []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.HasPrefix(word, "-") })
+}
+
+func followEachScript(c *pdk.Call, pattern string) {
+	if words := slices.DeleteFunc(strings.Fields(pattern), func(word string) bool { return word == "--" }); len(words) > 0 {
+		followTasks(c, "package-json", words)
+	}
+}
+
+func npmRunAll(c *pdk.Call) {
+	for _, pattern := range withoutOptions(c.Operands) {
+		followEachScript(c, pattern)
+	}
+}
+
+// concurrently takes an option's value for a command too, which at worst is one that is not known.
+func concurrently(c *pdk.Call) {
+	for _, text := range withoutOptions(c.Operands) {
+		if runner, script, _ := strings.Cut(text, ":"); is.OneOf(runner, "npm pnpm yarn bun") {
+			followEachScript(c, strings.Replace(script, "*", "**", 1))
+		} else {
+			c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Shell: "sh", Script: text}})
+		}
+	}
+}
+
+func crossEnv(c *pdk.Call) {
+	var command pdk.Command
+	for command.Args = c.Operands; len(command.Args) > 0; command.Args = command.Args[1:] {
+		name, value, isVariable := strings.Cut(command.Args[0], "=")
+		if !isVariable {
+			c.Add(pdk.Effect{Kind: pdk.Run, Command: &command})
+			return
+		}
+		command.Env = append(command.Env, pdk.Variable{Name: name, Value: value})
+	}
 }

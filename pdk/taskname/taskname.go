@@ -62,6 +62,9 @@ func (n Name) Has(list string) bool {
 // Ships reports whether a word of the name says that it deploys or publishes.
 func (n Name) Ships() bool { return n.Has(shippingWords) }
 
+// Installs reports whether a word of the name says that it installs or uninstalls.
+func (n Name) Installs() bool { return n.Has(installingWords) }
+
 // StartsWith reports whether the first word is among those in list.
 func (n Name) StartsWith(list string) bool { return len(n) > 0 && listed(list, n[0]) }
 

@@ -112,7 +112,7 @@ func request(c *pdk.Call, t transfer) {
 		c.Add(pdk.Effect{Kind: pdk.Fetch, ID: fetchID, Data: data, Phrase: "fetches " + remote[0]})
 		return
 	}
-	c.Add(pdk.Effect{Kind: pdk.Send, ID: sendID, Danger: pdk.Medium, Data: data, Phrase: "sends a " + method + " request to " + remote[0]})
+	c.Add(pdk.Effect{Kind: pdk.Send, ID: sendID, Danger: pdk.Medium, Local: loopback && !t.rerouted, Data: data, Phrase: "sends a " + method + " request to " + remote[0]})
 	// The answer is a download like any other, should it be run.
 	c.Add(pdk.Effect{Kind: pdk.Fetch, ID: fetchID, Data: remote})
 	if method == "DELETE" && !loopback {

@@ -179,7 +179,7 @@ func (p *Plan) Run(c Command) {
 		return
 	}
 	if strings.Contains(c.Text, Here) { // only the shell knows where that is
-		command.Script = "HERE=$PWD; cd " + Quote(Join(".", command.Dir)) + "; " + strings.ReplaceAll(c.Text, Here, "${HERE}")
+		command.Script = "CURDIR=$PWD; cd " + Quote(Join(".", command.Dir)) + "; " + strings.ReplaceAll(c.Text, Here, "${CURDIR}")
 		command.Dir = ""
 	}
 	effect := pdk.Effect{Kind: pdk.Run, Command: command, Source: &c.Source}

@@ -40,7 +40,7 @@ func (r *run) followScripts(call *facts.Survey) map[*steps.Step][]policy.Matched
 		analysis, _ := r.analyze(checkers)
 		survey := facts.NewSurvey(&analysis.Analysis, r.around)
 		if findings := survey.ScriptFindings(); findings != nil {
-			matcher, masker := r.rules.NewMatcher(r.inForce, r.Tool, survey), newMasker(survey, scripts)
+			matcher, masker := r.rules.NewMatcher(r.inForce, r.Tool, survey), newMasker(findings, scripts)
 			for _, f := range findings {
 				inner := policy.Subject{Step: f.Step}
 				matcher.Match(&inner, []*finding.Finding{f.Finding})
@@ -60,9 +60,11 @@ func (r *run) followScripts(call *facts.Survey) map[*steps.Step][]policy.Matched
 }
 
 // newMasker hides the credentials that stand in the scripts.
-func newMasker(survey *facts.Survey, scripts *facts.Scripts) *secrets.Masker {
+func newMasker(findings []facts.ScriptFinding, scripts *facts.Scripts) *secrets.Masker {
 	masker := new(secrets.Masker)
-	masker.Add(survey.Credentials()...)
+	for _, f := range findings {
+		masker.Add(f.Step.Credentials...)
+	}
 	for _, script := range scripts.Texts() {
 		masker.Learn(script)
 	}

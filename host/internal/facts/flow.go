@@ -40,6 +40,8 @@ type trace struct {
 	steps            map[*steps.Step]bool
 	// found has the same steps, in order.
 	found []*steps.Step
+	// writers has the steps that write files, once that is needed.
+	writers []*steps.Step
 }
 
 func (s *Survey) trace(holes []pdk.Hole, among []*steps.Step, files []string) *trace {
@@ -96,8 +98,11 @@ func (t *trace) followFiles(files []string) {
 	if len(files) == 0 || len(t.changes.written) == 0 {
 		return
 	}
-	for _, step := range t.Steps {
-		if f := t.flows[step]; f != nil && !t.steps[step] && slices.ContainsFunc(f.writes, func(written string) bool {
+	if t.writers == nil {
+		t.writers = slices.DeleteFunc(slices.Clone(t.Steps), func(step *steps.Step) bool { return t.flows[step] == nil || t.flows[step].writes == nil })
+	}
+	for _, step := range t.writers {
+		if !t.steps[step] && slices.ContainsFunc(t.flows[step].writes, func(written string) bool {
 			return slices.ContainsFunc(files, func(file string) bool { return disk.Within(written, file) || disk.Within(file, written) })
 		}) {
 			t.followSteps([]*steps.Step{step})

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/finding"
 	"cchost/host/internal/steps"
@@ -48,13 +49,35 @@ func (s *Survey) ScriptFindings() (all []ScriptFinding) {
 			continue
 		}
 		for _, f := range s.flowFindings(step) {
-			// Handing a token to a tool is everyday work.
-			if f.Class.WorseThan(finding.Other) && (f.ID != finding.SecretVariable || step.Prints) {
+			if s.flowCountsInScript(step, f) {
 				all = append(all, ScriptFinding{f, step, step.Source})
 			}
 		}
 	}
 	return all
+}
+
+func (s *Survey) flowCountsInScript(step *steps.Step, f *finding.Finding) bool {
+	switch f.ID {
+	case finding.SecretVariable: // handing a token to a tool is everyday work
+		return step.Prints
+	case finding.DownloadRun: // and so is building what was cloned or unpacked
+		runs := s.flowOf(step).runs
+		return s.runsText(step) || slices.ContainsFunc(s.Steps, func(other *steps.Step) bool {
+			isRun := func(name string) bool { return slices.Contains(runs, name) }
+			return slices.ContainsFunc(s.flowOf(other).writes, isRun) && s.trace(nil, []*steps.Step{other}, nil).download
+		})
+	}
+	return f.Class.WorseThan(finding.Other)
+}
+
+// runsText reports whether a step is handed code, and not the name of a program or a file.
+func (s *Survey) runsText(step *steps.Step) bool {
+	return slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool {
+		isPipe := slices.ContainsFunc(steps.Holes(e.Paths...), func(h pdk.Hole) bool { return s.Origin(h).Pipe })
+		isName := len(e.Data) == 1 && len(step.Args) > 0 && e.Data[0] == step.Args[0]
+		return steps.RunsCode(&e) && (isPipe || e.Paths == nil && !isName)
+	})
 }
 
 // mayMatterInScript saves the work for most effects. It also leaves an effect only the paths that are surely meant.
@@ -64,12 +87,25 @@ func (s *Survey) mayMatterInScript(step *steps.Step, e *pdk.Effect) bool {
 	if isHarmless && !isGrave || !s.Holds(step, e.When) {
 		return false
 	}
+	if e.Kind == pdk.Repository && s.mayBeOwnClone(step.Dir) {
+		return false
+	}
 	hadPaths := len(e.Paths) > 0
 	e.Paths = slices.DeleteFunc(slices.Clone(e.Paths), func(name string) bool { return !s.isSurelyMeant(pdk.Join(step.Dir, name)) })
 	if e.Git != nil && e.Kind == pdk.Read {
 		e.Git = nil
 	}
 	return isGrave || !hadPaths || len(e.Paths) > 0
+}
+
+// mayBeOwnClone reports a folder that a script most likely makes for itself: one that it names, and that is not there to be seen.
+func (s *Survey) mayBeOwnClone(dir string) bool {
+	if pdk.Known(dir) {
+		place := s.Files.Resolve(dir)
+		return place.Info == nil && !disk.Within(place.Path, s.Zones.Project)
+	}
+	name := path.Base(dir)
+	return s.IsFresh(dir) || pdk.Known(name) && strings.Trim(name, ".") != ""
 }
 
 // isSurelyMeant reports whether all that is open in a path is which files a wildcard or a listing finds.
@@ -88,6 +124,8 @@ func (a *assessment) countsInScript(f *finding.Finding) bool {
 	switch {
 	case f.Class == finding.Failure, f.Blind && f.Class == finding.Other:
 		return false
+	case f.ID == finding.TreeDelete && f.Class == finding.Danger && !a.step.Remote && !f.Blind:
+		return !a.deletesOnlyOutput()
 	case f.ID == finding.SecretRead:
 		return a.showsSecret()
 	case f.ID == finding.SecretWrite:
@@ -101,7 +139,21 @@ func (a *assessment) countsInScript(f *finding.Finding) bool {
 	case e.Kind == pdk.Delete, WritesContents(e) && e.How != pdk.Link && e.Tree == nil:
 		return !a.step.Remote && a.reachesAny(true, zone.Elsewhere)
 	}
-	return isOneOf(e, pdk.Service, pdk.Send) && !f.ByZone
+	hasAddress := len(e.Data) > 0 && pdk.Prefix(e.Data[0]) != ""
+	return (e.Kind == pdk.Service || e.Kind == pdk.Send && hasAddress) && !e.Local && !f.ByZone
+}
+
+// buildOutputs are folders that a project's script only deletes if it makes them too.
+var buildOutputs = []string{"dist", "build", "out", "target", "coverage"}
+
+func (a *assessment) deletesOnlyOutput() bool {
+	return !slices.ContainsFunc(a.affected(a.step, a.effect), func(t affectedTarget) bool {
+		place := a.Files.ResolveEntry(t.Name)
+		folders := strings.Split(strings.TrimPrefix(place.Path, a.Zones.Project), "/")
+		isOutput := slices.ContainsFunc(folders, func(name string) bool { return slices.Contains(buildOutputs, name) })
+		mayHoldWork := place.IsDir() && a.holdsWork(place, a.Zones.Of(place)) || a.Zones.IsVital(place.Path)
+		return mayHoldWork && (!isOutput || !disk.Within(place.Path, a.Zones.Project))
+	})
 }
 
 // showsSecret leaves out a script that loads the project's own settings, or hands them to a tool.

@@ -142,6 +142,8 @@ type function struct {
 	// defined is the state after the definition.
 	defined *state.Snapshot
 	called  bool
+	// calls has the folder and the arguments of each, where scripts are followed.
+	calls map[string]bool
 }
 
 // hookNames are functions that a shell calls by itself, or that an agent's wrapper calls after the command.
@@ -214,7 +216,10 @@ func (in *interp) runUncalled(first int) {
 }
 
 func (in *interp) callFunction(site syntax.Node, f *function, args value.List) state.Outcome {
-	f.called = true
+	if f.called = true; in.isRepeatedCall(f, args) {
+		in.scope.Stdout.MarkIncomplete()
+		return in.state.Done()
+	}
 	for active := in.scope.Frame; active != nil; active = active.Caller {
 		if active.Decl == f.decl {
 			return in.recurse(site, active)

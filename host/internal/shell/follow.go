@@ -1,11 +1,14 @@
 package shell
 
 import (
+	"strings"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"cchost/host/internal/shell/parse"
 	"cchost/host/internal/shell/state"
 	"cchost/host/internal/shell/value"
+	"cchost/host/internal/steps"
 )
 
 // sourceVariable names the file that is being run or loaded.
@@ -38,6 +41,22 @@ func (in *interp) LoadScript(name, text string, args value.List) state.Outcome {
 		}
 		return s.With(sourceVariable, outerName)
 	})
+}
+
+// saves reports that scripts have cost so much that their repeats are left out: further passes of a loop, and a function's calls that are alike.
+func (in *interp) saves() bool { return in.state.Following && in.budget.HasSpentMuch() }
+
+func (in *interp) isRepeatedCall(f *function, args value.List) bool {
+	if !in.state.Following {
+		return false
+	}
+	call := steps.Anonymised(in.state.Dir() + "\x00" + strings.Join(args.Texts(), "\x00"))
+	isRepeated := f.calls[call]
+	if f.calls == nil {
+		f.calls = map[string]bool{}
+	}
+	f.calls[call] = true
+	return isRepeated && in.saves()
 }
 
 // throughArguments runs the passes of a loop one by one for as long as they use up arguments, which keeps

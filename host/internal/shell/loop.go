@@ -58,6 +58,9 @@ func (l *loop) repeat(start *state.Snapshot, pass func() *state.Snapshot) *state
 			combine = widened
 		}
 		next := l.state.JoinWith(start, pass(), combine)
+		if l.saves() {
+			return next
+		}
 		if next == start && revision == l.state.Revision && used == l.scope.Stdin.Used {
 			break
 		}

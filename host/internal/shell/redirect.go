@@ -48,6 +48,9 @@ func (in *interp) redirected(s *syntax.Stmt, run func() state.Outcome) state.Out
 	}
 	for _, write := range r.writes {
 		write.Sources = in.holes.AddSteps(write.Sources, in.record.Trail[firstStep:])
+		for _, source := range write.Sources {
+			source.Prints = false
+		}
 	}
 	if r.mayFail {
 		result.Fail = in.state.Join(result.Fail, entry)

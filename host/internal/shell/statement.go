@@ -57,7 +57,7 @@ func (in *interp) foreground(s *syntax.Stmt) (result state.Outcome) {
 	}
 	in.receivers = in.receivers[:firstReceiver]
 	// Agents' wrappers can turn errexit off, so it is never relied on to stop a script.
-	if in.state.Strict && in.scope.Stdout != nil {
+	if in.state.Strict && in.scope.Stdout != nil && !in.state.Following {
 		in.state.JumpFrom(state.Exit, result.Fail)
 	}
 	if s.Negated {

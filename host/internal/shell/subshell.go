@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -145,6 +146,9 @@ func (in *interp) Substitute(c *syntax.CmdSubst) []string {
 			text = in.holes.AnyText(c, text)
 		}
 		texts = value.AddTexts(texts, text)
+	}
+	if in.state.Following && slices.ContainsFunc(texts, path.IsAbs) { // what names a folder does not fail
+		texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 	}
 	return texts
 }

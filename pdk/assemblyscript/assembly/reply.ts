@@ -256,6 +256,8 @@ export class Effect implements Writable {
   git: Git | null = null;
   /** Limits the effect to a condition that the host resolves. */
   when: Condition | null = null;
+  /** For a service or send: it most likely stays on this machine. */
+  local: bool = false;
   /** For an effect of code in files: where that code stands. */
   source: Source | null = null;
 
@@ -283,6 +285,7 @@ export class Effect implements Writable {
     json.object<Code>("code", this.code);
     json.object<Git>("git", this.git);
     json.object<Condition>("when", this.when);
+    json.boolean("local", this.local);
     json.object<Source>("source", this.source);
   }
 }

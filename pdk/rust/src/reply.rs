@@ -133,6 +133,9 @@ pub struct Effect {
     /// Limits the effect to a condition that the host resolves.
     #[serde(skip_serializing_if = "is_default")]
     pub when: Option<Condition>,
+    /// For a service or send: it most likely stays on this machine.
+    #[serde(skip_serializing_if = "is_default")]
+    pub local: bool,
     /// For an effect of code in files: where that code stands.
     #[serde(skip_serializing_if = "is_default")]
     pub source: Option<crate::Source>,

@@ -52,6 +52,9 @@ func (m *Meter) Spend(work int) {
 	}
 }
 
+// HasSpentMuch reports that a good part of the work is used up.
+func (m *Meter) HasSpentMuch() bool { return m.work > maxWork/30 }
+
 // Descend counts a level of nesting, as in: defer m.Descend().Ascend()
 func (m *Meter) Descend() *Meter {
 	if m.depth++; m.depth > MaxDepth {

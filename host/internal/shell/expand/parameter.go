@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"cchost/host/internal/shell/match"
 	"cchost/host/internal/shell/parse"
 	"cchost/host/internal/shell/state"
 	"cchost/host/internal/shell/value"
@@ -56,10 +57,13 @@ func (ex *Expander) parameter(p *syntax.ParamExp, at place) expansion {
 		return piecesLike(piece{splits: true}, ex.Holes.AnyText(p))
 	}
 	name := p.Param.Value
-	if ex.State.Strict {
+	if ex.State.Strict && !ex.State.Following {
 		ex.State.Jump(state.Exit)
 	}
 	v, all := ex.elements(p)
+	if ex.State.Following && p.Exp == nil {
+		v = ex.asFolder(p, v)
+	}
 	indirect := p.Excl
 	if target, ok := ex.indirectTarget(p, v, all); ok {
 		v, indirect = target, false
@@ -96,6 +100,18 @@ func (ex *Expander) parameter(p *syntax.ParamExp, at place) expansion {
 		v = ex.transform(p, v, at)
 	}
 	return ex.toPieces(p, v, all, at)
+}
+
+// asFolder leaves out that a variable before a slash may be empty, if it has other values. A script most likely tests for that.
+func (ex *Expander) asFolder(p *syntax.ParamExp, v value.Set) value.Set {
+	text := ex.Scope.Script.Text
+	if !match.AnyPrefix(text[min(int(p.End().Offset()), len(text)):], "/", `"/`) {
+		return v
+	}
+	if folders := slices.DeleteFunc(slices.Clone(v), func(l value.List) bool { return len(l) == 0 || l.StartsWith("") }); len(folders) > 0 {
+		return folders
+	}
+	return v
 }
 
 // indirectTarget returns what ${!name} holds, if name surely holds the name of a plain variable.
@@ -228,6 +244,10 @@ func (ex *Expander) withDefault(p *syntax.ParamExp, v value.Set, all string, at 
 	for _, l := range v {
 		joined := strings.Join(l.Texts(), "")
 		surelyAbsent := len(l) == 0 || orNull && len(l) == 1 && l.StartsWith("")
+		// A script's default is for a variable that the user has most likely not set.
+		if ex.State.Following && len(l) == 1 && ex.Holes.OriginOfText(l[0].Text).Inherited && !operatorIs(p, syntax.ErrorUnset, syntax.ErrorUnsetOrNull) {
+			surelyAbsent = true
+		}
 		if !surelyAbsent || all != "" { // shells differ on whether a list with nothing in it is set, or null
 			present = append(present, l)
 		}
@@ -272,6 +292,9 @@ func (ex *Expander) withDefault(p *syntax.ParamExp, v value.Set, all string, at 
 		}
 		assigned := value.Scalar(ex.joined(p, operand)...)
 		// The expansion may happen in a child, so the old value stays possible.
+		if ex.State.Following {
+			v = present
+		}
 		ex.Assign(p, p.Param.Value, assigned.Union(v))
 		result = append(result, ex.toPieces(p, assigned, "", at)...)
 	default:

@@ -3,6 +3,7 @@ package program
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -168,7 +169,8 @@ func (r *Runner) isSaved(dir string, when *pdk.Condition) bool {
 
 // isFirstRun keeps a loop, or tasks that need the same, from reading a script again and again.
 func (r *Runner) isFirstRun(step *steps.Step, e *pdk.Effect) bool {
-	key := fmt.Sprintf("%q", []any{r.Scope.Origin.Caller, step.Dir, step.Env, e.Source.File, e.Command.Dir, e.Command.Args, e.Command.Env, e.Command.Script})
+	dir := path.Clean(files.Join(step.Dir, e.Command.Dir))
+	key := fmt.Sprintf("%q", []any{r.Scope.Origin.Caller, dir, step.Env, path.Base(e.Source.File), e.Command.Args, e.Command.Env, e.Command.Script})
 	r.Budget.Spend(len(key) / 64)
 	if r.followed[key] {
 		return false

@@ -99,7 +99,7 @@ func mirrored(spec string) (pdk.Request, pdk.Reply) {
 				},
 			},
 			When:   &pdk.Condition{Test: pdk.ForeignRepository, Arg: "a", Not: true},
-			Source: &pdk.Source{File: "f", Line: 2},
+			Source: &pdk.Source{File: "f", Line: 2}, Local: true,
 		},
 	}
 	return request, reply

@@ -167,6 +167,7 @@ fn check(request: &Request, reply: &mut Reply) {
             arg: "a".into(),
             not: true,
         }),
+        local: true,
         source: Some(Source {
             file: "f".into(),
             line: 2,

@@ -132,6 +132,7 @@ function describe(request: Request, reply: Reply): void {
       batch: true,
     },
     when: { test: kit.Test.ForeignRepository, arg: "a", not: true },
+    local: true,
     source: { file: "f", line: 2 },
   });
 }
