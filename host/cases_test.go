@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"cchost/host"
+	"cchost/host/internal/bundler"
 	"cchost/host/internal/dev/fixture"
 	"cchost/host/internal/embedded"
 	"cchost/host/internal/engine"
@@ -35,6 +36,9 @@ func (w *world) session(mode host.Mode) *host.Session {
 }
 
 func TestCases(t *testing.T) {
+	if !bundler.IsCurrent(embedded.Checkers()) {
+		t.Fatal("the checkers have changed since they were built; run `make bundle`")
+	}
 	w := newWorld(t)
 	session := w.session(host.Default)
 	ids, err := engine.New(w.home, embedded.Checkers())
@@ -50,7 +54,7 @@ func TestCases(t *testing.T) {
 				for _, part := range d.Parts {
 					for _, f := range part.Findings {
 						if f.Class != host.Failure && f.Kind != "compute" && ids.CheckID(f.ID) != "" {
-							t.Errorf("line %d: no rule could name %s; add it to the spec's ids", c.Line, f.ID)
+							t.Errorf("line %d: no rule could name %s; run `make generate bundle`, which finds the handlers' calls of c.ID", c.Line, f.ID)
 						}
 					}
 				}
