@@ -21,11 +21,11 @@ import (
 func replayCommand() *cobra.Command {
 	var source historyFlags
 	var other string
-	var asJSON, eachCall bool
+	var asJSON, eachCall, allSessions bool
 	cmd := &cobra.Command{
 		Use:   "replay [FILE|FOLDER|-]...",
 		Short: "Show what cchost would have done with your past tool calls",
-		Long: "Show what cchost would have done with your past tool calls. It runs none of them, and works before `cchost init`.\n\n" +
+		Long: "Show how many prompts cchost would have saved, and what it would have done with your past tool calls. It runs none of them, and works before `cchost init`.\n\n" +
 			"With no argument it reads your Claude Code and Codex transcripts. A FILE is a transcript, an audit log, or one command a line.",
 		Example: `  cchost replay
   cchost replay --since 30d --agent claude
@@ -51,7 +51,7 @@ func replayCommand() *cobra.Command {
 				}
 				return h.warn()
 			}
-			report := replayReport{Format: 1, Read: &h.Stats}
+			report := replayReport{Format: 1, Read: &h.Stats, allSessions: allSessions}
 			if other != "" {
 				report.Other = &comparison{File: other}
 			}
@@ -68,6 +68,7 @@ func replayCommand() *cobra.Command {
 	source.register(cmd)
 	cmd.Flags().StringVar(&other, "config", "", "compare with this `file` in place of your own checkers.toml")
 	cmd.Flags().BoolVar(&eachCall, "calls", false, "print each call's verdict instead of a summary")
+	cmd.Flags().BoolVar(&allSessions, "sessions", false, "list the prompts of every session, not just of the latest")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON; with --calls, JSON lines")
 	return cmd
 }
@@ -108,6 +109,8 @@ type replayReport struct {
 	Read   *history.Stats `json:"read"`
 	replay.Report
 	Other *comparison `json:"other,omitempty"`
+
+	allSessions bool
 }
 
 // A comparison is the same calls under another configuration.
@@ -149,9 +152,9 @@ func (r *replayReport) print(h *past) {
 		span += " (" + strings.Join(by, ", ") + ")"
 	}
 	hang("", fmt.Sprintf("Replayed %s from %s%s. Nothing was run. %s", bold.Styled(count(r.Calls, "call")), count(h.Stats.Files, "file"), span, h.skipped()))
-	printTotals(&r.Report)
+	printTotals(&r.Report, r.allSessions)
 	if r.Other != nil {
-		r.Other.print()
+		r.Other.print(r.allSessions)
 		return
 	}
 	printDangers(r.Dangers)
@@ -167,7 +170,8 @@ func (r *replayReport) print(h *past) {
 	hang("", "`cchost init` turns the hook on, and `cchost suggest` shows what would clear more.")
 }
 
-func printTotals(r *replay.Report) {
+func printTotals(r *replay.Report, allSessions bool) {
+	printPrompts(r, allSessions)
 	heading("What cchost would have done")
 	bars := []bar{
 		{"cleared by shape", r.Cleared.Shape, colours[policy.Allow]},
@@ -182,23 +186,8 @@ func printTotals(r *replay.Report) {
 	if n := r.Cleared.Unheeded; n > 0 {
 		hang("  ", "Some agents take only denials from a hook, so clearing saves no prompt for "+count(n, "call")+".")
 	}
-	heading("Prompts")
-	p := r.Prompts
-	if p == nil {
-		hang("  ", "These calls do not record whether they raised a prompt, so there is no figure.")
-		return
-	}
-	chart(max(p.Before, p.After), bar{"before", p.Before, faint}, bar{"after", p.After, colours[policy.Allow]})
-	hang("  ", fmt.Sprintf("%s cleared, %s denied outright, %s added.", number(p.Cleared), number(p.Denied), number(p.Added)))
-	if silent := r.Calls - r.Workings - p.Recorded; silent > 0 {
-		hang("  ", fmt.Sprintf("That covers the %s with a record of the outcome, and not the %s without.", count(p.Recorded, "call"), number(silent)))
-	}
-	if p.Undetermined > 0 {
-		hang("  ", "A hook settled "+count(p.Undetermined, "call")+" that cchost would leave to the agent, which might prompt.")
-	}
-	if p.Overruled.Calls > 0 {
-		hang("  ", "cchost would have allowed "+count(p.Overruled.Calls, "call")+" that you refused:")
-		printExamples(p.Overruled.Examples, false)
+	if n := r.Cleared.Anyway; n > 0 {
+		hang("  ", "Of those that are cleared, the agent runs "+count(n, "call")+" unasked by itself.")
 	}
 }
 
@@ -246,10 +235,10 @@ func printGroups(title string, groups replay.Groups, whole int, colour policy.Ve
 	}
 }
 
-func (c *comparison) print() {
+func (c *comparison) print(allSessions bool) {
 	say("")
 	hang("", bold.Styled("With "+text.Printable(c.File)+" in place of your own checkers.toml"))
-	printTotals(&c.Report)
+	printTotals(&c.Report, allSessions)
 	heading("Verdicts that change")
 	groups := c.Changes.Sorted()
 	if len(groups) == 0 {

@@ -176,7 +176,7 @@ func gainText(g suggest.Gain) string {
 
 func (s *suggester) print(a *suggest.Advice) {
 	if a.Open.Calls > a.Open.Prompts {
-		hang("", faint.Styled("A “prompt” is recorded as one. A “call” has no such record: the agent may have let it run."))
+		hang("", faint.Styled("A “prompt” is recorded as one. A “call” has no such record, but is not among those that the agent is known to run by itself."))
 	}
 	if a.LeftOut > 0 {
 		hang("", "There was no room to try "+number(a.LeftOut)+" of them. Narrow the history with --since.")

@@ -72,6 +72,6 @@ func (s *suggester) applyStep(step suggest.Step) error {
 	if _, err := config.AddRule(name, "allow", rule, s.engine.CheckID); err != nil {
 		return err
 	}
-	say("%s now says allow %s.", text.Printable(name), subject)
+	say("%s now says allow %s.", text.Printable(name), text.Printable(rule.Text()))
 	return nil
 }

@@ -104,6 +104,14 @@ func (a *Agents) CanAllow(agent string) bool {
 	return speaker != nil && speaker.Powers().Allow
 }
 
+// Unaided estimates what the agent would do with a call if there were no hook: allow, ask or deny. It is "" if that cannot be told.
+func (a *Agents) Unaided(env link.Env, call Call) policy.Verdict {
+	if model, ok := a.adapters[cmp.Or(call.Agent, Claude)].(adapter.Modelled); ok {
+		return model.Unaided(env, call)
+	}
+	return ""
+}
+
 // Decide returns exactly what Hook decides for a call. It logs nothing and changes nothing.
 func (a *Agents) Decide(env link.Env, call Call) *policy.Decision {
 	call.Agent, call.Mode = cmp.Or(call.Agent, Claude), cmp.Or(call.Mode, policy.Default)

@@ -28,11 +28,17 @@ type Result struct {
 	Decision *policy.Decision
 	// CanAllow says that the call's agent heeds an allow.
 	CanAllow bool
+	// estimate is what the agent would do unaided, where the call does not record that.
+	estimate policy.Verdict
 }
 
 func (j *Judge) judge(c *history.Call) Result {
 	env := agents.WithProject(j.env, c.Project)
-	return Result{c, j.Decide(env, c.Call), j.CanAllow(c.Agent)}
+	r := Result{Call: c, Decision: j.Decide(env, c.Call), CanAllow: j.CanAllow(c.Agent)}
+	if r.recorded() == "" {
+		r.estimate = j.Unaided(env, c.Call)
+	}
+	return r
 }
 
 // A batch saves handing each call from core to core.

@@ -59,10 +59,10 @@ func TestReport(t *testing.T) {
 		report.Add(results[0])
 	})
 	p := report.Prompts
-	got := fmt.Sprintf("%d+%d+%d calls; %d recorded: %d-%d-%d+%d=%d, %d undetermined, %d overruled; %d dangers, %d unasked",
+	got := fmt.Sprintf("%d+%d+%d calls; %d recorded: %d-%d-%d+%d=%d, %d estimated, %d overruled; %d dangers, %d unasked",
 		report.Cleared.Shape, report.Gated, report.LeftOver, p.Recorded, p.Before, p.Cleared, p.Denied, p.Added, p.After,
-		p.Undetermined, p.Overruled.Calls, report.Dangers.Caught, report.Dangers.RanUnasked)
-	if want := "3+5+2 calls; 8 recorded: 5-2-1+1=3, 1 undetermined, 1 overruled; 2 dangers, 1 unasked"; got != want {
+		p.Estimated, p.Overruled.Calls, report.Dangers.Caught, report.Dangers.RanUnasked)
+	if want := "3+5+2 calls; 7 recorded: 7-2-2+1=4, 3 estimated, 1 overruled; 2 dangers, 1 unasked"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
@@ -98,4 +98,44 @@ func BenchmarkReplay(b *testing.B) {
 		b.StartTimer()
 	}
 	b.ReportMetric(float64(b.N*len(shapes))/b.Elapsed().Seconds(), "commands/s")
+}
+
+// TestOwnGate in dev/proof/clients holds the same cases against the real client.
+func TestEstimateOfTheAgentsOwnGate(t *testing.T) {
+	judges, home := newJudges(t)
+	for _, c := range fixture.GateCases(t, home) {
+		call := agents.Call{Agent: agents.Claude, Mode: policy.Mode(c.Mode), Dir: home + "/project", Tool: c.Tool, Input: c.Input}
+		if got := judges[0].Unaided(link.Env{Home: home}, call); (got == policy.Ask) != c.Asks {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+func TestOnlyPromptsCountAsSaved(t *testing.T) {
+	judges, home := newJudges(t)
+	shell := func(session string, mode policy.Mode, command string) agents.Call {
+		return agents.Call{Agent: agents.Claude, Session: session, Mode: mode, Tool: "Bash", Input: map[string]any{"command": command}}
+	}
+	write := func(mode policy.Mode, file string) agents.Call {
+		return agents.Call{Agent: agents.Claude, Session: "b", Mode: mode, Tool: "Write", Input: map[string]any{"file_path": file}}
+	}
+	var report replay.Report
+	replay.Run(func(add func(*history.Call)) {
+		for _, c := range []agents.Call{
+			shell("a", policy.Default, "ls"), shell("a", policy.Default, "git -C src status"), shell("a", policy.Default, "git push"),
+			shell("b", policy.BypassPermissions, "git -C src status"), shell("b", policy.BypassPermissions, "git push --force"),
+			write(policy.Default, home+"/.claude/plans/a.md"), write(policy.Plan, "/Users/other/.claude/plans/a.md"),
+			{Agent: agents.Codex, Session: "c", Mode: policy.Default, Tool: "Bash", Input: map[string]any{"command": "git push"}},
+		} {
+			c.Dir = home + "/project"
+			add(&history.Call{Call: c})
+		}
+	}, judges, func(results []replay.Result) { report.Add(results[0]) })
+	got := fmt.Sprintf("%d cleared, %d anyway, %d workings", report.Cleared.Shape, report.Cleared.Anyway, report.Workings)
+	for _, s := range report.Prompts.Sessions.Sorted() {
+		got += fmt.Sprintf("; %s %d to %d", s.ID, s.Before, s.After)
+	}
+	if want := "3 cleared, 2 anyway, 2 workings; a 2 to 1; b 0 to 1"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
 }

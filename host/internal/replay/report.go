@@ -28,7 +28,7 @@ type Report struct {
 	Workings int     `json:"workings"`
 
 	Verdicts map[policy.Verdict]int `json:"verdicts"`
-	// Prompts is nil if no call records whether it raised one.
+	// Prompts is nil if it cannot be told of any call whether it raised one.
 	Prompts *Prompts `json:"prompts"`
 	Dangers Dangers  `json:"dangers"`
 
@@ -49,21 +49,8 @@ type Cleared struct {
 	Provenance int `json:"provenance"`
 	// Unheeded is how many of them are of an agent in which a hook's allow saves no prompt.
 	Unheeded int `json:"unheeded"`
-}
-
-// Prompts covers only the calls that record what the agent's gate did.
-type Prompts struct {
-	Recorded int `json:"recorded_calls"`
-	// After is Before, less Cleared and Denied, plus Added.
-	Before  int `json:"before"`
-	After   int `json:"after"`
-	Cleared int `json:"cleared"`
-	Denied  int `json:"denied"`
-	Added   int `json:"added"`
-	// Undetermined calls were settled by a hook, and are now left to a gate that never saw them.
-	Undetermined int `json:"undetermined"`
-	// Overruled holds the calls that the user refused and cchost would allow.
-	Overruled Group `json:"refused_but_allowed"`
+	// Anyway is how many of the rest the agent runs unasked by itself.
+	Anyway int `json:"unasked_anyway"`
 }
 
 // Dangers are the calls in which a danger or a catastrophe is stopped.
@@ -102,6 +89,8 @@ func (p *Report) Add(r Result) {
 	}
 	if r.Decision.Verdict == policy.Allow && !r.CanAllow {
 		p.Cleared.Unheeded++
+	} else if r.Decision.Verdict == policy.Allow && r.Unaided() == policy.Allow {
+		p.Cleared.Anyway++
 	}
 	if f := r.danger(); f != nil {
 		p.Dangers.Caught++
@@ -110,7 +99,7 @@ func (p *Report) Add(r Result) {
 			p.Dangers.RanUnasked++
 		}
 	}
-	if r.Outcome != history.Unrecorded {
+	if r.Unaided() != "" {
 		if p.Prompts == nil {
 			p.Prompts = &Prompts{}
 		}
@@ -173,28 +162,6 @@ func gapOf(r Result) string {
 	default:
 		return f.ID
 	}
-}
-
-func (p *Prompts) add(r Result) {
-	p.Recorded++
-	verdict := r.Decision.Verdict
-	switch {
-	case r.Outcome.Prompted():
-		p.Before++
-		if r.Clears() {
-			p.Cleared++
-		} else if verdict == policy.Deny {
-			p.Denied++
-		}
-	case verdict == policy.Ask && r.Outcome != history.Blocked:
-		p.Added++
-	case verdict == policy.Pass && (r.Outcome == history.HookAllowed || r.Outcome == history.HookDenied):
-		p.Undetermined++
-	}
-	if r.Outcome == history.Refused && r.Clears() {
-		p.Overruled.add(r)
-	}
-	p.After = p.Before - p.Cleared - p.Denied + p.Added
 }
 
 // A Group counts calls that have something in common, and keeps the first few that differ.

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 	"time"
@@ -33,6 +34,8 @@ const (
 func (r Result) Bucket() Bucket {
 	d := r.Decision
 	switch {
+	case r.writesPlan():
+		return Workings
 	case d.Verdict == policy.Allow && d.Source != "":
 		return ByProvenance
 	case d.Verdict == policy.Allow:
@@ -45,6 +48,33 @@ func (r Result) Bucket() Bucket {
 		return LeftOver
 	}
 	return Gated
+}
+
+var planFile = text.Regexp(`/\.claude/plans/[^/]+\.md$`)
+
+// writesPlan goes by the file's name alone: a transcript may not record plan mode, or may come from another home folder.
+func (r Result) writesPlan() bool {
+	d := r.Decision
+	if d.Metadata == nil || d.Metadata.ReadOnly || d.Rule != "" || d.Class.WorseThan(finding.Other) {
+		return false
+	}
+	file, _ := r.Input[d.Metadata.Path].(string)
+	return planFile().MatchString(file)
+}
+
+// Unaided returns what the agent does with the call when there is no hook: allow, ask, deny, or "" if that cannot be told.
+func (r Result) Unaided() policy.Verdict { return cmp.Or(r.recorded(), r.estimate) }
+
+func (r Result) recorded() policy.Verdict {
+	switch {
+	case r.Outcome.Prompted():
+		return policy.Ask
+	case r.Outcome == history.Unasked:
+		return policy.Allow
+	case r.Outcome == history.Blocked:
+		return policy.Deny
+	}
+	return ""
 }
 
 // Blockers yields the findings that keep the call from being allowed.
@@ -103,6 +133,7 @@ type Example struct {
 	Tool    string          `json:"tool"`
 	Subject string          `json:"subject"`
 	Outcome history.Outcome `json:"recorded,omitempty"`
+	Unaided policy.Verdict  `json:"without_hook,omitempty"`
 	Verdict policy.Verdict  `json:"verdict"`
 	Class   finding.Class   `json:"class"`
 	Bucket  Bucket          `json:"bucket"`
@@ -124,7 +155,7 @@ func (r Result) Example() Example {
 	masker := audit.NewMasker(d, r.Input)
 	subject := text.Clip(r.Subject(), maxMasked)
 	e := Example{
-		Agent: r.Agent, Time: r.Time, Mode: r.Mode, Dir: r.Dir, Tool: text.Clip(r.Tool, maxName), Subject: masker.Mask(subject), Outcome: r.Outcome,
+		Agent: r.Agent, Time: r.Time, Mode: r.Mode, Dir: r.Dir, Tool: text.Clip(r.Tool, maxName), Subject: masker.Mask(subject), Outcome: r.Outcome, Unaided: r.Unaided(),
 		Verdict: d.Verdict, Class: d.Class, Bucket: r.Bucket(), Effect: shownName(masker.Mask(d.Effect)), Source: d.Source, Reason: masker.Mask(d.Reason),
 		Altered: r.Altered, File: r.File, Line: r.Line,
 	}

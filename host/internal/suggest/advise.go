@@ -25,6 +25,7 @@ type Suggestion struct {
 
 	changes []Change
 	calls   []*call
+	breadth breadth
 }
 
 // A Step is a change, with its words for the user.
@@ -93,7 +94,7 @@ func (s *Session) candidates() (candidates []*Suggestion, err error) {
 		// A rule for an effect lifts a danger that has the very same id.
 		if !slices.ContainsFunc(changes, func(c Change) bool { return c.Kind == AllowEffect && s.dangers[c.Subject] }) {
 			id, most := sha256.Sum256(fmt.Append(nil, changes)), sum(calls)
-			candidates = append(candidates, &Suggestion{ID: fmt.Sprintf("%x", id[:4]), Gain: most, Involved: most.Calls, changes: changes, calls: calls})
+			candidates = append(candidates, &Suggestion{ID: fmt.Sprintf("%x", id[:4]), Gain: most, Involved: most.Calls, changes: changes, calls: calls, breadth: s.breadthOf(changes)})
 		}
 	}
 	for change := range s.blocks {
@@ -109,7 +110,7 @@ func (s *Session) candidates() (candidates []*Suggestion, err error) {
 func (s *Session) indexPlugins() error {
 	var all []Change
 	for _, p := range s.Plugins {
-		all = append(all, Change{TrustPlugin, p.Name})
+		all = append(all, Change{Kind: TrustPlugin, Subject: p.Name})
 	}
 	return s.try(all, s.calls, func(c *call, _ replay.Result) {
 		for _, change := range all {
@@ -122,7 +123,7 @@ func (s *Session) indexPlugins() error {
 func (s *Session) involved(changes ...Change) (calls []*call) {
 	for _, change := range changes {
 		calls = append(calls, s.blocks[change]...)
-		if change.Kind == WriteChecker || change.Kind == AllowCommand { // these can be very many, and cover no other
+		if change.Kind == WriteChecker || change.Kind == AllowCommand || change.Target != "" { // these can be very many, and cover no other
 			continue
 		}
 		for other, more := range s.blocks {
@@ -135,9 +136,9 @@ func (s *Session) involved(changes ...Change) (calls []*call) {
 	return slices.Compact(calls)
 }
 
-// rank puts the better first. Until a candidate is measured, its gain is the most that it could be.
+// rank puts the narrower first, and then the better. Until a candidate is measured, its gain is the most that it could be.
 func rank(a, b *Suggestion) int {
-	return cmp.Or(b.Gain.Calls-a.Gain.Calls, b.Gain.Prompts-a.Gain.Prompts, len(a.changes)-len(b.changes), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(int(a.breadth-b.breadth), b.Gain.Calls-a.Gain.Calls, b.Gain.Prompts-a.Gain.Prompts, len(a.changes)-len(b.changes), cmp.Compare(a.ID, b.ID))
 }
 
 // best measures candidates until none of the rest could be among the best.

@@ -25,6 +25,8 @@ const (
 	AllowCommand Kind = "allow-command"
 	AllowPath    Kind = "allow-path"
 	AllowTool    Kind = "allow-tool"
+	// AllowFetch has only a target.
+	AllowFetch   Kind = "allow-fetch"
 	TrustProject Kind = "trust-project"
 	TrustPlugin  Kind = "trust-plugin"
 	Install      Kind = "install-checker"
@@ -37,24 +39,34 @@ type Change struct {
 	Kind Kind `json:"kind"`
 	// Subject is the effect id, command, folder, tool, plugin, checker or program.
 	Subject string `json:"subject"`
+	// Target narrows a rule.
+	Target string `json:"target,omitempty"`
 }
 
 func (c Change) compare(other Change) int {
-	return cmp.Or(cmp.Compare(c.Kind, other.Kind), cmp.Compare(c.Subject, other.Subject))
+	return cmp.Or(cmp.Compare(c.Kind, other.Kind), cmp.Compare(c.Subject, other.Subject), cmp.Compare(c.Target, other.Target))
 }
 
 // Rule returns the allow rule that the change adds, if it adds one.
 func (c Change) Rule() (rule config.Rule, ok bool) {
 	rule, ok = map[Kind]config.Rule{
 		AllowEffect: {Effect: c.Subject}, AllowCommand: {Command: c.Subject}, AllowPath: {Path: c.Subject, Access: "read"}, AllowTool: {Tool: c.Subject},
+		AllowFetch: {},
 	}[c.Kind]
+	rule.Target = c.Target
 	return rule, ok
 }
 
 // Command returns what a user would type to make the change.
 func (c Change) Command() string {
 	word, _ := syntax.Quote(c.Subject, syntax.LangBash) // no subject has a NUL
+	target, _ := syntax.Quote(c.Target, syntax.LangBash)
+	if c.Target != "" {
+		word += " --target " + target
+	}
 	switch c.Kind {
+	case AllowFetch:
+		return "cchost allow --target " + target
 	case AllowPath:
 		return "cchost allow --path " + word + " --access read"
 	case AllowTool:
@@ -73,8 +85,16 @@ func (c Change) Command() string {
 
 // Caution says what the user gives up.
 func (c Change) Caution() string {
+	switch {
+	case c.Target != "" && c.Kind != AllowEffect:
+		return "Whatever the agent puts into an address goes to that host."
+	case c.Target != "" && isShared(c.Target):
+		return "By its name, others rely on that target. The dangerous forms still ask."
+	case c.Target != "":
+		return "It holds in every folder, but only for that target. The dangerous forms still ask."
+	}
 	return map[Kind]string{
-		AllowEffect:  "It holds in every folder, whatever the arguments. The dangerous forms still ask.",
+		AllowEffect:  "It holds in every folder and for every target, main and production included. The dangerous forms still ask.",
 		AllowCommand: "No checker knows this program, so the rule holds whatever arguments follow.",
 		AllowPath:    "The agent can read all in that folder, but for the files that cchost knows as secrets.",
 		AllowTool:    "It holds whatever the tool is given, so the tool can carry data off this machine.",
@@ -87,14 +107,14 @@ func (c Change) Caution() string {
 // covers reports whether the change also does what the other does.
 func (c Change) covers(other Change) bool {
 	switch {
-	case c.Kind != other.Kind:
+	case c.Kind != other.Kind, c.Target != "" && c.Target != other.Target:
 		return false
 	case c.Kind == AllowPath, c.Kind == TrustProject:
 		return disk.Within(other.Subject, c.Subject)
 	case c.Kind == AllowEffect:
 		return strings.HasPrefix(other.Subject+".", c.Subject+".")
 	}
-	return c == other
+	return c.Subject == other.Subject
 }
 
 // GrantTasks is the trust that TrustProject gives. It leaves out the project's checkers.toml, which could lift a danger.

@@ -33,9 +33,20 @@ var (
 
 // remedies returns the changes that may lift one blocker, the best first. Only a replay tells whether they do.
 func (s *Session) remedies(r replay.Result, part *policy.Part, f *policy.Ruling) (changes []Change) {
+	isFit := func(word string) bool {
+		return word != "" && audit.NewMasker(r.Decision, r.Input).Mask(word) == word && text.Printable(word) == word
+	}
 	propose := func(kind Kind, subject string) {
-		if subject != "" && audit.NewMasker(r.Decision, r.Input).Mask(subject) == subject && text.Printable(subject) == subject {
-			changes = append(changes, Change{kind, strings.Clone(subject)})
+		if isFit(subject) {
+			changes = append(changes, Change{Kind: kind, Subject: strings.Clone(subject)})
+		}
+	}
+	proposeNarrow := func(kind Kind, subject string) {
+		if target := patternFor(f.Targets); isFit(target) && (kind == AllowFetch || isFit(subject)) {
+			changes = append(changes, Change{kind, strings.Clone(subject), strings.Clone(target)})
+		}
+		if len(f.Targets) > 0 {
+			s.targeted[Change{Kind: kind, Subject: strings.Clone(subject)}] = true
 		}
 	}
 	isTool := part.Text == r.Tool && strings.HasPrefix(f.ID, "tool.")
@@ -50,8 +61,12 @@ func (s *Session) remedies(r replay.Result, part *policy.Part, f *policy.Ruling)
 	case f.Class == finding.WideRead && f.Kind == pdk.Read:
 		propose(AllowPath, s.folderOf(f.Outside))
 	case isTool && (f.Class == finding.WideRead || r.Decision.Metadata == nil && toolReads(r.Tool)):
+		proposeNarrow(AllowTool, r.Tool)
 		propose(AllowTool, r.Tool)
+	case f.Kind == pdk.Fetch && f.Class == finding.WideRead && fetchesFromDomain(f):
+		proposeNarrow(AllowFetch, "")
 	case f.Kind == pdk.Service && isMild(f.ID):
+		proposeNarrow(AllowEffect, f.ID)
 		propose(AllowEffect, f.ID)
 	case f.Kind == pdk.Unknown && part.Checker == "" && s.isUnknownProgram(f):
 		if checker := s.checkerFor(f.ID); checker != "" {
@@ -121,7 +136,7 @@ func (s *Session) checkerFor(program string) string {
 	if !asked && s.Find != nil {
 		if a := s.Find(program); a != nil {
 			name = a.Name + "@" + a.Version
-			s.packages[Change{Install, name}] = a
+			s.packages[Change{Kind: Install, Subject: name}] = a
 		}
 		s.checkers[strings.Clone(program)] = name
 	}

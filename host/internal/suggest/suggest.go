@@ -52,7 +52,9 @@ type Session struct {
 	blocks map[Change][]*call
 	needs  map[[maxCombined]Change][]*call
 	// dangers holds the ids that were seen as a danger.
-	dangers  map[string]bool
+	dangers map[string]bool
+	// targeted holds the rules that could be given a target.
+	targeted map[Change]bool
 	checkers map[string]string
 	packages map[Change]*pack.Archive
 }
@@ -84,7 +86,7 @@ func sum(calls []*call) (g Gain) {
 func New(setup Setup) *Session {
 	return &Session{
 		Setup: setup, byKey: map[[sha256.Size]byte]*call{}, blocks: map[Change][]*call{}, needs: map[[maxCombined]Change][]*call{},
-		dangers: map[string]bool{}, checkers: map[string]string{}, packages: map[Change]*pack.Archive{},
+		dangers: map[string]bool{}, targeted: map[Change]bool{}, checkers: map[string]string{}, packages: map[Change]*pack.Archive{},
 	}
 }
 
@@ -92,9 +94,11 @@ func New(setup Setup) *Session {
 func mayPrompt(r replay.Result) bool {
 	if r.Decision.Verdict != policy.Pass || !r.CanAllow || r.Bucket() == replay.Workings {
 		return false
+	} else if r.Unaided() != "" {
+		return r.Unaided() == policy.Ask
 	}
 	promptless := r.Mode == policy.BypassPermissions || r.Mode == policy.Auto || r.Mode == policy.DontAsk
-	return r.Outcome.Prompted() || r.Outcome == history.Unrecorded && !promptless
+	return !promptless
 }
 
 // Add takes the result of a call under the present configuration.

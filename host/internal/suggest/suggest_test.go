@@ -28,13 +28,13 @@ func newSetup(t *testing.T) Setup {
 	return Setup{Engine: e, BinDir: home + "/bin", Env: link.Env{Home: home, Shell: "/bin/bash"}, Dirs: e.Dirs("", "")}
 }
 
-// judge takes a command, or the name of a tool after an @.
+// judge takes a command, or the name of a tool after an @, and its address.
 func (s Setup) judge(e *engine.Engine, commands []string, visit func(replay.Result)) {
 	replay.Run(func(add func(*history.Call)) {
 		for _, command := range commands {
 			c := agents.Call{Agent: agents.Claude, Mode: policy.Default, Dir: s.Env.Home + "/project", Tool: "Bash", Input: map[string]any{"command": command}}
 			if tool, ok := strings.CutPrefix(command, "@"); ok {
-				c.Tool = tool
+				c.Tool, c.Input["url"], _ = strings.Cut(tool, " ")
 			}
 			add(&history.Call{Call: c})
 		}
@@ -50,12 +50,21 @@ func TestAdvice(t *testing.T) {
 	}{
 		"the commonest first reason is not the best change": {
 			slices.Concat(times(45, "git push && python3 /opt/x.py"), times(1, "git push"), times(5, "acme status -v")),
-			"allow 'acme status' 5/5; allow git.push 1/46; together 6; write acme 5",
+			"allow 'acme status' 5/5; allow git.push --target main 1/46; allow git.push 1/46; together 6; write acme 5",
 		},
 		"changes that help only together": {
 			slices.Concat(times(3, "touch new && git commit -m x && git push"), times(2, "touch new")),
-			"allow git.push + trust 3/3; trust 2/5; together 5",
+			"trust 2/5; allow git.push --target main + trust 3/3; together 5",
 		},
+		"the narrow rule comes first, although it clears less": {
+			slices.Concat(times(3, "git push origin main"), []string{"git push origin feat/a", "git push origin feat/b"}),
+			"allow git.push --target 'feat/*' 2/2; allow git.push --target main 3/3; allow git.push 5/5; together 5",
+		},
+		"hosts": {
+			[]string{"curl https://docs.example.com/a", "curl -L https://docs.example.com/b", "curl http://192.0.2.1/", "@WebFetch https://example.org/", "@WebFetch https://example.org/a"},
+			"allow --tool WebFetch --target example.org 2/2; allow --target docs.example.com 1/1; allow --tool WebFetch 2/2; together 3",
+		},
+		"what the agent runs by itself": {[]string{"docker inspect web", "ps aux"}, "together 0"},
 		"a rule counts for the ids beneath it": {
 			[]string{"git stash", "git stash pop"},
 			"allow git.stash 2/2; trust 2/2; allow git.stash.pop 1/1; together 2",
@@ -81,7 +90,7 @@ func TestAdvice(t *testing.T) {
 			advice, err := s.Advise(10)
 			fixture.Must(t, err)
 			slices.SortStableFunc(advice.Suggestions, func(a, b *Suggestion) int { // the order of equals depends on the folder's name
-				if a.Gain != b.Gain {
+				if a.Gain != b.Gain || a.breadth != b.breadth {
 					return 0
 				}
 				return a.changes[0].compare(b.changes[0])
@@ -108,7 +117,7 @@ func TestAdvice(t *testing.T) {
 // Of two changes that clear as many calls, the one with recorded prompts is better, although the other concerns more.
 func TestLimitKeepsTheBest(t *testing.T) {
 	s := New(newSetup(t))
-	s.judge(s.Engine, []string{"git push", "git push && python3 /opt/x.py", "cat ~/other/plan.txt"}, func(r replay.Result) {
+	s.judge(s.Engine, []string{"git push origin a", "git push origin a && python3 /opt/x.py", "cat ~/other/plan.txt"}, func(r replay.Result) {
 		if strings.HasPrefix(r.Subject(), "cat") {
 			r.Outcome = history.Approved
 		}

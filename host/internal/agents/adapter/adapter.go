@@ -39,6 +39,12 @@ type Adapter interface {
 	Reply(p *Payload, d *policy.Decision, warning string) link.Reply
 }
 
+// Modelled is an adapter that can tell what its agent does with no hook.
+type Modelled interface {
+	// Unaided estimates whether the agent would run a call, ask about it or refuse it.
+	Unaided(env link.Env, call Call) policy.Verdict
+}
+
 // Base is the cchost that an adapter speaks for.
 type Base struct {
 	Engine *engine.Engine

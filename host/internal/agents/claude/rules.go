@@ -20,6 +20,8 @@ import (
 type permissions struct {
 	rules      rules.List
 	parameters []parameterRule
+	// entries has them all, for the model of the client's own gate.
+	entries []entry
 }
 
 // A parameterRule, such as Bash(run_in_background:true), holds for calls that have such an input.
@@ -72,14 +74,15 @@ func (p *permissions) add(entries []string, verdict policy.Verdict, from source,
 	if site.Above = site.Top(); from.scope >= projectScope && path.Dir(path.Dir(from.name)) == site.Project {
 		site.Above = ""
 	}
-	for _, entry := range entries {
+	for _, written := range entries {
 		newRule := func(rule config.Rule, wildcard string) *rules.Rule {
-			return rules.New(rule, verdict, from.name, site).AsAgents(entry, wildcard)
+			return rules.New(rule, verdict, from.name, site).AsAgents(written, wildcard)
 		}
 		add := func(rule config.Rule, wildcard string) { p.rules = append(p.rules, newRule(rule, wildcard)) }
-		tool, specifier, _ := strings.Cut(strings.TrimSpace(entry), "(")
+		tool, specifier, _ := strings.Cut(strings.TrimSpace(written), "(")
 		specifier, closed := strings.CutSuffix(specifier, ")")
 		specifier = unescapeRound.Replace(specifier)
+		p.entries = append(p.entries, entry{verdict, tool, specifier, from})
 		whole := specifier == "" || specifier == "*"
 		// The agent needs no help to allow a whole tool.
 		isNarrow := closed && !whole && slices.Contains([]string{"Bash", "Read", "Edit"}, tool)
