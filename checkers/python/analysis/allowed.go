@@ -25,6 +25,7 @@ var members = map[string]string{
 	"codecs":      "decode encode",
 	"colorsys":    "hls_to_rgb hsv_to_rgb rgb_to_hls rgb_to_hsv",
 	"collections": "Counter OrderedDict defaultdict deque",
+	"contextlib":  "suppress",
 	"copy":        "",
 	"csv":         "DictReader DictWriter QUOTE_ALL QUOTE_MINIMAL QUOTE_NONE field_size_limit reader writer",
 	"datetime":    "UTC date datetime time timedelta timezone",
@@ -52,7 +53,7 @@ var members = map[string]string{
 	"os":       "F_OK R_OK W_OK X_OK cpu_count devnull geteuid getgid getpid getuid linesep name pathsep uname urandom",
 	"os.path":  "commonpath commonprefix isabs normpath relpath split splitext",
 	"pathlib":  "PurePath PurePosixPath",
-	"platform": "machine python_implementation python_version python_version_tuple release system",
+	"platform": "machine node python_implementation python_version python_version_tuple release system",
 	"pprint":   "pformat pp pprint",
 	"random":   "Random choice choices expovariate gauss getrandbits randint random randrange sample seed shuffle uniform",
 	"re": `A ASCII DOTALL I IGNORECASE M MULTILINE S U UNICODE VERBOSE X compile error escape findall finditer fullmatch match
@@ -60,6 +61,7 @@ var members = map[string]string{
 	"secrets": "choice randbelow token_bytes token_hex token_urlsafe",
 	"shutil":  "disk_usage get_terminal_size which",
 	"shlex":   "join quote split",
+	"stat":    "S_IMODE S_ISDIR S_ISLNK S_ISREG S_IXUSR filemode",
 	"statistics": `NormalDist correlation covariance fmean geometric_mean harmonic_mean linear_regression mean median median_high median_low
 		mode multimode pstdev pvariance quantiles stdev variance`,
 	"string": "Template ascii_letters ascii_lowercase ascii_uppercase capwords digits hexdigits printable punctuation whitespace",
@@ -107,25 +109,27 @@ var (
 
 	// methods are harmless on all data. Beware that a path is data too, and see isHarmlessCall.
 	methods = set(`add append appendleft as_integer_ratio astimezone bit_count bit_length capitalize casefold cdf center choice
-		clear close combine count ctime date decode difference digest discard elements encode end endswith expand expandtabs extend
-		find findall finditer findtext flush from_bytes from_iterable fromhex fromisoformat fromkeys fromtimestamp fullmatch gauss
-		get get_opcodes getvalue group groupdict groups hex hexdigest hosts index insert intersection inv_cdf is_absolute is_integer
+		clear close combine conjugate count ctime date decode difference difference_update digest discard elements encode end
+		endswith expand expandtabs extend find find_longest_match findall finditer findtext flush from_bytes from_iterable fromhex
+		fromisoformat fromkeys fromordinal fromtimestamp fullmatch gauss get get_matching_blocks get_opcodes geturl getvalue group
+		groupdict groups hex hexdigest hosts index insert intersection intersection_update inv_cdf is_absolute is_integer
 		is_relative_to isalnum isalpha isascii isatty isdecimal isdigit isdisjoint isidentifier islower isnumeric isocalendar
-		isoformat isoweekday isprintable isspace issubset issuperset istitle isupper items iter itertext join keys ljust lower lstrip
-		maketrans match most_common move_to_end now partition pop popitem popleft quantize randint random ratio raw_decode read
-		readline readlines reconfigure relative_to remove removeprefix removesuffix reverse rfind rindex rjust rotate rpartition
-		rsplit rstrip sample search seek setdefault shuffle sort span split splitlines start startswith strftime strip strptime sub
-		subn substitute subtract swapcase symmetric_difference tell time timestamp timetuple title to_bytes today toordinal total
-		total_seconds translate truncate uniform union update upper utcfromtimestamp utcnow utcoffset values weekday write
-		writeheader writelines writerow writerows zfill`)
+		isoformat isoweekday isprintable isspace issubset issuperset istitle isupper items iter itertext join keys limit_denominator
+		ljust lower lstrip maketrans match most_common move_to_end now partition pop popitem popleft quantize quick_ratio randint
+		random ratio raw_decode read readline readlines reconfigure relative_to remove removeprefix removesuffix reverse rfind rindex
+		rjust rotate rpartition rsplit rstrip sample search seek setdefault shuffle sort span split splitlines sqrt start startswith
+		strftime strip strptime sub subn substitute subtract swapcase symmetric_difference symmetric_difference_update tell time
+		timestamp timetuple title to_bytes today toordinal total total_seconds translate truncate uniform union update upper
+		utcfromtimestamp utcnow utcoffset values weekday write writeheader writelines writerow writerows zfill`)
 
 	// fields are the other attributes of data that are data.
-	fields = set(`args asname attr attrib body broadcast_address buffer col_offset colno day days decorator_list denominator
-		encoding end_lineno errno fieldnames filename fragment free func hostname hour id imag intercept is_private lastgroup
-		lastindex line_num lineno major micro microsecond microseconds minor minute module month msg name names netloc netmask
-		network_address num_addresses numerator offset parent parents parts path pattern port pos prefixlen query real reason scheme
-		second seconds slope st_ctime st_mode st_mtime st_mtime_ns st_size stem strerror string suffix suffixes tag tail targets text
-		tzinfo used utc value week year`)
+	fields = set(`args asname attr attrib body broadcast_address buffer col_offset colno day days decorator_list denominator doc
+		encoding end_lineno errno fieldnames filename flags fragment free func hostname hour id imag intercept is_private lastgroup
+		lastindex line_num lineno major max micro microsecond microseconds min minor minute module month msg name names netloc
+		netmask network_address num_addresses numerator offset params parent parents parts path pattern port pos prefixlen query real
+		reason scheme second seconds slope st_atime st_ctime st_gid st_ino st_mode st_mtime st_mtime_ns st_nlink st_size st_uid stem
+		strerror string suffix suffixes tag tail targets text tm_hour tm_mday tm_min tm_mon tm_sec tm_wday tm_yday tm_year tzinfo
+		used utc value week year`)
 )
 
 var otherBuiltins = set(`aiter anext breakpoint classmethod compile copyright credits delattr dir eval exec frozendict getattr globals

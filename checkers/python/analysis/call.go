@@ -210,7 +210,9 @@ func (a *analyzer) method(x atom, name string, c *call) value {
 		return a.callNamed(pathClass+"."+name, c.on(x))
 	}
 	if !isHarmless {
-		a.unproved("the method " + name)
+		if a.unproved("the method " + name); opensUp(x, name) {
+			a.doubtReflection()
+		}
 		if !a.isScript {
 			a.findStatements(name, c)
 			a.findFiles("", name, c)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cchost/checkers/internal/acts"
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 )
 
@@ -18,13 +19,13 @@ func dangerRoutines() map[string]routine {
 		"os.truncate": {"path", onFiles(writing)},
 		"os.open":     {"path", onFiles(reading)},
 
-		"codecs.open bz2.open lzma.open io.FileIO":                              {"filename mode", (*analyzer).open},
-		"linecache.getline linecache.getlines pandas.read_csv pandas.read_json": {"path", onFiles(reading)},
-		"fileinput.input fileinput.FileInput":                                   {"files inplace", (*analyzer).readEach},
-		"dotenv.dotenv_values":                                                  readsUnlessTold(".env"),
-		"netrc.netrc":                                                           readsUnlessTold(homeFolder + "/.netrc"),
-		"keyring.get_password keyring.get_credential":                           inlineOnly(pdk.Effect{Kind: pdk.Secret, Danger: pdk.High, Phrase: "reveals a stored password"}),
-		"os.getenvb": {"key default", (*analyzer).getenvOr},
+		"codecs.open bz2.open lzma.open io.FileIO":    {"filename mode", (*analyzer).open},
+		"linecache.getline linecache.getlines":        {"path", onFiles(reading)},
+		"fileinput.input fileinput.FileInput":         {"files inplace", (*analyzer).readEach},
+		"dotenv.dotenv_values":                        readsUnlessTold(".env"),
+		"netrc.netrc":                                 readsUnlessTold(homeFolder + "/.netrc"),
+		"keyring.get_password keyring.get_credential": inlineOnly(pdk.Effect{Kind: pdk.Secret, Danger: pdk.High, Phrase: "reveals a stored password"}),
+		"os.getenvb":                                  {"key default", (*analyzer).getenvOr},
 
 		"shutil.copy shutil.copy2 shutil.copyfile shutil.copytree":                  transfer(pdk.Copy),
 		"shutil.move os.rename os.replace pathlib.Path.rename pathlib.Path.replace": transfer(pdk.Move),
@@ -56,7 +57,7 @@ func dangerRoutines() map[string]routine {
 
 		"exec eval":                          {"source", (*analyzer).evaluate},
 		"__import__ importlib.import_module": {"name", (*analyzer).importByName},
-		"getattr":                            {"object name", (*analyzer).attributeByName},
+		"getattr vars":                       {"object name", (*analyzer).attributeByName},
 	}
 }
 
@@ -103,6 +104,8 @@ func transfer(how pdk.WriteMode) routine {
 		for _, source := range a.names(c.arg("src", nil)) {
 			for _, target := range a.names(c.arg("dst", nil)) {
 				a.log.Transfer(a.locate(source), a.locate(target), how)
+				a.doubtFile(reading, a.locate(source))
+				a.doubtFile(writing, a.locate(target))
 			}
 		}
 		return data
@@ -205,15 +208,38 @@ func (a *analyzer) evaluate(c *call) value {
 }
 
 func (a *analyzer) importByName(c *call) value {
-	if name, isKnown := c.first().known(textSort); isKnown {
-		return named(name)
+	return a.each(c.first(), func(x atom) value {
+		if name, isKnown := (value{x}).known(textSort); isKnown {
+			return named(name)
+		}
+		a.doubtReflection()
+		return data
+	})
+}
+
+// doubtReflection keeps inline code from being a task if it could reach any function of the library unseen.
+func (a *analyzer) doubtReflection() {
+	if !a.isScript {
+		a.log.Add("reflection", pdk.Effect{Kind: pdk.Exec, Phrase: "picks a module or a function by a name that it computes"})
 	}
-	return data
+}
+
+// isPowerful reports whether a value may be a module whose functions have effects.
+func isPowerful(v value) bool {
+	return slices.ContainsFunc(v, func(x atom) bool { return x.sort == nameSort && (isModuleAlias(x.text) || x.text == "builtins") })
+}
+
+// opensUp reports whether an attribute leads to all the functions of some module.
+func opensUp(owner atom, attribute string) bool {
+	return is.OneOf(attribute, "__builtins__ __globals__ __subclasses__") || attribute == "__dict__" && isPowerful(value{owner})
 }
 
 func (a *analyzer) attributeByName(c *call) value {
 	name, isKnown := c.arg("name", nil).known(textSort)
 	if !isKnown {
+		if isPowerful(c.first()) {
+			a.doubtReflection()
+		}
 		return c.forAll(a.escape)
 	}
 	return a.each(c.first(), func(x atom) value { return a.attribute(x, name) })

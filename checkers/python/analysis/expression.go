@@ -200,7 +200,11 @@ func (a *analyzer) attribute(x atom, name string) value {
 		return a.paths([]string{a.parent(x.text)})
 	case x.sort == pathSort && name == "name" && pdk.Known(x.text) && x.text != ".":
 		return text(baseName(x.text))
+	case x.sort == textSort && name == "format" && pdk.Known(x.text) && !looksUp(x.text):
 	case !fields[name] && !methods[name]:
+		if opensUp(x, name) {
+			a.doubtReflection()
+		}
 		if a.unproved("the attribute " + name); isModuleAlias(name) {
 			return named(strings.TrimPrefix(name, "_"))
 		} else if isEnvironAlias(name) {
@@ -243,7 +247,9 @@ func (a *analyzer) member(owner, name string) value {
 	if _, isFollowed := routines[full]; isFollowed || pure[full] || modules[full] || exhibits[full] {
 		return named(full)
 	}
-	a.unproved(full)
+	if a.unproved(full); opensUp(named(owner)[0], name) {
+		a.doubtReflection()
+	}
 	switch {
 	case isEnvironAlias(name):
 		return value{{sort: environSort}}

@@ -16,7 +16,7 @@ func fileRoutines() map[string]routine {
 		"open io.open pathlib.Path.open": {"file mode buffering encoding errors newline", (*analyzer).open},
 		"gzip.open":                      {"filename mode compresslevel encoding errors newline", (*analyzer).open},
 		"os.getenv":                      {"key default", (*analyzer).getenvOr},
-		"ast.parse":                      {"source filename mode", (*analyzer).parseSource},
+		"ast.parse compile":              {"source filename mode", (*analyzer).parseSource},
 
 		"pathlib.Path.read_text pathlib.Path.read_bytes":   {"path encoding errors newline", onFiles(reading)},
 		"pathlib.Path.write_text pathlib.Path.write_bytes": {"path data encoding errors newline", onFiles(writing)},
@@ -139,6 +139,18 @@ func (a *analyzer) touch(e pdk.Effect, name string) {
 	}
 	if !isCovered {
 		a.unproved("a computed path")
+	}
+	if hasKnownType := isListed && l.include != "*"; !isCovered && !hasKnownType {
+		a.doubtFile(e, name)
+	}
+}
+
+// doubtFile keeps inline code from being a task if it opens what could be any file, as far as the end of the name tells.
+func (a *analyzer) doubtFile(e pdk.Effect, name string) {
+	last := strings.LastIndex(name, pdk.Any)
+	opens := e.Kind == pdk.Read || e.Kind == pdk.Write && e.How != pdk.Create
+	if opens && !a.isScript && last >= 0 && !strings.ContainsAny(name[last:], "./") {
+		a.log.Add(pdk.Any, pdk.Effect{Kind: e.Kind, Paths: []string{pdk.Any}})
 	}
 }
 

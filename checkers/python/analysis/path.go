@@ -51,14 +51,26 @@ func cutRoot(name string) (root, rest string) {
 // names returns the paths that a value can stand for.
 func (a *analyzer) names(v value) (all []string) {
 	for _, x := range withoutNone(v) {
-		if x.sort == textSort || x.sort == pathSort {
-			all = append(all, x.text)
-		} else { // a number is a file descriptor
-			a.look(value{x})
-			all = append(all, pdk.Any)
-		}
+		all = append(all, a.name(x))
 	}
 	return all
+}
+
+func (a *analyzer) name(x atom) string {
+	if x.sort == textSort || x.sort == pathSort {
+		return x.text
+	}
+	a.look(value{x})
+	switch {
+	case x.sort != nameSort: // a number is a file descriptor
+	case x.text == "sys.stdin":
+		return "/dev/stdin"
+	case x.text == "tempfile.NamedTemporaryFile().name": // like the next, it is never proved
+		return tempPath
+	case strings.HasSuffix(x.text, ".__file__"):
+		return pdk.Any + ".py"
+	}
+	return pdk.Any
 }
 
 // paths makes Path objects.

@@ -145,6 +145,8 @@ func (a *analyzer) textMethod(s, method string, c *call) (value, bool) {
 		return text(strings.TrimSpace(s)), true
 	case method == "split" && isBare:
 		return a.words(c.node, strings.Fields(s)), true
+	case method == "split" && hasFirst && first != "" && len(c.positional) == 1 && len(c.keywords) == 0:
+		return a.words(c.node, strings.Split(s, first)), true
 	}
 	return nil, false
 }

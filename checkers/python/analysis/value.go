@@ -142,10 +142,11 @@ func (a *analyzer) escape(v value) value {
 }
 
 func (a *analyzer) escapeName(name string) {
-	if !pure[name] {
-		a.unproved(name + " as a value")
+	if pure[name] {
+		return
 	}
-	if beyondProof[name] {
+	a.unproved(name + " as a value")
+	if _, isFollowed := routines[name]; isFollowed { // it may be called with anything
 		a.callNamed(name, &call{isOpen: true})
 	}
 }
