@@ -1,7 +1,6 @@
 package toolchains
 
 import (
-	"slices"
 	"strings"
 
 	"cchost/checkers/internal/is"
@@ -67,9 +66,14 @@ func nodeWithCode(c *pdk.Call) {
 	// The first operand may be the code of --print, or the name under which the input is run.
 	switch code.Args = c.Operands; {
 	case printsOperand(c):
-		code.Args, code.OnlyTightens = c.Operands[1:], !areSurelyArguments(c, c.Operands[1:])
+		code.Args = c.Operands[1:]
+		separated := len(code.Args) > 0 && code.Args[0] == "--"
+		if separated {
+			code.Args = code.Args[1:]
+		}
+		code.OnlyTightens = !areSurelyArguments(code.Args, separated)
 	case c.Has("--eval", "-pe") || len(c.Operands) == 0:
-		code.OnlyTightens = !areSurelyArguments(c, c.Operands)
+		code.OnlyTightens = !areSurelyArguments(c.Operands, c.Separated)
 	default:
 		code.Args, code.OnlyTightens = c.Operands[1:], c.Operands[0] != "-" || c.Has("--print")
 	}
@@ -87,11 +91,11 @@ func printsOperand(c *pdk.Call) bool {
 }
 
 // areSurelyArguments is false if Node may take the first of some words for an option, or for "inspect", which starts the debugger.
-func areSurelyArguments(c *pdk.Call, args []string) bool {
+func areSurelyArguments(args []string, separated bool) bool {
 	if len(args) == 0 {
 		return true
 	}
 	mayInspect := args[0] == "inspect" || len(args) > 1 && !pdk.Known(args[0]) && !strings.Contains(args[0], "/")
-	mayBeOption := (strings.HasPrefix(args[0], "-") || pdk.MayBeOption(args[0])) && !c.Separated
-	return !mayInspect && !mayBeOption && slices.Equal(args, c.Request.Args[len(c.Request.Args)-len(args):])
+	mayBeOption := (strings.HasPrefix(args[0], "-") || pdk.MayBeOption(args[0])) && !separated
+	return !mayInspect && !mayBeOption
 }

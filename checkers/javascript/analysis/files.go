@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -144,8 +145,16 @@ func (in *interpreter) writeFile(paths, contents value) {
 	in.changeFile(paths.without(isDescriptor("1 2")), "")
 }
 
+// changeFile judges a change to listed files by their folder, unless that is the working folder, which has protected ones.
 func (in *interpreter) changeFile(paths value, how pdk.WriteMode) {
-	if in.eachPath(paths, func(name string) bool { return in.Write(name, how) }) {
+	escapes := false
+	vague := in.eachPath(paths, func(name string) bool {
+		name = strings.ReplaceAll(name, acts.AnyDepth, acts.AnyName)
+		top, _, _ := strings.Cut(path.Clean(strings.Replace(name, acts.Here, ".", 1)), "/")
+		escapes = escapes || strings.Contains(top, acts.AnyName) || how == pdk.Create && strings.Contains(name, "..")
+		return in.Write(name, how)
+	})
+	if vague || escapes {
 		in.inline(pdk.Effect{Kind: pdk.System, Danger: pdk.Low, Phrase: "changes a file whose name it computes"})
 	}
 }

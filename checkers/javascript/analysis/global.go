@@ -54,7 +54,9 @@ func (in *interpreter) nativeMember(owner string, k key) value {
 		in.doubt("a member of " + owner + " that is not known")
 		in.release(native(owner))
 		return opaque
-	case owner == "globalThis" || owner == "global":
+	case name == "globalThis.env": // in a listener of process, `this` is that
+		return in.member(native("process"), k)
+	case is.OneOf(owner, globalObject):
 		if v := in.top.variables[string(k)]; v != nil {
 			return union(v.value, native(string(k)))
 		}

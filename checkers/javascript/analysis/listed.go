@@ -36,7 +36,7 @@ const (
 		console.dir util.inspect util.format crypto.createHash crypto.createHmac crypto.Hash.update`
 
 	// takenNames are the other globals in lower case. Those of `node -e` include its modules.
-	takenNames = `undefined global globalThis module exports eval escape unescape fetch performance navigator localStorage sessionStorage
+	takenNames = `undefined global globalThis self window module exports eval escape unescape fetch performance navigator localStorage sessionStorage
 		queueMicrotask structuredClone setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate gc
 		constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable
 		assert async_hooks buffer child_process cluster constants dgram diagnostics_channel dns domain events http http2 https inspector net

@@ -12,15 +12,16 @@ import (
 // A power is a part of the runtime that reaches files, commands, the environment or the compiler. Inline code that
 // is not proved is a task only while each use of a power, or of a secret, is one that the search for dangers understands.
 const (
+	globalObject = "globalThis global self window"
 	// All the members of these are powers, but for the harmless ones.
-	powerfulRoots = `fs child_process process globalThis global module eval Function Reflect Deno Worker
+	powerfulRoots = globalObject + ` fs child_process process require module eval Function Reflect Deno Worker
 		vm worker_threads inspector cluster repl v8 wasi bun:ffi`
 	harmlessMembers = `fs.constants fs.existsSync fs.statSync fs.lstatSync module.exports module.paths module.builtinModules module.isBuiltin
-		Reflect.ownKeys Reflect.has v8.getHeapStatistics Deno.args Deno.build Deno.cwd Deno.errors Deno.exit Deno.inspect Deno.stdin Deno.stdout Deno.version
+		require.resolve Reflect.ownKeys Reflect.has v8.getHeapStatistics Deno.args Deno.build Deno.cwd Deno.errors Deno.exit Deno.inspect Deno.stdin Deno.stdout Deno.version
 		process.argv0 process.config process.cpuUsage process.cwd process.emitWarning process.execArgv process.exit process.exitCode process.features
 		process.getgid process.getuid process.hrtime process.memoryUsage process.nextTick process.off process.on process.once process.ppid
 		process.release process.resourceUsage process.stderr process.stdin process.stdout process.title process.uptime`
-	otherPowers = `require import import.meta Object.getOwnPropertyDescriptor Object.getOwnPropertyDescriptors
+	otherPowers = `import import.meta Object.getOwnPropertyDescriptor Object.getOwnPropertyDescriptors
 		Bun Bun.$ Bun.file Bun.write Bun.spawn Bun.spawnSync Bun.mmap Bun.connect Bun.secrets.get Bun.FFI Bun.openInEditor`
 	// lookingFunctions neither keep their argument nor show its members' values.
 	lookingFunctions = "Object.keys Object.getOwnPropertyNames Object.hasOwn util.promisify"

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"path"
 	"strings"
 
 	"cchost/checkers/internal/acts"
@@ -22,6 +23,9 @@ func (in *interpreter) callUnlisted(name string, c call) value {
 		return native("require")
 	case name == "require.resolve":
 		return in.resolveModule(c.at(0))
+	case is.OneOf(name, "process.on process.once process.off"):
+		in.handOver(c.from(0))
+		return native("process")
 	case name == "os.tmpdir":
 		return text("/tmp")
 	case name == "Deno.env.get":
@@ -56,8 +60,9 @@ func (in *interpreter) callUnlisted(name string, c call) value {
 // handFiles takes a library to read the hidden files, and those outside the folder, that it is given.
 func (in *interpreter) handFiles(arguments value) {
 	for _, name := range arguments.where(isText).strings() {
-		isNotable := strings.HasPrefix(name, ".") || strings.HasPrefix(name, acts.Home) || strings.Contains(name, "/.")
-		if isNotable && pdk.Known(name) && is.MadeOf(name, "._-/"+acts.Home+acts.Here) {
+		isHidden := strings.HasPrefix(name, ".") || strings.Contains(name, "/.")
+		isOutside := strings.HasPrefix(name, acts.Home) || path.IsAbs(name) && path.Ext(name) != "" // without one it may be a route
+		if (isHidden || isOutside) && pdk.Known(name) && is.MadeOf(name, "._-/"+acts.Home+acts.Here) {
 			in.Read(name)
 		}
 	}
@@ -79,6 +84,7 @@ func (in *interpreter) operateUnproved(operation string, c call) value {
 		}
 	case "cp", "copy":
 		in.transfer(c, pdk.Copy)
+		in.readFile(combine(c.at(0).strings(), []string{acts.AnyDepth + "/" + acts.AnyName}, join))
 	case "rename", "move":
 		in.transfer(c, pdk.Move)
 	case "symlink", "link":
