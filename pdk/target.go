@@ -75,7 +75,13 @@ func (c *Call) given(source string) string {
 		return value
 	}
 	outer := Parsed{Flags: c.Outer}
-	return cmp.Or(c.Value(source), outer.Value(source))
+	switch {
+	case c.Has(source): // what an empty value picks differs from program to program
+		return cmp.Or(c.Value(source), Any)
+	case outer.Has(source):
+		return cmp.Or(outer.Value(source), Any)
+	}
+	return ""
 }
 
 // HostOf returns the host of a URL, or [Any] unless every client finds the same one in it.

@@ -46,10 +46,13 @@ const sameMachineSettings = "batchmode connecttimeout connectionattempts servera
 
 // nameMachine names a destination as it is typed, which may be an alias. The options lead on to other machines.
 func nameMachine(c *pdk.Call, destination string, options ...string) {
-	if !strings.Contains(destination, "://") {
-		destination = "ssh://" + destination
+	for _, scheme := range []string{"ssh://", "scp://", "sftp://"} {
+		destination = strings.TrimPrefix(destination, scheme)
 	}
-	c.Target(pdk.HostTarget, pdk.HostOf(destination))
+	if user := destination[:strings.LastIndexByte(destination, '@')+1]; strings.ContainsAny(user, "/?#") { // these would end a URL's host
+		destination = pdk.Any
+	}
+	c.Target(pdk.HostTarget, pdk.HostOf("ssh://"+destination))
 	reroutes := func(setting string) bool {
 		name, _, _ := strings.Cut(strings.ReplaceAll(setting, " ", "="), "=")
 		return !is.OneOf(strings.ToLower(name), sameMachineSettings)

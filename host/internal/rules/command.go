@@ -100,7 +100,7 @@ func (m *Matcher) matchAllowing(r *Rule, step *steps.Step) policy.Fit {
 	switch {
 	case r.wildcard != "" && disk.MatchStars(r.wildcard, strings.Join(args, " ")):
 		return policy.LiteralFit
-	case len(words) == 0:
+	case len(words) == 0, !r.Agent && m.givesOtherValue(words, args):
 		return policy.NoFit
 	case startsWith(args, words) && m.startsWhereMeant(words[0], step):
 		if len(args) == len(words) {
@@ -110,6 +110,24 @@ func (m *Matcher) matchAllowing(r *Rule, step *steps.Step) policy.Fit {
 	}
 	name := m.checkers.MainName(words[0])
 	return matchIf(name != "" && name == m.checkers.MainName(args[0]) && m.surelyParsesAs(name, words[1:], args[1:]))
+}
+
+// givesOtherValue reports whether a command repeats one of a rule's flags with another value, which overrules the rule's or adds to it.
+func (m *Matcher) givesOtherValue(words, args []string) bool {
+	name := m.checkers.MainName(words[0])
+	if name == "" || countOptions(words) == 0 || name != m.checkers.MainName(args[0]) {
+		return false
+	}
+	wanted, _ := m.parseWords(name, words[1:])
+	if wanted == nil {
+		return false
+	}
+	isOther := func(flag pdk.Flag) bool {
+		named := (&pdk.Parsed{Flags: flagsOf(wanted)}).Values(flag.Names...)
+		return slices.ContainsFunc(named, func(value string) bool { return value != "" }) && !slices.Contains(named, flag.Value())
+	}
+	readings, _ := m.checkers.Parse(name, args[1:])
+	return slices.ContainsFunc(readings, func(got pdk.Parsed) bool { return slices.ContainsFunc(flagsOf(&got), isOther) })
 }
 
 // matchThrough matches an allow rule whose words go on from a wrapper into the command that it runs, as in `uv run acme`.
