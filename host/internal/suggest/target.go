@@ -21,7 +21,8 @@ const (
 	anyTarget
 )
 
-func (s *Session) breadthOf(changes []Change) (widest breadth) {
+func (s *Session) breadthOf(changes []Change) breadth {
+	widest := narrow
 	for _, c := range changes {
 		if s.targeted[c] {
 			return anyTarget
