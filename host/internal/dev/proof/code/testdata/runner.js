@@ -38,7 +38,8 @@ function systemCalls() {
 
 function eventOf(line) {
   const [, call, name] = line.match(/^\d+ +(\w+)\((?:[^"]*"([^"]*)")?/) ?? [];
-  if (!call || name === "") return null;
+  const isOnDescriptor = name === "" || call === "utimensat" && name === undefined;
+  if (!call || isOnDescriptor) return null;
   const Path = path.resolve(Buffer.from((name ?? "").replaceAll("\\x", ""), "hex").toString());
   if (/^\/(end$|sys\/|proc\/sys\/)/.test(Path)) return null; // the allocator asks about the machine
   if (/^open/.test(call)) {
@@ -79,8 +80,14 @@ async function run(program) {
   try {
     vm.runInContext(program, context);
   } catch {}
-  do await new Promise(setImmediate);
-  while (process.getActiveResourcesInfo().some((name) => /^(FS|FileHandle|Close|Timeout)/.test(name)));
+  const deadline = Date.now() + 60_000;
+  do {
+    await new Promise(setImmediate);
+    if (Date.now() > deadline) {
+      console.error("This does not end:", program);
+      process.exit(1);
+    }
+  } while (process.getActiveResourcesInfo().some((name) => /^(FS|FileHandle|Close|Timeout)/.test(name)));
   const events = systemCalls().map(eventOf).filter(Boolean);
 
   for (const name of Object.keys(programRequire.cache)) delete programRequire.cache[name];
