@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Doubt adds an [Unknown] effect that nothing can drop. What completes "cchost does not know",
+// Doubt adds an [Unknown] effect that [Call.Drop] leaves alone. What completes "cchost does not know",
 // and blame holds the arguments at fault.
 func (c *Call) Doubt(cause Cause, what string, blame ...string) {
 	if !slices.ContainsFunc(c.doubts, func(e Effect) bool { return e.Phrase == what }) {
@@ -20,9 +20,14 @@ func (c *Call) DoubtVerb(name string) { c.Doubt(UnknownVerb, "the subcommand "+n
 func (c *Call) DoubtFlag(name string) { c.Doubt(UnknownFlag, "the option "+name, name) }
 
 // DoubtVariable is [Call.Doubt] for an environment variable.
-func (c *Call) DoubtVariable(name string) {
-	c.Doubt(UnknownVariable, "what the variable "+name+" does to it")
+func (c *Call) DoubtVariable(name string) { c.Doubt(UnknownVariable, variableDoubt(name)) }
+
+// AcceptVariable is for a variable that the spec does not list, and that the handler finds harmless.
+func (c *Call) AcceptVariable(name string) {
+	c.doubts = slices.DeleteFunc(c.doubts, func(e Effect) bool { return e.Phrase == variableDoubt(name) })
 }
+
+func variableDoubt(name string) string { return "what the variable " + name + " does to it" }
 
 // NotUnderstood is [Call.Doubt] for an operand or an option's value. It blames the arguments whose holes it quotes.
 func (c *Call) NotUnderstood(what string) {

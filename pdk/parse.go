@@ -115,6 +115,13 @@ func (p *parser) long(arg string) {
 	if o == nil && p.verb.Syntax.Style == Words {
 		o = p.verb.option(name[1:])
 	}
+	if joined, rest := p.verb.joinedOption(arg); joined != nil && (o == nil || strings.HasSuffix(name, "*")) {
+		if MayBeEmpty(rest) {
+			p.NotUnderstood("the value of " + name + ", which could be empty")
+		}
+		p.take(joined, rest)
+		return
+	}
 	if o == nil {
 		// An abbreviation counts for its dangers, but is not understood: it
 		// may be the whole name of an option that the spec lacks.
@@ -131,6 +138,22 @@ func (p *parser) long(arg string) {
 		p.NotUnderstood("the value of " + name)
 	}
 	p.take(o, value)
+}
+
+// maxJoinedName is more than the name of any option has to which a value is joined.
+const maxJoinedName = 32
+
+// joinedOption returns the option that a spec lists as -D* or -p:*, and with which arg starts, and the value.
+func (v *VerbSpec) joinedOption(arg string) (o *option, value string) {
+	if v.Syntax.Style != Words {
+		return nil, ""
+	}
+	for end := min(len(arg)-1, maxJoinedName); end > 1; end-- {
+		if o := v.option(arg[:end] + "*"); o != nil {
+			return o, arg[end:]
+		}
+	}
+	return nil, ""
 }
 
 func (p *parser) cluster(letters string) {

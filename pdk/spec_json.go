@@ -1381,6 +1381,12 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 				}
 				in.Delim(']')
 			}
+		case "loopback":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Loopback = bool(in.Bool())
+			}
 		case "command":
 			if in.IsNull() {
 				in.Skip()
@@ -1698,6 +1704,16 @@ func easyjson851bc74fEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 			}
 			out.RawByte(']')
 		}
+	}
+	if in.Loopback {
+		const prefix string = ",\"loopback\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Loopback))
 	}
 	if in.Command != nil {
 		const prefix string = ",\"command\":"
@@ -3179,6 +3195,12 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Command) {
 			} else {
 				out.Batch = bool(in.Bool())
 			}
+		case "tools":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Tools = string(in.String())
+			}
 		default:
 			in.AddError(&jlexer.LexerError{
 				Offset: in.GetPos(),
@@ -3290,6 +3312,16 @@ func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Command) {
 			out.RawString(prefix)
 		}
 		out.Bool(bool(in.Batch))
+	}
+	if in.Tools != "" {
+		const prefix string = ",\"tools\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Tools))
 	}
 	out.RawByte('}')
 }

@@ -75,6 +75,8 @@ func (c *Code) validate() error {
 	return nil
 }
 
+var tests = []Test{Exists, Irregular, Inherited, Mentioned, Matched, Installed, ForeignRepository, OtherRepository, Uncommitted, SharedEnvironment}
+
 var causes = []Cause{"", UnknownVerb, UnknownFlag, UnknownValue, UnknownVariable, UnknownProgram, UnknownSyntax}
 
 func (e *Effect) validate() error {
@@ -94,9 +96,9 @@ func (e *Effect) validate() error {
 		return invalid("kind", e.Kind)
 	case !e.Danger.Valid():
 		return invalid("danger level", e.Danger)
-	case !slices.Contains([]WriteMode{"", Create, Copy, Move, Link, Attributes}, e.How):
+	case !slices.Contains([]WriteMode{"", Create, Copy, Move, Link, Attributes, Checkout}, e.How):
 		return invalid("way of writing", e.How)
-	case e.When != nil && !slices.Contains([]Test{Exists, Irregular, Inherited, Mentioned, Matched, Installed, ForeignRepository, OtherRepository}, e.When.Test):
+	case e.When != nil && !slices.Contains(tests, e.When.Test):
 		return invalid("condition", e.When.Test)
 	case (e.Kind == Run) != (e.Command != nil):
 		return errors.New(`a command belongs in a "run" effect, and only there`)

@@ -164,6 +164,8 @@ type Effect struct {
 	From []string
 	// Data holds the URLs, host names, bodies or inline code of Fetch, Send and Exec.
 	Data []string
+	// Loopback, for Fetch, says that it only asks this machine's own web server to show something.
+	Loopback bool
 
 	Command *Command
 	// Code is text that the checker of its language judges, in the place of this effect.
@@ -316,6 +318,7 @@ const (
 	Move       WriteMode = "move"       // the sources disappear
 	Link       WriteMode = "link"       // symbolic or hard
 	Attributes WriteMode = "attributes" // permissions or ownership
+	Checkout   WriteMode = "checkout"   // makes a folder with a work tree of the working folder's repository
 )
 
 // Filter says which files beneath a folder are reached. The zero value reaches
@@ -358,6 +361,8 @@ type Command struct {
 	// that is just Item becomes any number of them.
 	Items *Output
 	Batch bool
+	// Tools is a folder such as node_modules/.bin, in the working folder or above it, where the program is looked for first.
+	Tools string
 }
 
 // Condition is a fact about files that only the host can check. Where the host
@@ -391,6 +396,11 @@ const (
 	ForeignRepository Test = "foreign-repository"
 	// OtherRepository holds if git, started in the folder Arg, would find a repository that is not the project's.
 	OtherRepository Test = "other-repository"
+	// Uncommitted holds if a file of the working folder's repository may differ from HEAD by the time the program runs.
+	// Arg has one pattern for file names on each line. A line with a slash is the path of one file, and the files that it names count too.
+	Uncommitted Test = "uncommitted"
+	// SharedEnvironment holds unless the program is that of a Python virtual environment in the project.
+	SharedEnvironment Test = "shared-environment"
 )
 
 // Output describes what a program prints when it succeeds.

@@ -2259,6 +2259,12 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 				}
 				in.Delim(']')
 			}
+		case "loopback":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Loopback = bool(in.Bool())
+			}
 		case "command":
 			if in.IsNull() {
 				in.Skip()
@@ -2576,6 +2582,16 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Effect) {
 			}
 			out.RawByte(']')
 		}
+	}
+	if in.Loopback {
+		const prefix string = ",\"loopback\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Loopback))
 	}
 	if in.Command != nil {
 		const prefix string = ",\"command\":"
@@ -3823,6 +3839,12 @@ func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Command) {
 			} else {
 				out.Batch = bool(in.Bool())
 			}
+		case "tools":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Tools = string(in.String())
+			}
 		default:
 			in.AddError(&jlexer.LexerError{
 				Offset: in.GetPos(),
@@ -3934,6 +3956,16 @@ func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Command) {
 			out.RawString(prefix)
 		}
 		out.Bool(bool(in.Batch))
+	}
+	if in.Tools != "" {
+		const prefix string = ",\"tools\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Tools))
 	}
 	out.RawByte('}')
 }

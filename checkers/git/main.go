@@ -69,6 +69,8 @@ var verbs = map[string]pdk.Handler{
 	"apply":      apply,
 	"read-tree":  readTree,
 
+	"worktree add": addWorktree,
+
 	"branch":       branch,
 	"tag":          tag,
 	"symbolic-ref": symbolicRef,

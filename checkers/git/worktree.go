@@ -99,3 +99,11 @@ func submoduleForeach(c *pdk.Call) {
 	}
 	c.Add(pdk.Effect{Kind: pdk.Run, Command: command})
 }
+
+func addWorktree(c *pdk.Call) {
+	for i := range c.Effects {
+		if e := &c.Effects[i]; e.Kind == pdk.Write {
+			e.How = pdk.Checkout
+		}
+	}
+}

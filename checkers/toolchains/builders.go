@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/has"
 	"cchost/checkers/internal/is"
 	"cchost/checkers/internal/settings"
 	"cchost/pdk"
@@ -31,6 +32,8 @@ func compiler(c *pdk.Call) {
 	for _, f := range c.Flags {
 		if value := f.Value(); strings.HasPrefix(value, "@") || pdk.MayBeOption(value) {
 			c.NotUnderstood("what " + value + " expands to")
+		} else if f.Is("-l*") && has.Part(value, "_library", "_framework", "/", "=") { // clang's -lto_library loads code
+			c.DoubtFlag("-l" + value)
 		}
 	}
 	toolOnFiles(c)
@@ -84,31 +87,6 @@ func cmake(c *pdk.Call) {
 		}
 	}
 	toolOnFiles(c)
-}
-
-func dotnet(c *pdk.Call) {
-	checkValues(c)
-	for _, arg := range c.Request.Args {
-		// MSBuild also takes /p:Name=value, and options from a file.
-		if strings.HasPrefix(arg, "@") || strings.HasPrefix(arg, "/") && strings.Contains(arg, ":") {
-			c.NotUnderstood("the argument " + arg)
-		}
-	}
-	switch {
-	case c.Verb == "run":
-		checkTaskName(c, programName(c.Value("--project")))
-		runProgram(c, c.Operands)
-		runsCodeIn(c, outsidePaths(c.Operands[:len(c.Operands)-c.AfterDashes])...) // a source file
-	case c.Verb == "" && len(c.Operands) > 0 && strings.HasSuffix(c.Operands[0], ".dll"):
-		runFile(c, c.Operands)
-	case c.Verb == "" && len(c.Operands) > 0:
-		c.DoubtVerb(c.Operands[0])
-	case !c.Does(pdk.Task):
-		obeys(c, "global.json") // it can name a folder of SDKs
-		if c.Verb == "package search" || c.Verb == "workload list" {
-			settings.Above(c, settings.PicksServer, "nuget.config", "NuGet.config", "NuGet.Config")
-		}
-	}
 }
 
 // buf fetches the locked modules even to list files.

@@ -141,7 +141,14 @@ func corepack(c *pdk.Call) {
 	if c.Verb != "" || len(c.Request.Args) == 0 {
 		return
 	}
-	if name, _, _ := strings.Cut(c.Request.Args[0], "@"); is.OneOf(name, "npm npx pnpm pnpx yarn yarnpkg") {
-		addTool(c, slices.Concat([]string{name}, c.Request.Args[1:])...)
+	name, version, _ := strings.Cut(c.Request.Args[0], "@")
+	if !is.OneOf(name, "npm npx pnpm pnpx yarn yarnpkg") {
+		c.DoubtVerb(c.Request.Args[0])
+		return
 	}
+	if version != "" {
+		c.NotUnderstood("the version " + version + " of " + name)
+	}
+	c.Add(pdk.Effect{Kind: pdk.Task, Danger: pdk.Low, Paths: []string{"."}, Phrase: "runs the package manager that the project names"})
+	addTool(c, slices.Concat([]string{name}, c.Request.Args[1:])...)
 }

@@ -140,6 +140,7 @@ var Handlers = pdk.Handlers{
 	// specs/python.toml
 	"hatch":  toolchain(toolOnFiles),
 	"pdm":    toolchain(environmentRunner),
+	"pip":    toolchain(specAlone),
 	"pipx":   toolchain(pipx),
 	"poetry": toolchain(poetry),
 	"python": toolchain(python),

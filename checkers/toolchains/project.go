@@ -15,6 +15,9 @@ import (
 func toolchain(handler pdk.Handler) pdk.Handler {
 	return func(c *pdk.Call) {
 		handler(c)
+		checkInstall(c)
+		addToolFolder(c)
+		acceptPlainVariables(c)
 		addRewrites(c)
 		runsCodeIn(c, ".")
 		checkPaths(c)

@@ -58,6 +58,8 @@ func uvRun(c *pdk.Call) {
 		addTool(c, slices.Concat([]string{"python", "-m"}, c.Operands)...)
 	case c.Has("--script"), target == "-", strings.HasSuffix(target, ".py"):
 		addTool(c, slices.Concat([]string{"python"}, c.Operands)...)
+	case isEntryPoint(c, target):
+		addTool(c, slices.Concat([]string{virtualTools + "/" + target}, c.Operands[1:])...)
 	default:
 		addTool(c, c.Operands...)
 	}

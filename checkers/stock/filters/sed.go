@@ -106,11 +106,20 @@ func (r *sedReading) report(c *pdk.Call) {
 	if !r.inPlace {
 		return
 	}
-	editInPlace(c, r.files)
+	// To BSD's, all from the second -e of `sed -i -e A -e B` on is files. No sed creates one that is missing.
+	files := r.files
+	if at := slices.Index(files, "-e"); at >= 0 && r.suffix == "-e" {
+		for _, file := range files[at:] {
+			when := &pdk.Condition{Test: pdk.Exists, Arg: file}
+			c.Add(pdk.Effect{Kind: pdk.Write, ID: c.ID("in-place"), Paths: []string{file, file + r.suffix}, Phrase: "edits", When: when})
+		}
+		files = files[:at]
+	}
+	editInPlace(c, files)
 	if r.suffix == "" {
 		return
 	}
-	for _, file := range r.files {
+	for _, file := range files {
 		backup := file + r.suffix
 		if strings.Contains(r.suffix, "*") {
 			c.NotUnderstood("where the backup " + r.suffix + " goes")

@@ -13,7 +13,7 @@ var curlBodies = []string{"-d", "--data-ascii", "--data-binary", "--data-raw", "
 func curl(c *pdk.Call) {
 	urls := slices.Concat(c.Operands, c.Values("--url"))
 	request(c, transfer{
-		method: curlMethod(c), urls: urls, headers: c.Values("-H"),
+		method: curlMethod(c), isPlain: isPlainGet(c), urls: urls, headers: c.Values("-H"),
 		rerouted: c.Has("-L", "--follow", "--location-trusted", "-x", "--resolve", "--connect-to", "--doh-url", "--alt-svc"),
 		said: c.Values(slices.Concat(curlBodies, []string{
 			"-H", "-A", "-e", "-b", "-u", "-U", "-x", "-X", "--url-query", "--oauth2-bearer", "--resolve", "--connect-to",

@@ -71,6 +71,8 @@ type transfer struct {
 	headers []string
 	// rerouted says that the request may reach a host that no URL names.
 	rerouted bool
+	// isPlain says that no option makes it more than a GET or HEAD of its URLs.
+	isPlain bool
 }
 
 func request(c *pdk.Call, t transfer) {
@@ -109,7 +111,8 @@ func request(c *pdk.Call, t transfer) {
 		fetchID, sendID = c.ID("local"), c.ID("send", "local")
 	}
 	if !t.hasBody && is.OneOf(method, "GET HEAD OPTIONS") {
-		c.Add(pdk.Effect{Kind: pdk.Fetch, ID: fetchID, Data: data, Phrase: "fetches " + remote[0]})
+		onlyLooks := t.isPlain && !slices.ContainsFunc(remote, func(url string) bool { return !isOwnPage(url) })
+		c.Add(pdk.Effect{Kind: pdk.Fetch, ID: fetchID, Data: data, Loopback: onlyLooks, Phrase: "fetches " + remote[0]})
 		return
 	}
 	c.Add(pdk.Effect{Kind: pdk.Send, ID: sendID, Danger: pdk.Medium, Local: loopback && !t.rerouted, Data: data, Phrase: "sends a " + method + " request to " + remote[0]})

@@ -23,13 +23,17 @@ func (s *Survey) Holds(step *steps.Step, c *pdk.Condition) bool {
 	}
 	switch c.Test {
 	case pdk.Installed:
-		return s.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return s.installed(dir.Path, c.Arg) })
+		return s.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return s.toolIn(dir.Path, "node_modules/.bin", c.Arg) != "" })
 	case pdk.Inherited, pdk.Mentioned:
 		return !pdk.Known(c.Arg) || s.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return s.inherited(dir.Path, c) })
 	case pdk.Irregular:
 		return !pdk.Known(c.Arg) || s.mayBe(step.Dir, path.Dir(c.Arg), !c.Not, func(dir disk.Place) bool { return s.irregular(dir, c) })
 	case pdk.Matched:
 		return !pdk.Known(c.Arg) || s.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return s.matched(dir.Path, c) })
+	case pdk.Uncommitted:
+		return s.mayBe(step.Dir, ".", !c.Not, func(dir disk.Place) bool { return s.mayBeUncommitted(step, dir, c.Arg) })
+	case pdk.SharedEnvironment:
+		return s.runsInOwnEnvironment(step) == c.Not
 	case pdk.OtherRepository:
 		return s.mayBe(step.Dir, c.Arg, !c.Not, func(place disk.Place) bool { return s.findsOtherRepository(place.Path) })
 	case pdk.ForeignRepository:
@@ -117,16 +121,4 @@ func (s *Survey) mayBe(dir, name string, wanted bool, test func(disk.Place) bool
 		place := s.Files.Resolve(t.Name)
 		return !t.isPlain() || place.PerProcess || test(place) == wanted
 	})
-}
-
-func (s *Survey) installed(dir, tool string) bool {
-	if !pdk.Known(tool) || strings.Contains(tool, "/") || strings.Trim(tool, ".") == "" {
-		return false
-	}
-	for ; s.Zones.Of(disk.Place{Path: dir}) == zone.InProject; dir = path.Dir(dir) {
-		if s.Files.Lstat(dir+"/node_modules/.bin/"+tool) != nil {
-			return true
-		}
-	}
-	return false
 }

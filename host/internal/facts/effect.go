@@ -49,7 +49,7 @@ func (s *Survey) findings(step *steps.Step) []*finding.Finding {
 	if step.Err != nil {
 		findings = append(findings, failureOf(step))
 	}
-	effects := step.Effects
+	effects := s.withOwnTool(step)
 	if step.DeclaredReadOnly {
 		effects = s.asReadOnly(step)
 	}
@@ -91,6 +91,8 @@ func (a *assessment) assess() {
 		class = finding.Danger
 	case e.Danger == pdk.Medium && e.Kind == pdk.Repository, a.step.Remote:
 		class = finding.Worst(class, finding.Other)
+	case e.Kind == pdk.Fetch && e.Loopback:
+		class = finding.Task
 	}
 	switch e.Kind {
 	case pdk.Secret:

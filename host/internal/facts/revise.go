@@ -60,7 +60,7 @@ func (s *Survey) answerAt(step *steps.Step, fact steps.Fact, order func() steps.
 		return unknown
 	}
 	earlier := slices.DeleteFunc(slices.Clone(s.Steps), func(other *steps.Step) bool {
-		return other == step || other.Remote || order().Before(step, commandOf(other))
+		return other == step || other.Remote || follows(order(), step, other)
 	})
 	// A file's text only tightens, so it is better told than kept back on a suspicion.
 	if q.Topic != pdk.FileText && (s.isDetached(step) || slices.ContainsFunc(earlier, s.mayChangeAnything)) {
@@ -84,6 +84,18 @@ func (s *Survey) answerAt(step *steps.Step, fact steps.Fact, order func() steps.
 		return contents.Answer(q, place.Path, []byte(writers[0].Contents[0]))
 	}
 	return unknown
+}
+
+// follows reports whether another step surely starts after one, or is started by one that runs only once.
+func follows(order steps.Order, step, other *steps.Step) bool {
+	return order.Before(step, outermostOf(commandOf(other))) || other.Parent == step && order.RunsOnce(step)
+}
+
+func outermostOf(step *steps.Step) *steps.Step {
+	for step.Parent != nil {
+		step = step.Parent
+	}
+	return step
 }
 
 // commandOf returns the one command that a redirect belongs to, which has a place in the order, or else the step itself.

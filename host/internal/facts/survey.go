@@ -4,6 +4,7 @@
 //   - read.go, write.go, transfer.go, delete.go and run.go give the class for one path, and reach.go and search.go go through trees.
 //   - settings.go, stored.go and gitconfig.go find the secrets that no path gives away.
 //   - changes.go, pending.go and flow.go add what steps do to each other.
+//   - uncommitted.go compares manifests with HEAD, owntools.go finds the project's installed tools, and newworktree.go places work trees.
 //   - answers.go and revise.go answer the checkers' questions, and named.go says what effects act on.
 //   - scripts.go and scriptwrites.go give the text of the scripts that a call runs, and scriptfindings.go says what counts in them.
 //   - obey.go, detached.go and failure.go add what scratch, a later call or a failed substitution can make of a step.

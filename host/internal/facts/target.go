@@ -32,6 +32,8 @@ type Target struct {
 	Unknown bool
 	// Guessed says that it is only one of the things that an unknown token could make of the path.
 	Guessed bool
+	// Numbered says that the holes in Name are numbers.
+	Numbered bool
 	// Public is a toolchain's file, and Pipe a process substitution.
 	Public, Pipe bool
 }
@@ -208,6 +210,7 @@ func (s *Survey) expandComponent(name string, offset int, everything string, dep
 	}
 	for i := first; i < len(*found); i++ {
 		(*found)[i].Guessed = (*found)[i].Guessed || !s.hasWildcard(component)
+		(*found)[i].Numbered = pdk.Within(name, pdk.Digits)
 	}
 }
 

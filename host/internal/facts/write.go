@@ -68,7 +68,7 @@ func (a *assessment) write(t Target) {
 	case t.Public:
 		a.note(finding.Other, "", "changes a toolchain")
 	case a.guarded(t.Name, place):
-	case place.PerProcess || a.changes.obscures(a.step, place.Path, tree != nil) || a.mayBeGuarded(place.Path, where):
+	case place.PerProcess || a.changes.obscures(a.step, place.Path, tree != nil) || a.mayBeGuarded(t, place.Path, where):
 		a.uncertain("writes " + shown + ", which could be another file")
 	case tree != nil && (disk.Within(a.Zones.RealHome, place.Path) || isSystemTop):
 		a.note(finding.Danger, finding.ProtectedWrite, "changes everything beneath "+shown, names...).Blind = true
@@ -79,6 +79,8 @@ func (a *assessment) write(t Target) {
 		a.note(finding.Other, "", "makes the link "+shown, names...)
 	case where == zone.Scratch && (tree == nil || a.Zones.OnlyScratch(place)):
 		a.note(finding.Read, "", "writes the scratch file "+shown, names...)
+	case a.effect.How == pdk.Checkout && a.isPlaceForWorktree(place):
+		a.note(finding.Task, "", "makes the work tree "+shown, names...)
 	case where != zone.InProject:
 		a.note(finding.Other, "", "writes "+shown+", outside the project", names...)
 	case place.Info != nil && (a.effect.How == pdk.Copy || a.effect.How == pdk.Move):
@@ -100,11 +102,12 @@ func (a *assessment) holdsSystem(place disk.Place, t Target) bool {
 }
 
 // mayBeGuarded reports whether the unknown part of a new name could make it a protected one.
-func (a *assessment) mayBeGuarded(name string, where zone.Zone) bool {
+func (a *assessment) mayBeGuarded(t Target, name string, where zone.Zone) bool {
 	hole := string(rune(newName))
 	return where == zone.InProject && slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
 		glob := strings.ReplaceAll(part, hole, "*")
-		return glob != part && a.Zones.MayNameGuarded(glob)
+		isNumber := t.Numbered && strings.Trim(glob, "*-_:0123456789") == "" // such as a date
+		return glob != part && !isNumber && a.Zones.MayNameGuarded(glob)
 	})
 }
 

@@ -88,7 +88,7 @@ func (m Match) restriction() (verdict Verdict, why string) {
 
 // liftingRule returns an allow rule that clears a finding, or nil.
 func (j *judge) liftingRule(s *Subject, f *Matched) *Rule {
-	isChangeInPlan := j.mode == Plan && f.Class != finding.WideRead
+	isChangeInPlan := j.mode == Plan && f.Class != finding.WideRead && !j.isFetchInPlan(f.Finding)
 	if isChangeInPlan || f.Class == finding.Read || f.Class.WorseThan(finding.Danger) {
 		return nil
 	}

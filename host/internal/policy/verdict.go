@@ -6,6 +6,7 @@ import (
 
 	"cchost/host/internal/finding"
 	"cchost/host/internal/text"
+	"cchost/pdk"
 )
 
 // rule gives a finding its verdict.
@@ -68,6 +69,9 @@ func (j *judge) byClass(profile Profile, s *Subject, f *finding.Finding) (verdic
 	case profile != Dev:
 		return byProfile(f.Class, j.mode, profile), "the prod profile runs only reads"
 	}
+	if j.isFetchInPlan(f) {
+		return byMode(finding.WideRead, j.mode, j.trusted), ""
+	}
 	verdict = byMode(f.Class, j.mode, j.trusted)
 	deniedByPlan := j.mode == Plan && verdict == Deny && f.Class != finding.Catastrophe
 	isUnknownTool := s.Step == nil && f.ID == finding.UnknownTool
@@ -80,4 +84,9 @@ func (j *judge) byClass(profile Profile, s *Subject, f *finding.Finding) (verdic
 		return verdict, ""
 	}
 	return verdict, j.planReason()
+}
+
+// isFetchInPlan keeps plan mode from being stricter with this machine's server than with any other.
+func (j *judge) isFetchInPlan(f *finding.Finding) bool {
+	return j.mode == Plan && f.Kind == pdk.Fetch && f.Class == finding.Task
 }

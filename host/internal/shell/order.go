@@ -1,11 +1,14 @@
 package shell
 
 import (
+	"slices"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"cchost/host/internal/shell/match"
 	"cchost/host/internal/shell/parse"
 	"cchost/host/internal/steps"
+	"cchost/pdk"
 )
 
 // order returns the order of the analysed command's steps.
@@ -20,7 +23,8 @@ func (a *Analysis) order() steps.Order {
 	}
 	// Steps are known by their text, which a function or a trap may have too.
 	for _, step := range a.Steps {
-		if step.Args != nil && step.Parent == nil {
+		isSecondOfBuiltin := step.Builtin && step.Args != nil && step.Does(pdk.Exec) && slices.Contains([]string{"source", "."}, step.Args[0])
+		if step.Args != nil && step.Parent == nil && !isSecondOfBuiltin {
 			o.uses[step.Text]--
 		}
 	}

@@ -17,6 +17,12 @@ func (o Order) slotOf(step *Step) (Slot, bool) {
 	return p, ok && step.Parent == nil
 }
 
+// RunsOnce reports whether a step is among those that the order knows.
+func (o Order) RunsOnce(step *Step) bool {
+	_, known := o.slotOf(step)
+	return known
+}
+
 // Before reports whether a step is surely over when another starts.
 func (o Order) Before(first, second *Step) bool {
 	a, knownA := o.slotOf(first)

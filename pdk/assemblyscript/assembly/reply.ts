@@ -97,6 +97,8 @@ export namespace WriteMode {
   export const Link = "link";
   /** Permissions or ownership. */
   export const Attributes = "attributes";
+  /** Makes a folder with a work tree of the working folder's repository. */
+  export const Checkout = "checkout";
 }
 
 /** The language of a script. */
@@ -124,6 +126,10 @@ export namespace Test {
   export const ForeignRepository = "foreign-repository";
   /** Git, started in `arg`, would find a repository that is not the project's. */
   export const OtherRepository = "other-repository";
+  /** A file that fits a line of `arg` may differ from git's HEAD by the time the program runs. */
+  export const Uncommitted = "uncommitted";
+  /** The program may be another than that of a Python virtual environment in the project. */
+  export const SharedEnvironment = "shared-environment";
 }
 
 /** A sort of output. */
@@ -238,6 +244,8 @@ export class Effect implements Writable {
   match: string[] = [];
   /** With `match`: the lines around one that matches are not shown. */
   matchesOnly: bool = false;
+  /** For a fetch: it only asks this machine's own web server to show something. */
+  loopback: bool = false;
   /** For a read: no contents are shown, only which files match. */
   quiet: bool = false;
   /** For a read: the program does not obey what it reads. */
@@ -276,6 +284,7 @@ export class Effect implements Writable {
     json.object<Filter>("tree", this.tree);
     json.strings("match", this.match);
     json.boolean("matches_only", this.matchesOnly);
+    json.boolean("loopback", this.loopback);
     json.boolean("quiet", this.quiet);
     json.boolean("as_data", this.asData);
     json.string("how", this.how);
@@ -355,6 +364,8 @@ export class Command implements Writable {
   items: Output | null = null;
   /** An argument that is just the item hole becomes any number of items. */
   batch: bool = false;
+  /** A folder such as node_modules/.bin, in the working folder or above it, where the program is looked for first. */
+  tools: string = "";
 
   write(json: Writer): void {
     json.strings("args", this.args);
@@ -365,6 +376,7 @@ export class Command implements Writable {
     json.boolean("remote", this.remote);
     json.object<Output>("items", this.items);
     json.boolean("batch", this.batch);
+    json.string("tools", this.tools);
   }
 }
 

@@ -106,6 +106,9 @@ pub struct Effect {
     /// With `match`: the lines around one that matches are not shown.
     #[serde(skip_serializing_if = "is_default")]
     pub matches_only: bool,
+    /// For a fetch: it only asks this machine's own web server to show something.
+    #[serde(skip_serializing_if = "is_default")]
+    pub loopback: bool,
     /// For a read: no contents are shown, only which files match.
     #[serde(skip_serializing_if = "is_default")]
     pub quiet: bool,
@@ -220,6 +223,9 @@ pub struct Command {
     /// An argument that is just the item hole becomes any number of items.
     #[serde(skip_serializing_if = "is_default")]
     pub batch: bool,
+    /// A folder such as node_modules/.bin, in the working folder or above it, where the program is looked for first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tools: String,
 }
 
 /// A fact about files that only the host can check. Where it cannot tell, the effect counts.
@@ -383,6 +389,8 @@ pub enum WriteMode {
     Link,
     /// Permissions or ownership.
     Attributes,
+    /// Makes a folder with a work tree of the working folder's repository.
+    Checkout,
 }
 
 /// The language of a script.
@@ -414,6 +422,10 @@ pub enum Test {
     ForeignRepository,
     /// Git, started in `arg`, would find a repository that is not the project's.
     OtherRepository,
+    /// A file that fits a line of `arg` may differ from git's HEAD by the time the program runs.
+    Uncommitted,
+    /// The program may be another than that of a Python virtual environment in the project.
+    SharedEnvironment,
 }
 
 /// A sort of output.

@@ -90,9 +90,9 @@ func mirrored(spec string) (pdk.Request, pdk.Reply) {
 				Include: []string{"i"}, Exclude: []string{"e"}, Prune: []string{"p"}, Depth: 2,
 				SkipHidden: true, SkipIgnored: true, Tracked: true, Follow: true, FilesOnly: true, Partial: true,
 			},
-			Match: []string{"m"}, MatchesOnly: true, Quiet: true, AsData: true, Git: git, How: pdk.Move, From: []string{"f"}, Data: seen,
+			Match: []string{"m"}, MatchesOnly: true, Loopback: true, Quiet: true, AsData: true, Git: git, How: pdk.Move, From: []string{"f"}, Data: seen,
 			Command: &pdk.Command{
-				Args: request.Args, Shell: "zsh", Script: "s", Env: request.Env, Dir: "d", Remote: true, Batch: true,
+				Args: request.Args, Shell: "zsh", Script: "s", Env: request.Env, Dir: "d", Remote: true, Batch: true, Tools: "t",
 				Items: &pdk.Output{
 					Kind: pdk.PathList, Text: "t", Many: true, AtMostOne: true, NamesInFolders: true,
 					Paths: []string{"p"}, Filter: &pdk.Filter{}, Bare: true, Split: pdk.Nul,

@@ -136,6 +136,7 @@ fn check(request: &Request, reply: &mut Reply) {
         tree: Some(filter),
         r#match: list("m"),
         matches_only: true,
+        loopback: true,
         quiet: true,
         as_data: true,
         git: Some(git),
@@ -161,6 +162,7 @@ fn check(request: &Request, reply: &mut Reply) {
                 split: Some(Separator::Nul),
             }),
             batch: true,
+            tools: "t".into(),
         }),
         when: Some(Condition {
             test: Test::ForeignRepository,

@@ -76,6 +76,7 @@ function describe(request: Request, reply: Reply): void {
     },
     match: ["m"],
     matchesOnly: true,
+    loopback: true,
     quiet: true,
     asData: true,
     git: {
@@ -130,6 +131,7 @@ function describe(request: Request, reply: Reply): void {
         split: kit.Separator.Nul,
       },
       batch: true,
+      tools: "t",
     },
     when: { test: kit.Test.ForeignRepository, arg: "a", not: true },
     local: true,
