@@ -19,6 +19,13 @@ import (
 
 var errNoProject = errors.New("the home folder, or one above it, is not a project: run this inside one")
 
+// furtherGrants are the edits and tasks that people may not take for such.
+var furtherGrants = []string{
+	"It can run inline code and scripts in temp folders, unless something stricter is found in them.",
+	"It can delete, replace and restore files that git or a build can bring back, or that the session made.",
+	"It can install what the committed manifests and lock files name, get pages from localhost, and add git worktrees.",
+}
+
 func trustCommand() *cobra.Command {
 	var yes, onlyConfig, revoke, list bool
 	cmd := &cobra.Command{
@@ -26,7 +33,7 @@ func trustCommand() *cobra.Command {
 		Short: "Let the agent edit this project and run its code without asking",
 		Long: "Let the agent edit this project, or the one at PATH, and run its builds, tests and scripts without asking, " +
 			"and let the project's checkers.toml loosen your settings until it changes. Dangers are still asked about. " +
-			"The trust holds in the project's git worktrees too.",
+			"The trust holds in the project's git worktrees too.\n\n" + strings.Join(furtherGrants, " "),
 		Example: "  cchost trust\n  cchost trust ~/work/shop --config\n  cchost trust --list\n  cchost trust --revoke",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: run(func(p *place, args []string) error {
@@ -132,6 +139,9 @@ func (p *place) trust(yes, onlyConfig bool) error {
 	if !onlyConfig {
 		hang("  - ", "The agent can edit the project's files and run its builds, tests and scripts, without asking.")
 		hang("    ", "Together, these let it run any code it likes as you.")
+		for _, grant := range furtherGrants {
+			hang("  - ", grant)
+		}
 		hang("  - ", "That holds in its git worktrees too, whichever branch they have.")
 	}
 	if hasFile {

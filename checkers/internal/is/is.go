@@ -52,15 +52,3 @@ func MadeOf(s, marks string) bool {
 		return !pdk.IsHole(r) && !Alphanumeric(r) && !strings.ContainsRune(marks, r)
 	})
 }
-
-// Loopback reports whether an address, which may have a port, is one of the usual spellings of this machine.
-func Loopback(address string) bool {
-	if end := strings.LastIndexByte(address, ':'); end > strings.LastIndexByte(address, ']') {
-		port := strings.TrimFunc(address[end+1:], func(r rune) bool { return pdk.IsHole(r) || '0' <= r && r <= '9' })
-		if port != "" || !pdk.Within(address, pdk.Digits) {
-			return false
-		}
-		address = address[:end]
-	}
-	return OneOf(address, "localhost 127.0.0.1 [::1]")
-}

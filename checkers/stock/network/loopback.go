@@ -7,6 +7,7 @@ import (
 	"cchost/checkers/internal/is"
 	"cchost/pdk"
 	"cchost/pdk/taskname"
+	"cchost/pdk/variable"
 )
 
 // plainCurlFlags change neither where a request goes nor what it asks for.
@@ -43,5 +44,5 @@ func isOwnPage(url string) bool {
 	// Braces and brackets are curl's own globs, and could hide a word.
 	isHidden := !pdk.Within(page, pdk.PlainWord) || strings.ContainsAny(page, "{[")
 	words := taskname.Split(strings.NewReplacer("?", " ", "&", " ").Replace(page))
-	return is.Loopback(address) && !isHidden && !words.Has(tellingWords) && !words.Ships()
+	return variable.IsLoopback(address) && !isHidden && !words.Has(tellingWords) && !words.Ships()
 }

@@ -9,6 +9,7 @@ import (
 	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/steps"
 	"cchost/pdk"
+	"cchost/pdk/taskname"
 )
 
 // toolIn returns the project's copy of a tool, in a folder of tools that lies in dir or above it, or "".
@@ -50,6 +51,32 @@ func (s *Survey) withOwnTool(step *steps.Step) []pdk.Effect {
 	runs := pdk.Effect{Kind: pdk.Exec, ID: "shell.file", Paths: []string{file}, Phrase: "runs"}
 	named := pdk.Effect{Kind: pdk.Task, ID: step.Effects[at].ID, Phrase: "is one of the project's tools"} // for the rules on its id
 	return slices.Replace(slices.Clone(step.Effects), at, at+1, runs, named)
+}
+
+// harmfulWords, in the name or a verb of an installed tool, say that it does more than build or check.
+const harmfulWords = "rm rmdir del delete remove trash unlink purge prune wipe nuke kill mv pages playbook ssh login send sync"
+
+// reachingWord returns what keeps a tool that has no checker from being a task, or "". Unlike a script, it was not written for this project.
+func (a *assessment) reachingWord(file string) string {
+	isInstalled := strings.HasSuffix(path.Dir(file), "node_modules/.bin") || a.isInOwnEnvironment(file)
+	if !isInstalled || a.step.Checker != "" || a.step.Builtin {
+		return ""
+	}
+	for _, word := range append(a.scriptVerbs(), path.Base(file)) {
+		if taskname.Split(word).Has(harmfulWords) {
+			return word
+		}
+	}
+	leaves := func(t Target) bool {
+		place := a.Files.Resolve(t.Name)
+		return t.Unknown || a.Zones.Of(place) != zone.InProject || a.Zones.LeadsToSecret(t.Name, place)
+	}
+	for _, arg := range a.step.Args[1:] {
+		if slices.ContainsFunc(a.Targets(a.step.Dir, append(pathsWithin(arg), arg)...), leaves) {
+			return arg
+		}
+	}
+	return ""
 }
 
 // runsInOwnEnvironment resolves [pdk.SharedEnvironment].

@@ -2,11 +2,13 @@ package facts
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/finding"
 	"cchost/pdk"
+	"cchost/pdk/variable"
 )
 
 // run judges code in a file or folder. Only the project's own is a task.
@@ -44,6 +46,12 @@ func (a *assessment) run(t Target) {
 	case a.effect.Kind == pdk.Exec && a.effect.ID != "shell.file" && isBuildWrapper:
 		a.note(finding.Other, "", "runs "+shown+" with arguments that are not checked", names...).Hint = "Run it as ./" + path.Base(t.Name) + "."
 	case a.effect.Kind == pdk.Exec:
+		if word := a.reachingWord(t.Name); word != "" {
+			a.note(finding.Other, "", "runs "+shown+`, and "`+a.Show(word)+`" says that it may delete, or act beyond the project`, names...).ByZone = false
+		}
+		if at := slices.IndexFunc(a.step.Env, variable.Steers); at >= 0 {
+			a.note(finding.Other, "", "runs "+shown+" with "+a.step.Env[at].Name+", which loads code or names another machine", names...).ByZone = false
+		}
 		class, phrase := finding.Task, "runs the project's "+shown
 		if isCheckedScratch {
 			phrase = "runs the scratch file " + shown
