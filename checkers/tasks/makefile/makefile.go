@@ -1,6 +1,6 @@
 // Package makefile finds the commands that GNU make runs for its goals.
 //
-// The arguments are goals and assignments. The options are --file=NAME, --eval=TEXT, --dry-run and --always-make.
+// The arguments are goals and assignments. The options are --file=NAME, --eval=TEXT, --dry-run, --question and --always-make.
 // A variable that nothing sets is taken to be empty, as it mostly is, and any target to be out of date.
 package makefile
 
@@ -25,6 +25,8 @@ type maker struct {
 	patterns  []*rule
 	// settings holds the assignments that are for some targets only.
 	settings []setting
+	// missing has the included files that do not exist. make first tries to make them.
+	missing []string
 	// at is the line that is being read or expanded.
 	at pdk.Source
 	// expanding holds the variables whose values are being expanded.
@@ -88,7 +90,7 @@ func Read(p *plan.Plan) {
 	if goals == nil {
 		goals = words(m.expand("$(.DEFAULT_GOAL)"))
 	}
-	for _, goal := range goals {
+	for _, goal := range slices.Concat(m.missing, goals) {
 		m.update(goal, true)
 	}
 }
@@ -177,9 +179,9 @@ func (m *maker) update(name string, isGoal bool) {
 	jobs := m.jobsFor(name, isGoal)
 	var prerequisites []string
 	for _, j := range jobs {
-		prerequisites = append(prerequisites, j.fill(j.prerequisites)...)
-		j.isInUse = true
-		for _, needed := range j.fill(slices.Concat(j.prerequisites, j.orderOnly)) {
+		own := m.expandedAgain(name, j.stem, j.fill(j.prerequisites))
+		prerequisites, j.isInUse = append(prerequisites, own...), true
+		for _, needed := range slices.Concat(own, j.fill(j.orderOnly)) {
 			if m.targets[needed] != nil {
 				m.Needs(j.at, needed)
 			}
@@ -197,6 +199,15 @@ func (m *maker) update(name string, isGoal bool) {
 			m.runRecipe(j.recipe, command)
 		}
 	}
+}
+
+// expandedAgain returns a target's prerequisites after the second expansion, if that is on.
+func (m *maker) expandedAgain(name, stem string, prerequisites []string) []string {
+	if m.targets[".SECONDEXPANSION"] == nil {
+		return prerequisites
+	}
+	m.setAutomatic(name, stem, nil)
+	return words(m.expand(strings.Join(prerequisites, " ")))
 }
 
 // applySettings makes a target's own assignments, which hold for its prerequisites too, and returns what undoes them.

@@ -54,8 +54,10 @@ func (m *maker) include(names []string) {
 		for _, match := range matches {
 			// A compiler's lists of headers are many, and hold no command.
 			if !strings.HasSuffix(match, ".d") && !strings.Contains(match, ".deps/") {
-				file, _ := m.First(".", match)
-				m.load(file)
+				file, isAbsent := m.First(".", match)
+				if m.load(file); isAbsent {
+					m.missing = append(m.missing, match)
+				}
 			}
 		}
 	}

@@ -19,13 +19,12 @@ const (
 	maxCommands = 5000
 	maxWork     = 20_000_000
 	maxDepth    = 200
+	maxFiles    = 300
+	maxLevels   = 40
 )
 
-// What lies beyond these is not known.
-const (
-	maxQuestions = 200
-	maxLevels    = 8
-)
+// maxGlobs is how many patterns are looked up. What further ones match is not known.
+const maxGlobs = 200
 
 // A Plan is what one call of a task runner comes to.
 type Plan struct {
@@ -35,14 +34,15 @@ type Plan struct {
 
 	call        *pdk.Call
 	seen        map[string]bool
-	asked       map[string]bool
+	asked       map[pdk.Topic]map[string]bool
 	work, depth int
 }
 
 // Handler makes the checker of a language from a reader.
 func Handler(read func(*Plan)) pdk.Handler {
 	return func(c *pdk.Call) {
-		p := &Plan{Code: c.Request.Code, Env: map[string]string{}, call: c, seen: map[string]bool{}, asked: map[string]bool{}}
+		p := &Plan{Code: c.Request.Code, Env: map[string]string{}, call: c, seen: map[string]bool{}}
+		p.asked = map[pdk.Topic]map[string]bool{pdk.FileText: {}, pdk.Matches: {}}
 		for _, v := range c.Request.Env {
 			p.Env[v.Name] = v.Value
 		}
@@ -93,11 +93,18 @@ func (p *Plan) Values(option string) (values []string) {
 }
 
 func (p *Plan) ask(topic pdk.Topic, name string) pdk.Answer {
-	key := string(topic) + name
-	if name == "" || !pdk.Known(name) || !p.asked[key] && len(p.asked) == maxQuestions {
+	asked := p.asked[topic]
+	switch {
+	case name == "" || !pdk.Known(name):
+		return pdk.Answer{}
+	case asked[name]:
+	case topic == pdk.Matches && len(asked) == maxGlobs:
+		return pdk.Answer{}
+	case len(asked) == maxFiles:
+		p.work = maxWork
 		return pdk.Answer{}
 	}
-	p.asked[key] = true
+	asked[name] = true
 	return p.call.Ask(pdk.Question{Topic: topic, Path: name})
 }
 
@@ -124,7 +131,7 @@ func (p *Plan) First(dir string, names ...string) (file File, isAbsent bool) {
 	return file, isAbsent
 }
 
-// Upwards visits a folder and those above it, for as long as visit returns true.
+// Upwards visits a folder and those above it, for as long as visit returns true. The host tells nothing of a file above the root.
 func Upwards(dir string, visit func(dir string) bool) {
 	for level := 0; level < maxLevels && visit(dir); level++ {
 		dir = path.Join(dir, "..")

@@ -37,6 +37,18 @@ func (n *node) get(key string) *node {
 			return value
 		}
 	}
+	for name, merged := range n.pairs {
+		if name != "<<" {
+			continue
+		}
+		for _, other := range merged.items() {
+			for name, value := range other.pairs {
+				if name == key {
+					return value
+				}
+			}
+		}
+	}
 	return nil
 }
 
@@ -170,7 +182,7 @@ func (r *runner) call(f *file, name string, passed map[string]string) {
 	task := f.get("tasks").get(name)
 	for pattern, other := range f.get("tasks").pairs {
 		if task == nil && (other.get("aliases").has(name) || plan.Fits(pattern, name)) {
-			task = other
+			task, passed = other, withMatch(passed, pattern, name)
 		}
 	}
 	if task != nil {
@@ -185,6 +197,16 @@ func (r *runner) call(f *file, name string, passed map[string]string) {
 			r.Nest(func() { r.call(r.included(f, include), cmp.Or(rest, "default"), passed) })
 		}
 	}
+}
+
+// withMatch adds what the one star of a task's name stands for.
+func withMatch(variables map[string]string, pattern, name string) map[string]string {
+	all := map[string]string{"MATCH": pdk.Any}
+	maps.Copy(all, variables)
+	if before, after, _ := strings.Cut(pattern, "*"); strings.Count(pattern, "*") == 1 {
+		all["MATCH"] = strings.TrimSuffix(strings.TrimPrefix(name, before), after)
+	}
+	return all
 }
 
 func (r *runner) included(f *file, include *node) *file {
@@ -207,7 +229,7 @@ func (r *runner) run(f *file, name string, task *node, passed map[string]string)
 	}
 	variables := maps.Clone(f.variables)
 	maps.Copy(variables, passed)
-	variables["TASK"], variables["ITEM"], variables["MATCH"] = name, pdk.Any, pdk.Any
+	variables["TASK"], variables["ITEM"] = name, pdk.Any
 	r.define(f, task.get("vars"), variables, variables)
 	command := plan.Command{Dir: plan.Join(f.dir, r.render(task.get("dir").text(""), variables)), Env: map[string]string{}}
 	for _, env := range []*node{r.root.get("env"), f.get("env"), task.get("env")} {

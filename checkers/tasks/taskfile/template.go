@@ -51,6 +51,8 @@ func (t template) value(n parse.Node) string {
 		return string(n.Text)
 	case *parse.StringNode:
 		return n.Text
+	case *parse.NumberNode:
+		return n.Text
 	case *parse.FieldNode:
 		return t.variables[n.Ident[0]]
 	case *parse.IdentifierNode:
@@ -107,6 +109,8 @@ func function(name string, args []string) string {
 		return cmp.Or(args[1], args[0])
 	case len(args) == 2 && (name == "eq" || name == "ne"):
 		return truth((args[0] == args[1]) == (name == "eq"))
+	case len(args) == 2 && name == "index" && args[1] == "0": // the only list that is known has one item
+		return args[0]
 	case len(args) == 1 && name == "not":
 		return truth(args[0] == "")
 	case len(args) == 1 && (name == "shellQuote" || name == "q"):

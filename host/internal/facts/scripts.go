@@ -107,9 +107,11 @@ func (r *Scripts) Text(dir, name string) (string, bool) {
 
 // Answer answers a bundled checker's question for a file's text, or for the matches of a glob.
 func (r *Scripts) Answer(dir string, q pdk.Question) (answer pdk.Answer) {
-	if q.Topic == pdk.Matches {
+	switch isAboveRoot := strings.HasPrefix(q.Path, strings.Repeat("../", 1+strings.Count(path.Clean(dir), "/"))); {
+	case isAboveRoot: // which ends a search of the folders above
+	case q.Topic == pdk.Matches:
 		answer = matches(dir, q.Path)
-	} else {
+	default:
 		answer = r.answer(cmp.Or(r.call.pathOf(dir, q), pdk.Join(dir, q.Path)), false)
 	}
 	answer.Question = q
