@@ -121,6 +121,36 @@ func BenchmarkHook(b *testing.B) {
 	})
 }
 
+// BenchmarkHookOnScripts repeats each command, as an agent does, unless its file is edited in between.
+func BenchmarkHookOnScripts(b *testing.B) {
+	u := benchUser(b)
+	const recipe = "\tgo vet ./...\n\tgo test $(FLAGS) ./...\n"
+	large := "FLAGS = -race\ntest: part1 part2\n" + recipe
+	for i := 0; len(large) < 200<<10; i++ {
+		large += fmt.Sprintf("NAME%d := $(FLAGS) word%[1]d\npart%[1]d:\n\tgo build $(NAME%[1]d) ./cmd/...\n", i)
+	}
+	for name, text := range map[string]string{
+		"package.json":   `{"scripts": {"pretest": "npm run lint", "lint": "eslint . && tsc --noEmit", "test": "vitest run"}}`,
+		"Makefile":       "FLAGS = -race\ntest:\n" + recipe,
+		"large/Makefile": large,
+		"x.sh":           "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\ngo vet ./...\ngo test ./... | tail\n",
+	} {
+		fixture.Write(b, u.home+"/project/"+name, text)
+	}
+	for _, command := range []string{"go test ./...", "npm test", "make test", "./x.sh", "make -C large test"} {
+		b.Run(strings.ReplaceAll(command, "/", "_"), func(b *testing.B) {
+			u.run("cchost-hook", u.payload(command))
+			u.compare(b, func(int) (*exec.Cmd, string) { return u.command("cchost-hook"), u.payload(command) })
+		})
+	}
+	b.Run("large and edited", func(b *testing.B) {
+		u.compare(b, func(round int) (*exec.Cmd, string) {
+			fixture.Write(b, u.home+"/project/large/Makefile", fmt.Sprintf("%s# %d\n", large, round))
+			return u.command("cchost-hook"), u.payload("make -C large test")
+		})
+	})
+}
+
 func BenchmarkHookWith200Checkers(b *testing.B) {
 	u := benchUser(b)
 	for i := range 200 {
