@@ -10,6 +10,15 @@ import (
 // BenchmarkHookOnCode sends new snippets and everyday commands by turns, and reports by how much their medians differ.
 func BenchmarkHookOnCode(b *testing.B) {
 	for _, c := range []struct{ language, snippet string }{
+		{"Python", `python3 -c "
+import json
+from collections import Counter
+with open('data%d.json') as f:
+    data = json.load(f)
+kinds = Counter(item.get('type', 'unknown') for item in data['items'])
+for kind, count in kinds.most_common(10):
+    print(f'{kind:<20} {count:>4}')
+"`},
 		{"JavaScript", `node -e "
 const d = JSON.parse(require('fs').readFileSync('data%d.json', 'utf8'));
 for (const [name, items] of Object.entries(d)) console.log(name, items.filter(x => x.ok).length)
