@@ -40,6 +40,9 @@ func TestCases(t *testing.T) {
 		t.Fatal("the checkers have changed since they were built; run `make bundle`")
 	}
 	w := newWorld(t)
+	fixture.Shell(t, w.home, `export GIT_{AUTHOR,COMMITTER}_{NAME=dev,EMAIL=dev@example.com}
+		git branch topic $(git commit-tree -p HEAD -m unmerged HEAD^{tree})
+		git stash store $(git stash create) && echo >>README.md`)
 	session := w.session(host.Default)
 	ids, err := engine.New(w.home, embedded.Checkers())
 	fixture.Must(t, err)

@@ -104,7 +104,7 @@ func TestSessionDir(t *testing.T) {
 func TestConcurrentSessions(t *testing.T) {
 	w := newWorld(t)
 	projects, tables := []string{w.project, w.home + "/trusted", w.home + "/prod"}, []string{devTable, trustedTable, prodTable}
-	fixture.Shell(t, w.home, `git clone -q . ../trusted; git clone -q . ../prod; echo 'profile = "prod"' > ../prod/checkers.toml`)
+	fixture.Shell(t, w.home, `git clone -q . ../trusted; git clone -q . ../prod; echo 'profile = "prod"' > ../prod/checkers.toml; echo | tee -a ../{trusted,prod}/notes.txt`)
 	fixture.Must(t, config.ChangeTrust(config.DirsOf(w.home, ""), projects[1], func(g *config.Grant) { g.Tasks = true }))
 	var group sync.WaitGroup
 	for i := range 64 {

@@ -20,6 +20,7 @@ var roleEffects = map[Role]Effect{
 	"data":        {Kind: Read, AsData: true},
 	"read-tree":   {Kind: Read, Tree: &Filter{}},
 	"write":       {Kind: Write},
+	"overwrite":   {Kind: Write, Truncates: true},
 	"write-tree":  {Kind: Write, Tree: &Filter{}},
 	"create":      {Kind: Write, How: Create},
 	"attributes":  {Kind: Write, How: Attributes},

@@ -4,6 +4,7 @@ package pdk
 
 import (
 	json "encoding/json"
+
 	jlexer "github.com/mailru/easyjson/jlexer"
 	jwriter "github.com/mailru/easyjson/jwriter"
 )
@@ -50,7 +51,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 					} else {
 						v1 = string(in.String())
 					}
-					(out.Verbs)[key] = v1
+					out.Verbs[key] = v1
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -68,7 +69,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Rules = []Rule{}
 					}
 				} else {
-					out.Rules = (out.Rules)[:0]
+					out.Rules = out.Rules[:0]
 				}
 				for !in.IsDelim(']') {
 					var v2 Rule
@@ -97,7 +98,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Special = []FlagSpec{}
 					}
 				} else {
-					out.Special = (out.Special)[:0]
+					out.Special = out.Special[:0]
 				}
 				for !in.IsDelim(']') {
 					var v3 FlagSpec
@@ -120,7 +121,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Info = []string{}
 					}
 				} else {
-					out.Info = (out.Info)[:0]
+					out.Info = out.Info[:0]
 				}
 				for !in.IsDelim(']') {
 					var v4 string
@@ -147,7 +148,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Env = []string{}
 					}
 				} else {
-					out.Env = (out.Env)[:0]
+					out.Env = out.Env[:0]
 				}
 				for !in.IsDelim(']') {
 					var v5 string
@@ -180,7 +181,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Obeys = []string{}
 					}
 				} else {
-					out.Obeys = (out.Obeys)[:0]
+					out.Obeys = out.Obeys[:0]
 				}
 				for !in.IsDelim(']') {
 					var v6 string
@@ -213,7 +214,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Targets = []TargetSpec{}
 					}
 				} else {
-					out.Targets = (out.Targets)[:0]
+					out.Targets = out.Targets[:0]
 				}
 				for !in.IsDelim(']') {
 					var v7 TargetSpec
@@ -246,7 +247,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Operands = []Operand{}
 					}
 				} else {
-					out.Operands = (out.Operands)[:0]
+					out.Operands = out.Operands[:0]
 				}
 				for !in.IsDelim(']') {
 					var v8 Operand
@@ -285,7 +286,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.PrintsWith = []string{}
 					}
 				} else {
-					out.PrintsWith = (out.PrintsWith)[:0]
+					out.PrintsWith = out.PrintsWith[:0]
 				}
 				for !in.IsDelim(']') {
 					var v9 string
@@ -313,6 +314,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 	out.RawByte('{')
 	first := true
@@ -571,6 +573,7 @@ func (v VerbSpec) MarshalEasyJSON(w *jwriter.Writer) {
 func (v *VerbSpec) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson851bc74fDecodeCchostPdk(l, v)
 }
+
 func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Output) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -628,7 +631,7 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Output) {
 						out.Paths = []string{}
 					}
 				} else {
-					out.Paths = (out.Paths)[:0]
+					out.Paths = out.Paths[:0]
 				}
 				for !in.IsDelim(']') {
 					var v27 string
@@ -678,6 +681,7 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Output) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Output) {
 	out.RawByte('{')
 	first := true
@@ -779,6 +783,7 @@ func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Output) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -806,7 +811,7 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 						out.Include = []string{}
 					}
 				} else {
-					out.Include = (out.Include)[:0]
+					out.Include = out.Include[:0]
 				}
 				for !in.IsDelim(']') {
 					var v30 string
@@ -833,7 +838,7 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 						out.Exclude = []string{}
 					}
 				} else {
-					out.Exclude = (out.Exclude)[:0]
+					out.Exclude = out.Exclude[:0]
 				}
 				for !in.IsDelim(']') {
 					var v31 string
@@ -860,7 +865,7 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 						out.Prune = []string{}
 					}
 				} else {
-					out.Prune = (out.Prune)[:0]
+					out.Prune = out.Prune[:0]
 				}
 				for !in.IsDelim(']') {
 					var v32 string
@@ -916,6 +921,12 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 			} else {
 				out.Partial = bool(in.Bool())
 			}
+		case "only_empty":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.OnlyEmpty = bool(in.Bool())
+			}
 		default:
 			in.AddError(&jlexer.LexerError{
 				Offset: in.GetPos(),
@@ -930,6 +941,7 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Filter) {
 	out.RawByte('{')
 	first := true
@@ -1057,8 +1069,19 @@ func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Filter) {
 		}
 		out.Bool(bool(in.Partial))
 	}
+	if in.OnlyEmpty {
+		const prefix string = ",\"only_empty\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.OnlyEmpty))
+	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk6(in *jlexer.Lexer, out *Operand) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1099,6 +1122,7 @@ func easyjson851bc74fDecodeCchostPdk6(in *jlexer.Lexer, out *Operand) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk6(out *jwriter.Writer, in Operand) {
 	out.RawByte('{')
 	first := true
@@ -1121,6 +1145,7 @@ func easyjson851bc74fEncodeCchostPdk6(out *jwriter.Writer, in Operand) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1190,7 +1215,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.Blame = []string{}
 					}
 				} else {
-					out.Blame = (out.Blame)[:0]
+					out.Blame = out.Blame[:0]
 				}
 				for !in.IsDelim(']') {
 					var v39 string
@@ -1223,7 +1248,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.Targets = []Target{}
 					}
 				} else {
-					out.Targets = (out.Targets)[:0]
+					out.Targets = out.Targets[:0]
 				}
 				for !in.IsDelim(']') {
 					var v40 Target
@@ -1252,7 +1277,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.Paths = []string{}
 					}
 				} else {
-					out.Paths = (out.Paths)[:0]
+					out.Paths = out.Paths[:0]
 				}
 				for !in.IsDelim(']') {
 					var v41 string
@@ -1289,7 +1314,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.Match = []string{}
 					}
 				} else {
-					out.Match = (out.Match)[:0]
+					out.Match = out.Match[:0]
 				}
 				for !in.IsDelim(']') {
 					var v42 string
@@ -1340,7 +1365,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.From = []string{}
 					}
 				} else {
-					out.From = (out.From)[:0]
+					out.From = out.From[:0]
 				}
 				for !in.IsDelim(']') {
 					var v43 string
@@ -1353,6 +1378,18 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 					in.WantComma()
 				}
 				in.Delim(']')
+			}
+		case "truncates":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Truncates = bool(in.Bool())
+			}
+		case "no_clobber":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.NoClobber = bool(in.Bool())
 			}
 		case "data":
 			if in.IsNull() {
@@ -1367,7 +1404,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.Data = []string{}
 					}
 				} else {
-					out.Data = (out.Data)[:0]
+					out.Data = out.Data[:0]
 				}
 				for !in.IsDelim(']') {
 					var v44 string
@@ -1451,6 +1488,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 	out.RawByte('{')
 	first := true
@@ -1686,6 +1724,26 @@ func easyjson851bc74fEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 			out.RawByte(']')
 		}
 	}
+	if in.Truncates {
+		const prefix string = ",\"truncates\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Truncates))
+	}
+	if in.NoClobber {
+		const prefix string = ",\"no_clobber\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.NoClobber))
+	}
 	if len(in.Data) != 0 {
 		const prefix string = ",\"data\":"
 		if first {
@@ -1767,6 +1825,7 @@ func easyjson851bc74fEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Source) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1807,6 +1866,7 @@ func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Source) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Source) {
 	out.RawByte('{')
 	first := true
@@ -1829,6 +1889,7 @@ func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Source) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Condition) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1875,6 +1936,7 @@ func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Condition) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Condition) {
 	out.RawByte('{')
 	first := true
@@ -1907,6 +1969,7 @@ func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Condition) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Git) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1973,6 +2036,16 @@ func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Git) {
 				}
 				easyjson851bc74fDecodeCchostPdk18(in, out.Update)
 			}
+		case "discard":
+			if in.IsNull() {
+				in.Skip()
+				out.Discard = nil
+			} else {
+				if out.Discard == nil {
+					out.Discard = new(Discard)
+				}
+				easyjson851bc74fDecodeCchostPdk19(in, out.Discard)
+			}
 		default:
 			in.AddError(&jlexer.LexerError{
 				Offset: in.GetPos(),
@@ -1987,6 +2060,7 @@ func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Git) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Git) {
 	out.RawByte('{')
 	first := true
@@ -2047,8 +2121,193 @@ func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Git) {
 		}
 		easyjson851bc74fEncodeCchostPdk18(out, *in.Update)
 	}
+	if in.Discard != nil {
+		const prefix string = ",\"discard\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson851bc74fEncodeCchostPdk19(out, *in.Discard)
+	}
 	out.RawByte('}')
 }
+
+func easyjson851bc74fDecodeCchostPdk19(in *jlexer.Lexer, out *Discard) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "what":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.What = Discardable(in.String())
+			}
+		case "names":
+			if in.IsNull() {
+				in.Skip()
+				out.Names = nil
+			} else {
+				in.Delim('[')
+				if out.Names == nil {
+					if !in.IsDelim(']') {
+						out.Names = make([]string, 0, 4)
+					} else {
+						out.Names = []string{}
+					}
+				} else {
+					out.Names = out.Names[:0]
+				}
+				for !in.IsDelim(']') {
+					var v57 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v57 = string(in.String())
+					}
+					out.Names = append(out.Names, v57)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "source":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Source = string(in.String())
+			}
+		case "staged":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Staged = bool(in.Bool())
+			}
+		case "removes":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Removes = bool(in.Bool())
+			}
+		case "resets":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Resets = bool(in.Bool())
+			}
+		case "ignored":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Ignored = bool(in.Bool())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+
+func easyjson851bc74fEncodeCchostPdk19(out *jwriter.Writer, in Discard) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.What != "" {
+		const prefix string = ",\"what\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.What))
+	}
+	if len(in.Names) != 0 {
+		const prefix string = ",\"names\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v58, v59 := range in.Names {
+				if v58 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v59))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Source != "" {
+		const prefix string = ",\"source\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Source))
+	}
+	if in.Staged {
+		const prefix string = ",\"staged\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Staged))
+	}
+	if in.Removes {
+		const prefix string = ",\"removes\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Removes))
+	}
+	if in.Resets {
+		const prefix string = ",\"resets\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Resets))
+	}
+	if in.Ignored {
+		const prefix string = ",\"ignored\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Ignored))
+	}
+	out.RawByte('}')
+}
+
 func easyjson851bc74fDecodeCchostPdk18(in *jlexer.Lexer, out *Update) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2076,16 +2335,16 @@ func easyjson851bc74fDecodeCchostPdk18(in *jlexer.Lexer, out *Update) {
 						out.Stages = []string{}
 					}
 				} else {
-					out.Stages = (out.Stages)[:0]
+					out.Stages = out.Stages[:0]
 				}
 				for !in.IsDelim(']') {
-					var v57 string
+					var v60 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v57 = string(in.String())
+						v60 = string(in.String())
 					}
-					out.Stages = append(out.Stages, v57)
+					out.Stages = append(out.Stages, v60)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2108,6 +2367,12 @@ func easyjson851bc74fDecodeCchostPdk18(in *jlexer.Lexer, out *Update) {
 			} else {
 				out.Moves = bool(in.Bool())
 			}
+		case "unstores":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Unstores = bool(in.Bool())
+			}
 		case "branch":
 			if in.IsNull() {
 				in.Skip()
@@ -2128,6 +2393,7 @@ func easyjson851bc74fDecodeCchostPdk18(in *jlexer.Lexer, out *Update) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk18(out *jwriter.Writer, in Update) {
 	out.RawByte('{')
 	first := true
@@ -2138,11 +2404,11 @@ func easyjson851bc74fEncodeCchostPdk18(out *jwriter.Writer, in Update) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v58, v59 := range in.Stages {
-				if v58 > 0 {
+			for v61, v62 := range in.Stages {
+				if v61 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v59))
+				out.String(string(v62))
 			}
 			out.RawByte(']')
 		}
@@ -2177,6 +2443,16 @@ func easyjson851bc74fEncodeCchostPdk18(out *jwriter.Writer, in Update) {
 		}
 		out.Bool(bool(in.Moves))
 	}
+	if in.Unstores {
+		const prefix string = ",\"unstores\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Unstores))
+	}
 	if in.Branch != "" {
 		const prefix string = ",\"branch\":"
 		if first {
@@ -2189,6 +2465,7 @@ func easyjson851bc74fEncodeCchostPdk18(out *jwriter.Writer, in Update) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2216,16 +2493,16 @@ func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
 						out.Words = []string{}
 					}
 				} else {
-					out.Words = (out.Words)[:0]
+					out.Words = out.Words[:0]
 				}
 				for !in.IsDelim(']') {
-					var v60 string
+					var v63 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v60 = string(in.String())
+						v63 = string(in.String())
 					}
-					out.Words = append(out.Words, v60)
+					out.Words = append(out.Words, v63)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2249,16 +2526,16 @@ func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
 						out.Refspecs = []string{}
 					}
 				} else {
-					out.Refspecs = (out.Refspecs)[:0]
+					out.Refspecs = out.Refspecs[:0]
 				}
 				for !in.IsDelim(']') {
-					var v61 string
+					var v64 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v61 = string(in.String())
+						v64 = string(in.String())
 					}
-					out.Refspecs = append(out.Refspecs, v61)
+					out.Refspecs = append(out.Refspecs, v64)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2277,6 +2554,7 @@ func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Push) {
 	out.RawByte('{')
 	first := true
@@ -2287,11 +2565,11 @@ func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Push) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v62, v63 := range in.Words {
-				if v62 > 0 {
+			for v65, v66 := range in.Words {
+				if v65 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v63))
+				out.String(string(v66))
 			}
 			out.RawByte(']')
 		}
@@ -2316,17 +2594,18 @@ func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Push) {
 		}
 		{
 			out.RawByte('[')
-			for v64, v65 := range in.Refspecs {
-				if v64 > 0 {
+			for v67, v68 := range in.Refspecs {
+				if v67 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v65))
+				out.String(string(v68))
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2354,16 +2633,16 @@ func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
 						out.Keys = []string{}
 					}
 				} else {
-					out.Keys = (out.Keys)[:0]
+					out.Keys = out.Keys[:0]
 				}
 				for !in.IsDelim(']') {
-					var v66 string
+					var v69 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v66 = string(in.String())
+						v69 = string(in.String())
 					}
-					out.Keys = append(out.Keys, v66)
+					out.Keys = append(out.Keys, v69)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2393,16 +2672,16 @@ func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
 						out.Remotes = []string{}
 					}
 				} else {
-					out.Remotes = (out.Remotes)[:0]
+					out.Remotes = out.Remotes[:0]
 				}
 				for !in.IsDelim(']') {
-					var v67 string
+					var v70 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v67 = string(in.String())
+						v70 = string(in.String())
 					}
-					out.Remotes = append(out.Remotes, v67)
+					out.Remotes = append(out.Remotes, v70)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2439,6 +2718,7 @@ func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Settings) {
 	out.RawByte('{')
 	first := true
@@ -2449,11 +2729,11 @@ func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Settings) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v68, v69 := range in.Keys {
-				if v68 > 0 {
+			for v71, v72 := range in.Keys {
+				if v71 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v69))
+				out.String(string(v72))
 			}
 			out.RawByte(']')
 		}
@@ -2488,11 +2768,11 @@ func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Settings) {
 		}
 		{
 			out.RawByte('[')
-			for v70, v71 := range in.Remotes {
-				if v70 > 0 {
+			for v73, v74 := range in.Remotes {
+				if v73 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v71))
+				out.String(string(v74))
 			}
 			out.RawByte(']')
 		}
@@ -2529,6 +2809,7 @@ func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Settings) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2562,16 +2843,16 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 						out.Revisions = []string{}
 					}
 				} else {
-					out.Revisions = (out.Revisions)[:0]
+					out.Revisions = out.Revisions[:0]
 				}
 				for !in.IsDelim(']') {
-					var v72 string
+					var v75 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v72 = string(in.String())
+						v75 = string(in.String())
 					}
-					out.Revisions = append(out.Revisions, v72)
+					out.Revisions = append(out.Revisions, v75)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2589,16 +2870,16 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 						out.Operands = []string{}
 					}
 				} else {
-					out.Operands = (out.Operands)[:0]
+					out.Operands = out.Operands[:0]
 				}
 				for !in.IsDelim(']') {
-					var v73 string
+					var v76 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v73 = string(in.String())
+						v76 = string(in.String())
 					}
-					out.Operands = append(out.Operands, v73)
+					out.Operands = append(out.Operands, v76)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2616,16 +2897,16 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 						out.Pathspecs = []string{}
 					}
 				} else {
-					out.Pathspecs = (out.Pathspecs)[:0]
+					out.Pathspecs = out.Pathspecs[:0]
 				}
 				for !in.IsDelim(']') {
-					var v74 string
+					var v77 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v74 = string(in.String())
+						v77 = string(in.String())
 					}
-					out.Pathspecs = append(out.Pathspecs, v74)
+					out.Pathspecs = append(out.Pathspecs, v77)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2698,6 +2979,7 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Contents) {
 	out.RawByte('{')
 	first := true
@@ -2718,11 +3000,11 @@ func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v75, v76 := range in.Revisions {
-				if v75 > 0 {
+			for v78, v79 := range in.Revisions {
+				if v78 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v76))
+				out.String(string(v79))
 			}
 			out.RawByte(']')
 		}
@@ -2737,11 +3019,11 @@ func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v77, v78 := range in.Operands {
-				if v77 > 0 {
+			for v80, v81 := range in.Operands {
+				if v80 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v78))
+				out.String(string(v81))
 			}
 			out.RawByte(']')
 		}
@@ -2756,11 +3038,11 @@ func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v79, v80 := range in.Pathspecs {
-				if v79 > 0 {
+			for v82, v83 := range in.Pathspecs {
+				if v82 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v80))
+				out.String(string(v83))
 			}
 			out.RawByte(']')
 		}
@@ -2857,6 +3139,7 @@ func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Contents) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Code) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2896,16 +3179,16 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Code) {
 						out.Options = []string{}
 					}
 				} else {
-					out.Options = (out.Options)[:0]
+					out.Options = out.Options[:0]
 				}
 				for !in.IsDelim(']') {
-					var v81 string
+					var v84 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v81 = string(in.String())
+						v84 = string(in.String())
 					}
-					out.Options = append(out.Options, v81)
+					out.Options = append(out.Options, v84)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2923,16 +3206,16 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Code) {
 						out.Args = []string{}
 					}
 				} else {
-					out.Args = (out.Args)[:0]
+					out.Args = out.Args[:0]
 				}
 				for !in.IsDelim(']') {
-					var v82 string
+					var v85 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v82 = string(in.String())
+						v85 = string(in.String())
 					}
-					out.Args = append(out.Args, v82)
+					out.Args = append(out.Args, v85)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2981,6 +3264,7 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Code) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Code) {
 	out.RawByte('{')
 	first := true
@@ -3011,11 +3295,11 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Code) {
 		}
 		{
 			out.RawByte('[')
-			for v83, v84 := range in.Options {
-				if v83 > 0 {
+			for v86, v87 := range in.Options {
+				if v86 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v84))
+				out.String(string(v87))
 			}
 			out.RawByte(']')
 		}
@@ -3030,11 +3314,11 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Code) {
 		}
 		{
 			out.RawByte('[')
-			for v85, v86 := range in.Args {
-				if v85 > 0 {
+			for v88, v89 := range in.Args {
+				if v88 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v86))
+				out.String(string(v89))
 			}
 			out.RawByte(']')
 		}
@@ -3091,6 +3375,7 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Code) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Command) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3118,16 +3403,16 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Command) {
 						out.Args = []string{}
 					}
 				} else {
-					out.Args = (out.Args)[:0]
+					out.Args = out.Args[:0]
 				}
 				for !in.IsDelim(']') {
-					var v87 string
+					var v90 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v87 = string(in.String())
+						v90 = string(in.String())
 					}
-					out.Args = append(out.Args, v87)
+					out.Args = append(out.Args, v90)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3157,12 +3442,12 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Command) {
 						out.Env = []Variable{}
 					}
 				} else {
-					out.Env = (out.Env)[:0]
+					out.Env = out.Env[:0]
 				}
 				for !in.IsDelim(']') {
-					var v88 Variable
-					easyjson851bc74fDecodeCchostPdk19(in, &v88)
-					out.Env = append(out.Env, v88)
+					var v91 Variable
+					easyjson851bc74fDecodeCchostPdk20(in, &v91)
+					out.Env = append(out.Env, v91)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3215,6 +3500,7 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Command) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Command) {
 	out.RawByte('{')
 	first := true
@@ -3225,11 +3511,11 @@ func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Command) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v89, v90 := range in.Args {
-				if v89 > 0 {
+			for v92, v93 := range in.Args {
+				if v92 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v90))
+				out.String(string(v93))
 			}
 			out.RawByte(']')
 		}
@@ -3264,11 +3550,11 @@ func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Command) {
 		}
 		{
 			out.RawByte('[')
-			for v91, v92 := range in.Env {
-				if v91 > 0 {
+			for v94, v95 := range in.Env {
+				if v94 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk19(out, v92)
+				easyjson851bc74fEncodeCchostPdk20(out, v95)
 			}
 			out.RawByte(']')
 		}
@@ -3325,7 +3611,8 @@ func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Command) {
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk19(in *jlexer.Lexer, out *Variable) {
+
+func easyjson851bc74fDecodeCchostPdk20(in *jlexer.Lexer, out *Variable) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3365,7 +3652,8 @@ func easyjson851bc74fDecodeCchostPdk19(in *jlexer.Lexer, out *Variable) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk19(out *jwriter.Writer, in Variable) {
+
+func easyjson851bc74fEncodeCchostPdk20(out *jwriter.Writer, in Variable) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3387,6 +3675,7 @@ func easyjson851bc74fEncodeCchostPdk19(out *jwriter.Writer, in Variable) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Target) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3427,6 +3716,7 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Target) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Target) {
 	out.RawByte('{')
 	first := true
@@ -3449,6 +3739,7 @@ func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Target) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *TargetSpec) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3482,16 +3773,16 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *TargetSpec) {
 						out.From = []string{}
 					}
 				} else {
-					out.From = (out.From)[:0]
+					out.From = out.From[:0]
 				}
 				for !in.IsDelim(']') {
-					var v93 string
+					var v96 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v93 = string(in.String())
+						v96 = string(in.String())
 					}
-					out.From = append(out.From, v93)
+					out.From = append(out.From, v96)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3504,7 +3795,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *TargetSpec) {
 				if out.Setting == nil {
 					out.Setting = new(Question)
 				}
-				easyjson851bc74fDecodeCchostPdk20(in, out.Setting)
+				easyjson851bc74fDecodeCchostPdk21(in, out.Setting)
 			}
 		case "unless":
 			if in.IsNull() {
@@ -3519,16 +3810,16 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *TargetSpec) {
 						out.Unless = []string{}
 					}
 				} else {
-					out.Unless = (out.Unless)[:0]
+					out.Unless = out.Unless[:0]
 				}
 				for !in.IsDelim(']') {
-					var v94 string
+					var v97 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v94 = string(in.String())
+						v97 = string(in.String())
 					}
-					out.Unless = append(out.Unless, v94)
+					out.Unless = append(out.Unless, v97)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3547,6 +3838,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *TargetSpec) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in TargetSpec) {
 	out.RawByte('{')
 	first := true
@@ -3567,11 +3859,11 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in TargetSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v95, v96 := range in.From {
-				if v95 > 0 {
+			for v98, v99 := range in.From {
+				if v98 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v96))
+				out.String(string(v99))
 			}
 			out.RawByte(']')
 		}
@@ -3584,7 +3876,7 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in TargetSpec) {
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson851bc74fEncodeCchostPdk20(out, *in.Setting)
+		easyjson851bc74fEncodeCchostPdk21(out, *in.Setting)
 	}
 	if len(in.Unless) != 0 {
 		const prefix string = ",\"unless\":"
@@ -3596,18 +3888,19 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in TargetSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v97, v98 := range in.Unless {
-				if v97 > 0 {
+			for v100, v101 := range in.Unless {
+				if v100 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v98))
+				out.String(string(v101))
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
-func easyjson851bc74fDecodeCchostPdk20(in *jlexer.Lexer, out *Question) {
+
+func easyjson851bc74fDecodeCchostPdk21(in *jlexer.Lexer, out *Question) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3652,16 +3945,16 @@ func easyjson851bc74fDecodeCchostPdk20(in *jlexer.Lexer, out *Question) {
 						out.Key = []string{}
 					}
 				} else {
-					out.Key = (out.Key)[:0]
+					out.Key = out.Key[:0]
 				}
 				for !in.IsDelim(']') {
-					var v99 string
+					var v102 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v99 = string(in.String())
+						v102 = string(in.String())
 					}
-					out.Key = append(out.Key, v99)
+					out.Key = append(out.Key, v102)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3680,7 +3973,8 @@ func easyjson851bc74fDecodeCchostPdk20(in *jlexer.Lexer, out *Question) {
 		in.Consumed()
 	}
 }
-func easyjson851bc74fEncodeCchostPdk20(out *jwriter.Writer, in Question) {
+
+func easyjson851bc74fEncodeCchostPdk21(out *jwriter.Writer, in Question) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3720,17 +4014,18 @@ func easyjson851bc74fEncodeCchostPdk20(out *jwriter.Writer, in Question) {
 		}
 		{
 			out.RawByte('[')
-			for v100, v101 := range in.Key {
-				if v100 > 0 {
+			for v103, v104 := range in.Key {
+				if v103 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v101))
+				out.String(string(v104))
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3770,16 +4065,16 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 						out.Values = []string{}
 					}
 				} else {
-					out.Values = (out.Values)[:0]
+					out.Values = out.Values[:0]
 				}
 				for !in.IsDelim(']') {
-					var v102 string
+					var v105 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v102 = string(in.String())
+						v105 = string(in.String())
 					}
-					out.Values = append(out.Values, v102)
+					out.Values = append(out.Values, v105)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3813,12 +4108,12 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 						out.Operands = []Operand{}
 					}
 				} else {
-					out.Operands = (out.Operands)[:0]
+					out.Operands = out.Operands[:0]
 				}
 				for !in.IsDelim(']') {
-					var v103 Operand
-					easyjson851bc74fDecodeCchostPdk6(in, &v103)
-					out.Operands = append(out.Operands, v103)
+					var v106 Operand
+					easyjson851bc74fDecodeCchostPdk6(in, &v106)
+					out.Operands = append(out.Operands, v106)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3847,6 +4142,7 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 	out.RawByte('{')
 	first := true
@@ -3877,11 +4173,11 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v104, v105 := range in.Values {
-				if v104 > 0 {
+			for v107, v108 := range in.Values {
+				if v107 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v105))
+				out.String(string(v108))
 			}
 			out.RawByte(']')
 		}
@@ -3916,11 +4212,11 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 		}
 		{
 			out.RawByte('[')
-			for v106, v107 := range in.Operands {
-				if v106 > 0 {
+			for v109, v110 := range in.Operands {
+				if v109 > 0 {
 					out.RawByte(',')
 				}
-				easyjson851bc74fEncodeCchostPdk6(out, v107)
+				easyjson851bc74fEncodeCchostPdk6(out, v110)
 			}
 			out.RawByte(']')
 		}
@@ -3937,6 +4233,7 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk2(in *jlexer.Lexer, out *Rule) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3961,7 +4258,7 @@ func easyjson851bc74fDecodeCchostPdk2(in *jlexer.Lexer, out *Rule) {
 			if in.IsNull() {
 				in.Skip()
 			} else {
-				(out.Spec).UnmarshalEasyJSON(in)
+				out.Spec.UnmarshalEasyJSON(in)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -3977,6 +4274,7 @@ func easyjson851bc74fDecodeCchostPdk2(in *jlexer.Lexer, out *Rule) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk2(out *jwriter.Writer, in Rule) {
 	out.RawByte('{')
 	first := true
@@ -3995,10 +4293,11 @@ func easyjson851bc74fEncodeCchostPdk2(out *jwriter.Writer, in Rule) {
 		} else {
 			out.RawString(prefix)
 		}
-		(in.Spec).MarshalEasyJSON(out)
+		in.Spec.MarshalEasyJSON(out)
 	}
 	out.RawByte('}')
 }
+
 func easyjson851bc74fDecodeCchostPdk1(in *jlexer.Lexer, out *Syntax) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -4051,6 +4350,7 @@ func easyjson851bc74fDecodeCchostPdk1(in *jlexer.Lexer, out *Syntax) {
 		in.Consumed()
 	}
 }
+
 func easyjson851bc74fEncodeCchostPdk1(out *jwriter.Writer, in Syntax) {
 	out.RawByte('{')
 	first := true

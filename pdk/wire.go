@@ -162,6 +162,10 @@ type Effect struct {
 	// How refines Write. From lists the sources of Copy, Move and Link.
 	How  WriteMode
 	From []string
+	// Truncates, for a plain Write, says that a file loses what it held before the program reads anything.
+	// NoClobber, for Copy and Move, says that no file that exists is replaced.
+	Truncates bool
+	NoClobber bool
 	// Data holds the URLs, host names, bodies or inline code of Fetch, Send and Exec.
 	Data []string
 	// Loopback, for Fetch, says that it only asks this machine's own web server to show something.
@@ -343,6 +347,8 @@ type Filter struct {
 	FilesOnly bool
 	// Partial says that further tests, such as age, leave some files out.
 	Partial bool
+	// OnlyEmpty says that only empty files and folders are among the results.
+	OnlyEmpty bool
 }
 
 // Command is a nested command: an argument list, or shell text.
@@ -454,7 +460,32 @@ type Git struct {
 	Settings *Settings // for a read or query: the settings that are shown
 	Push     *Push     // for a change to a service: the branches that are updated
 	Update   *Update   // for a change to the repository: all that the invocation does to it. Without it, anything
+	Discard  *Discard  // for a change to the repository: all that it throws away. If git can bring that back, the effect is an ordinary change
 }
+
+// Discard is what a change to a repository throws away.
+type Discard struct {
+	What    Discardable
+	Names   []string // pathspecs, branches, a stash or a work tree's folder. Without any, all
+	Source  string   // for Edits: the revision whose files take their place. Without it, or if it is among Names and no revision, the index
+	Staged  bool     // for Edits: the index is replaced too
+	Removes bool     // for Edits: the files are deleted instead
+	Resets  bool     // for Edits: the current branch moves to Source
+	Ignored bool     // for NewFiles: ignored files go too
+}
+
+// Discardable is a sort of thing that git can throw away.
+type Discardable string
+
+// The values of Discardable.
+const (
+	Edits     Discardable = "edits"      // uncommitted changes, as in git restore
+	PipedDiff Discardable = "piped-diff" // the changes that a diff on standard input shows, as in git apply -R
+	NewFiles  Discardable = "new-files"  // untracked files, as in git clean. Without Names, those of the working folder
+	Branches  Discardable = "branches"
+	Stashes   Discardable = "stashes"
+	WorkTree  Discardable = "work-tree" // a linked work tree
+)
 
 // Contents is a selection of stored files. Whatever the view, a revision that names a file shows all of it.
 type Contents struct {
@@ -497,6 +528,7 @@ type Update struct {
 	StagesNew bool     // those include the new files that are not ignored
 	Commits   bool     // a commit is made of what is staged
 	Moves     bool     // refs, the index or files may get any stored version
+	Unstores  bool     // files on disk may get contents that git then no longer has, or git may forget what is staged
 	Branch    string   // if set, the branch that becomes the current one
 }
 

@@ -4,6 +4,7 @@ package pdk
 
 import (
 	json "encoding/json"
+
 	jlexer "github.com/mailru/easyjson/jlexer"
 	jwriter "github.com/mailru/easyjson/jwriter"
 )
@@ -54,7 +55,7 @@ func easyjson6ad13bedDecodeCchostPdk(in *jlexer.Lexer, out *Request) {
 						out.Args = []string{}
 					}
 				} else {
-					out.Args = (out.Args)[:0]
+					out.Args = out.Args[:0]
 				}
 				for !in.IsDelim(']') {
 					var v1 string
@@ -81,7 +82,7 @@ func easyjson6ad13bedDecodeCchostPdk(in *jlexer.Lexer, out *Request) {
 						out.Env = []Variable{}
 					}
 				} else {
-					out.Env = (out.Env)[:0]
+					out.Env = out.Env[:0]
 				}
 				for !in.IsDelim(']') {
 					var v2 Variable
@@ -150,7 +151,7 @@ func easyjson6ad13bedDecodeCchostPdk(in *jlexer.Lexer, out *Request) {
 						out.Answers = []Answer{}
 					}
 				} else {
-					out.Answers = (out.Answers)[:0]
+					out.Answers = out.Answers[:0]
 				}
 				for !in.IsDelim(']') {
 					var v3 Answer
@@ -174,6 +175,7 @@ func easyjson6ad13bedDecodeCchostPdk(in *jlexer.Lexer, out *Request) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk(out *jwriter.Writer, in Request) {
 	out.RawByte('{')
 	first := true
@@ -313,6 +315,7 @@ func (v Request) MarshalEasyJSON(w *jwriter.Writer) {
 func (v *Request) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson6ad13bedDecodeCchostPdk(l, v)
 }
+
 func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Answer) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -355,6 +358,7 @@ func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Answer) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Answer) {
 	out.RawByte('{')
 	first := true
@@ -387,6 +391,7 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Answer) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Question) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -432,7 +437,7 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Question) {
 						out.Key = []string{}
 					}
 				} else {
-					out.Key = (out.Key)[:0]
+					out.Key = out.Key[:0]
 				}
 				for !in.IsDelim(']') {
 					var v10 string
@@ -460,6 +465,7 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Question) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Question) {
 	out.RawByte('{')
 	first := true
@@ -511,6 +517,7 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Question) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Code) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -550,7 +557,7 @@ func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Code) {
 						out.Options = []string{}
 					}
 				} else {
-					out.Options = (out.Options)[:0]
+					out.Options = out.Options[:0]
 				}
 				for !in.IsDelim(']') {
 					var v13 string
@@ -577,7 +584,7 @@ func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Code) {
 						out.Args = []string{}
 					}
 				} else {
-					out.Args = (out.Args)[:0]
+					out.Args = out.Args[:0]
 				}
 				for !in.IsDelim(']') {
 					var v14 string
@@ -635,6 +642,7 @@ func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Code) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk3(out *jwriter.Writer, in Code) {
 	out.RawByte('{')
 	first := true
@@ -745,6 +753,7 @@ func easyjson6ad13bedEncodeCchostPdk3(out *jwriter.Writer, in Code) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -778,7 +787,7 @@ func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 						out.Flags = []Flag{}
 					}
 				} else {
-					out.Flags = (out.Flags)[:0]
+					out.Flags = out.Flags[:0]
 				}
 				for !in.IsDelim(']') {
 					var v19 Flag
@@ -801,7 +810,7 @@ func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 						out.Outer = []Flag{}
 					}
 				} else {
-					out.Outer = (out.Outer)[:0]
+					out.Outer = out.Outer[:0]
 				}
 				for !in.IsDelim(']') {
 					var v20 Flag
@@ -824,7 +833,7 @@ func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 						out.Operands = []string{}
 					}
 				} else {
-					out.Operands = (out.Operands)[:0]
+					out.Operands = out.Operands[:0]
 				}
 				for !in.IsDelim(']') {
 					var v21 string
@@ -864,6 +873,7 @@ func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk2(out *jwriter.Writer, in Parsed) {
 	out.RawByte('{')
 	first := true
@@ -953,6 +963,7 @@ func easyjson6ad13bedEncodeCchostPdk2(out *jwriter.Writer, in Parsed) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Flag) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -980,7 +991,7 @@ func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Flag) {
 						out.Names = []string{}
 					}
 				} else {
-					out.Names = (out.Names)[:0]
+					out.Names = out.Names[:0]
 				}
 				for !in.IsDelim(']') {
 					var v28 string
@@ -1007,7 +1018,7 @@ func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Flag) {
 						out.Values = []string{}
 					}
 				} else {
-					out.Values = (out.Values)[:0]
+					out.Values = out.Values[:0]
 				}
 				for !in.IsDelim(']') {
 					var v29 string
@@ -1035,6 +1046,7 @@ func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Flag) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk6(out *jwriter.Writer, in Flag) {
 	out.RawByte('{')
 	first := true
@@ -1075,6 +1087,7 @@ func easyjson6ad13bedEncodeCchostPdk6(out *jwriter.Writer, in Flag) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk1(in *jlexer.Lexer, out *Variable) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1115,6 +1128,7 @@ func easyjson6ad13bedDecodeCchostPdk1(in *jlexer.Lexer, out *Variable) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk1(out *jwriter.Writer, in Variable) {
 	out.RawByte('{')
 	first := true
@@ -1137,6 +1151,7 @@ func easyjson6ad13bedEncodeCchostPdk1(out *jwriter.Writer, in Variable) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1170,7 +1185,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 						out.Effects = []Effect{}
 					}
 				} else {
-					out.Effects = (out.Effects)[:0]
+					out.Effects = out.Effects[:0]
 				}
 				for !in.IsDelim(']') {
 					var v34 Effect
@@ -1193,7 +1208,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 						out.Questions = []Question{}
 					}
 				} else {
-					out.Questions = (out.Questions)[:0]
+					out.Questions = out.Questions[:0]
 				}
 				for !in.IsDelim(']') {
 					var v35 Question
@@ -1244,7 +1259,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 						out.Credentials = []string{}
 					}
 				} else {
-					out.Credentials = (out.Credentials)[:0]
+					out.Credentials = out.Credentials[:0]
 				}
 				for !in.IsDelim(']') {
 					var v36 string
@@ -1271,7 +1286,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 						out.Equivalents = [][]string{}
 					}
 				} else {
-					out.Equivalents = (out.Equivalents)[:0]
+					out.Equivalents = out.Equivalents[:0]
 				}
 				for !in.IsDelim(']') {
 					var v37 []string
@@ -1287,7 +1302,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 								v37 = []string{}
 							}
 						} else {
-							v37 = (v37)[:0]
+							v37 = v37[:0]
 						}
 						for !in.IsDelim(']') {
 							var v38 string
@@ -1319,7 +1334,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 						out.Readings = []Parsed{}
 					}
 				} else {
-					out.Readings = (out.Readings)[:0]
+					out.Readings = out.Readings[:0]
 				}
 				for !in.IsDelim(']') {
 					var v39 Parsed
@@ -1343,6 +1358,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk7(out *jwriter.Writer, in Reply) {
 	out.RawByte('{')
 	first := true
@@ -1511,6 +1527,7 @@ func (v Reply) MarshalEasyJSON(w *jwriter.Writer) {
 func (v *Reply) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson6ad13bedDecodeCchostPdk7(l, v)
 }
+
 func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Output) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1568,7 +1585,7 @@ func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Output) {
 						out.Paths = []string{}
 					}
 				} else {
-					out.Paths = (out.Paths)[:0]
+					out.Paths = out.Paths[:0]
 				}
 				for !in.IsDelim(']') {
 					var v52 string
@@ -1618,6 +1635,7 @@ func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Output) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk9(out *jwriter.Writer, in Output) {
 	out.RawByte('{')
 	first := true
@@ -1719,6 +1737,7 @@ func easyjson6ad13bedEncodeCchostPdk9(out *jwriter.Writer, in Output) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1746,7 +1765,7 @@ func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 						out.Include = []string{}
 					}
 				} else {
-					out.Include = (out.Include)[:0]
+					out.Include = out.Include[:0]
 				}
 				for !in.IsDelim(']') {
 					var v55 string
@@ -1773,7 +1792,7 @@ func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 						out.Exclude = []string{}
 					}
 				} else {
-					out.Exclude = (out.Exclude)[:0]
+					out.Exclude = out.Exclude[:0]
 				}
 				for !in.IsDelim(']') {
 					var v56 string
@@ -1800,7 +1819,7 @@ func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 						out.Prune = []string{}
 					}
 				} else {
-					out.Prune = (out.Prune)[:0]
+					out.Prune = out.Prune[:0]
 				}
 				for !in.IsDelim(']') {
 					var v57 string
@@ -1856,6 +1875,12 @@ func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 			} else {
 				out.Partial = bool(in.Bool())
 			}
+		case "only_empty":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.OnlyEmpty = bool(in.Bool())
+			}
 		default:
 			in.AddError(&jlexer.LexerError{
 				Offset: in.GetPos(),
@@ -1870,6 +1895,7 @@ func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk10(out *jwriter.Writer, in Filter) {
 	out.RawByte('{')
 	first := true
@@ -1997,8 +2023,19 @@ func easyjson6ad13bedEncodeCchostPdk10(out *jwriter.Writer, in Filter) {
 		}
 		out.Bool(bool(in.Partial))
 	}
+	if in.OnlyEmpty {
+		const prefix string = ",\"only_empty\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.OnlyEmpty))
+	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2068,7 +2105,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.Blame = []string{}
 					}
 				} else {
-					out.Blame = (out.Blame)[:0]
+					out.Blame = out.Blame[:0]
 				}
 				for !in.IsDelim(']') {
 					var v64 string
@@ -2101,7 +2138,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.Targets = []Target{}
 					}
 				} else {
-					out.Targets = (out.Targets)[:0]
+					out.Targets = out.Targets[:0]
 				}
 				for !in.IsDelim(']') {
 					var v65 Target
@@ -2130,7 +2167,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.Paths = []string{}
 					}
 				} else {
-					out.Paths = (out.Paths)[:0]
+					out.Paths = out.Paths[:0]
 				}
 				for !in.IsDelim(']') {
 					var v66 string
@@ -2167,7 +2204,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.Match = []string{}
 					}
 				} else {
-					out.Match = (out.Match)[:0]
+					out.Match = out.Match[:0]
 				}
 				for !in.IsDelim(']') {
 					var v67 string
@@ -2218,7 +2255,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.From = []string{}
 					}
 				} else {
-					out.From = (out.From)[:0]
+					out.From = out.From[:0]
 				}
 				for !in.IsDelim(']') {
 					var v68 string
@@ -2231,6 +2268,18 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 					in.WantComma()
 				}
 				in.Delim(']')
+			}
+		case "truncates":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Truncates = bool(in.Bool())
+			}
+		case "no_clobber":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.NoClobber = bool(in.Bool())
 			}
 		case "data":
 			if in.IsNull() {
@@ -2245,7 +2294,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.Data = []string{}
 					}
 				} else {
-					out.Data = (out.Data)[:0]
+					out.Data = out.Data[:0]
 				}
 				for !in.IsDelim(']') {
 					var v69 string
@@ -2329,6 +2378,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Effect) {
 	out.RawByte('{')
 	first := true
@@ -2564,6 +2614,26 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Effect) {
 			out.RawByte(']')
 		}
 	}
+	if in.Truncates {
+		const prefix string = ",\"truncates\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Truncates))
+	}
+	if in.NoClobber {
+		const prefix string = ",\"no_clobber\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.NoClobber))
+	}
 	if len(in.Data) != 0 {
 		const prefix string = ",\"data\":"
 		if first {
@@ -2645,6 +2715,7 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Effect) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk15(in *jlexer.Lexer, out *Source) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2685,6 +2756,7 @@ func easyjson6ad13bedDecodeCchostPdk15(in *jlexer.Lexer, out *Source) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk15(out *jwriter.Writer, in Source) {
 	out.RawByte('{')
 	first := true
@@ -2707,6 +2779,7 @@ func easyjson6ad13bedEncodeCchostPdk15(out *jwriter.Writer, in Source) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk14(in *jlexer.Lexer, out *Condition) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2753,6 +2826,7 @@ func easyjson6ad13bedDecodeCchostPdk14(in *jlexer.Lexer, out *Condition) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk14(out *jwriter.Writer, in Condition) {
 	out.RawByte('{')
 	first := true
@@ -2785,6 +2859,7 @@ func easyjson6ad13bedEncodeCchostPdk14(out *jwriter.Writer, in Condition) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Git) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2851,6 +2926,16 @@ func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Git) {
 				}
 				easyjson6ad13bedDecodeCchostPdk19(in, out.Update)
 			}
+		case "discard":
+			if in.IsNull() {
+				in.Skip()
+				out.Discard = nil
+			} else {
+				if out.Discard == nil {
+					out.Discard = new(Discard)
+				}
+				easyjson6ad13bedDecodeCchostPdk20(in, out.Discard)
+			}
 		default:
 			in.AddError(&jlexer.LexerError{
 				Offset: in.GetPos(),
@@ -2865,6 +2950,7 @@ func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Git) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Git) {
 	out.RawByte('{')
 	first := true
@@ -2925,8 +3011,193 @@ func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Git) {
 		}
 		easyjson6ad13bedEncodeCchostPdk19(out, *in.Update)
 	}
+	if in.Discard != nil {
+		const prefix string = ",\"discard\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		easyjson6ad13bedEncodeCchostPdk20(out, *in.Discard)
+	}
 	out.RawByte('}')
 }
+
+func easyjson6ad13bedDecodeCchostPdk20(in *jlexer.Lexer, out *Discard) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "what":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.What = Discardable(in.String())
+			}
+		case "names":
+			if in.IsNull() {
+				in.Skip()
+				out.Names = nil
+			} else {
+				in.Delim('[')
+				if out.Names == nil {
+					if !in.IsDelim(']') {
+						out.Names = make([]string, 0, 4)
+					} else {
+						out.Names = []string{}
+					}
+				} else {
+					out.Names = out.Names[:0]
+				}
+				for !in.IsDelim(']') {
+					var v82 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v82 = string(in.String())
+					}
+					out.Names = append(out.Names, v82)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "source":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Source = string(in.String())
+			}
+		case "staged":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Staged = bool(in.Bool())
+			}
+		case "removes":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Removes = bool(in.Bool())
+			}
+		case "resets":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Resets = bool(in.Bool())
+			}
+		case "ignored":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Ignored = bool(in.Bool())
+			}
+		default:
+			in.AddError(&jlexer.LexerError{
+				Offset: in.GetPos(),
+				Reason: "unknown field",
+				Data:   key,
+			})
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+
+func easyjson6ad13bedEncodeCchostPdk20(out *jwriter.Writer, in Discard) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.What != "" {
+		const prefix string = ",\"what\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.What))
+	}
+	if len(in.Names) != 0 {
+		const prefix string = ",\"names\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v83, v84 := range in.Names {
+				if v83 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v84))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Source != "" {
+		const prefix string = ",\"source\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Source))
+	}
+	if in.Staged {
+		const prefix string = ",\"staged\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Staged))
+	}
+	if in.Removes {
+		const prefix string = ",\"removes\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Removes))
+	}
+	if in.Resets {
+		const prefix string = ",\"resets\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Resets))
+	}
+	if in.Ignored {
+		const prefix string = ",\"ignored\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Ignored))
+	}
+	out.RawByte('}')
+}
+
 func easyjson6ad13bedDecodeCchostPdk19(in *jlexer.Lexer, out *Update) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2954,16 +3225,16 @@ func easyjson6ad13bedDecodeCchostPdk19(in *jlexer.Lexer, out *Update) {
 						out.Stages = []string{}
 					}
 				} else {
-					out.Stages = (out.Stages)[:0]
+					out.Stages = out.Stages[:0]
 				}
 				for !in.IsDelim(']') {
-					var v82 string
+					var v85 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v82 = string(in.String())
+						v85 = string(in.String())
 					}
-					out.Stages = append(out.Stages, v82)
+					out.Stages = append(out.Stages, v85)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2986,6 +3257,12 @@ func easyjson6ad13bedDecodeCchostPdk19(in *jlexer.Lexer, out *Update) {
 			} else {
 				out.Moves = bool(in.Bool())
 			}
+		case "unstores":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Unstores = bool(in.Bool())
+			}
 		case "branch":
 			if in.IsNull() {
 				in.Skip()
@@ -3006,6 +3283,7 @@ func easyjson6ad13bedDecodeCchostPdk19(in *jlexer.Lexer, out *Update) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk19(out *jwriter.Writer, in Update) {
 	out.RawByte('{')
 	first := true
@@ -3016,11 +3294,11 @@ func easyjson6ad13bedEncodeCchostPdk19(out *jwriter.Writer, in Update) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v83, v84 := range in.Stages {
-				if v83 > 0 {
+			for v86, v87 := range in.Stages {
+				if v86 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v84))
+				out.String(string(v87))
 			}
 			out.RawByte(']')
 		}
@@ -3055,6 +3333,16 @@ func easyjson6ad13bedEncodeCchostPdk19(out *jwriter.Writer, in Update) {
 		}
 		out.Bool(bool(in.Moves))
 	}
+	if in.Unstores {
+		const prefix string = ",\"unstores\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Bool(bool(in.Unstores))
+	}
 	if in.Branch != "" {
 		const prefix string = ",\"branch\":"
 		if first {
@@ -3067,6 +3355,7 @@ func easyjson6ad13bedEncodeCchostPdk19(out *jwriter.Writer, in Update) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Push) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3094,16 +3383,16 @@ func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Push) {
 						out.Words = []string{}
 					}
 				} else {
-					out.Words = (out.Words)[:0]
+					out.Words = out.Words[:0]
 				}
 				for !in.IsDelim(']') {
-					var v85 string
+					var v88 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v85 = string(in.String())
+						v88 = string(in.String())
 					}
-					out.Words = append(out.Words, v85)
+					out.Words = append(out.Words, v88)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3127,16 +3416,16 @@ func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Push) {
 						out.Refspecs = []string{}
 					}
 				} else {
-					out.Refspecs = (out.Refspecs)[:0]
+					out.Refspecs = out.Refspecs[:0]
 				}
 				for !in.IsDelim(']') {
-					var v86 string
+					var v89 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v86 = string(in.String())
+						v89 = string(in.String())
 					}
-					out.Refspecs = append(out.Refspecs, v86)
+					out.Refspecs = append(out.Refspecs, v89)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3155,6 +3444,7 @@ func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Push) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk18(out *jwriter.Writer, in Push) {
 	out.RawByte('{')
 	first := true
@@ -3165,11 +3455,11 @@ func easyjson6ad13bedEncodeCchostPdk18(out *jwriter.Writer, in Push) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v87, v88 := range in.Words {
-				if v87 > 0 {
+			for v90, v91 := range in.Words {
+				if v90 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v88))
+				out.String(string(v91))
 			}
 			out.RawByte(']')
 		}
@@ -3194,17 +3484,18 @@ func easyjson6ad13bedEncodeCchostPdk18(out *jwriter.Writer, in Push) {
 		}
 		{
 			out.RawByte('[')
-			for v89, v90 := range in.Refspecs {
-				if v89 > 0 {
+			for v92, v93 := range in.Refspecs {
+				if v92 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v90))
+				out.String(string(v93))
 			}
 			out.RawByte(']')
 		}
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Settings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3232,16 +3523,16 @@ func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Settings) {
 						out.Keys = []string{}
 					}
 				} else {
-					out.Keys = (out.Keys)[:0]
+					out.Keys = out.Keys[:0]
 				}
 				for !in.IsDelim(']') {
-					var v91 string
+					var v94 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v91 = string(in.String())
+						v94 = string(in.String())
 					}
-					out.Keys = append(out.Keys, v91)
+					out.Keys = append(out.Keys, v94)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3271,16 +3562,16 @@ func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Settings) {
 						out.Remotes = []string{}
 					}
 				} else {
-					out.Remotes = (out.Remotes)[:0]
+					out.Remotes = out.Remotes[:0]
 				}
 				for !in.IsDelim(']') {
-					var v92 string
+					var v95 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v92 = string(in.String())
+						v95 = string(in.String())
 					}
-					out.Remotes = append(out.Remotes, v92)
+					out.Remotes = append(out.Remotes, v95)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3317,6 +3608,7 @@ func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Settings) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk17(out *jwriter.Writer, in Settings) {
 	out.RawByte('{')
 	first := true
@@ -3327,11 +3619,11 @@ func easyjson6ad13bedEncodeCchostPdk17(out *jwriter.Writer, in Settings) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v93, v94 := range in.Keys {
-				if v93 > 0 {
+			for v96, v97 := range in.Keys {
+				if v96 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v94))
+				out.String(string(v97))
 			}
 			out.RawByte(']')
 		}
@@ -3366,11 +3658,11 @@ func easyjson6ad13bedEncodeCchostPdk17(out *jwriter.Writer, in Settings) {
 		}
 		{
 			out.RawByte('[')
-			for v95, v96 := range in.Remotes {
-				if v95 > 0 {
+			for v98, v99 := range in.Remotes {
+				if v98 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v96))
+				out.String(string(v99))
 			}
 			out.RawByte(']')
 		}
@@ -3407,6 +3699,7 @@ func easyjson6ad13bedEncodeCchostPdk17(out *jwriter.Writer, in Settings) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Contents) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3440,16 +3733,16 @@ func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Contents) {
 						out.Revisions = []string{}
 					}
 				} else {
-					out.Revisions = (out.Revisions)[:0]
+					out.Revisions = out.Revisions[:0]
 				}
 				for !in.IsDelim(']') {
-					var v97 string
+					var v100 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v97 = string(in.String())
+						v100 = string(in.String())
 					}
-					out.Revisions = append(out.Revisions, v97)
+					out.Revisions = append(out.Revisions, v100)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3467,16 +3760,16 @@ func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Contents) {
 						out.Operands = []string{}
 					}
 				} else {
-					out.Operands = (out.Operands)[:0]
+					out.Operands = out.Operands[:0]
 				}
 				for !in.IsDelim(']') {
-					var v98 string
+					var v101 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v98 = string(in.String())
+						v101 = string(in.String())
 					}
-					out.Operands = append(out.Operands, v98)
+					out.Operands = append(out.Operands, v101)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3494,16 +3787,16 @@ func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Contents) {
 						out.Pathspecs = []string{}
 					}
 				} else {
-					out.Pathspecs = (out.Pathspecs)[:0]
+					out.Pathspecs = out.Pathspecs[:0]
 				}
 				for !in.IsDelim(']') {
-					var v99 string
+					var v102 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v99 = string(in.String())
+						v102 = string(in.String())
 					}
-					out.Pathspecs = append(out.Pathspecs, v99)
+					out.Pathspecs = append(out.Pathspecs, v102)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3576,6 +3869,7 @@ func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Contents) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk16(out *jwriter.Writer, in Contents) {
 	out.RawByte('{')
 	first := true
@@ -3596,11 +3890,11 @@ func easyjson6ad13bedEncodeCchostPdk16(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v100, v101 := range in.Revisions {
-				if v100 > 0 {
+			for v103, v104 := range in.Revisions {
+				if v103 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v101))
+				out.String(string(v104))
 			}
 			out.RawByte(']')
 		}
@@ -3615,11 +3909,11 @@ func easyjson6ad13bedEncodeCchostPdk16(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v102, v103 := range in.Operands {
-				if v102 > 0 {
+			for v105, v106 := range in.Operands {
+				if v105 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v103))
+				out.String(string(v106))
 			}
 			out.RawByte(']')
 		}
@@ -3634,11 +3928,11 @@ func easyjson6ad13bedEncodeCchostPdk16(out *jwriter.Writer, in Contents) {
 		}
 		{
 			out.RawByte('[')
-			for v104, v105 := range in.Pathspecs {
-				if v104 > 0 {
+			for v107, v108 := range in.Pathspecs {
+				if v107 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v105))
+				out.String(string(v108))
 			}
 			out.RawByte(']')
 		}
@@ -3735,6 +4029,7 @@ func easyjson6ad13bedEncodeCchostPdk16(out *jwriter.Writer, in Contents) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Command) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3762,16 +4057,16 @@ func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Command) {
 						out.Args = []string{}
 					}
 				} else {
-					out.Args = (out.Args)[:0]
+					out.Args = out.Args[:0]
 				}
 				for !in.IsDelim(']') {
-					var v106 string
+					var v109 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v106 = string(in.String())
+						v109 = string(in.String())
 					}
-					out.Args = append(out.Args, v106)
+					out.Args = append(out.Args, v109)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3801,12 +4096,12 @@ func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Command) {
 						out.Env = []Variable{}
 					}
 				} else {
-					out.Env = (out.Env)[:0]
+					out.Env = out.Env[:0]
 				}
 				for !in.IsDelim(']') {
-					var v107 Variable
-					easyjson6ad13bedDecodeCchostPdk1(in, &v107)
-					out.Env = append(out.Env, v107)
+					var v110 Variable
+					easyjson6ad13bedDecodeCchostPdk1(in, &v110)
+					out.Env = append(out.Env, v110)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3859,6 +4154,7 @@ func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Command) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Command) {
 	out.RawByte('{')
 	first := true
@@ -3869,11 +4165,11 @@ func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Command) {
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v108, v109 := range in.Args {
-				if v108 > 0 {
+			for v111, v112 := range in.Args {
+				if v111 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v109))
+				out.String(string(v112))
 			}
 			out.RawByte(']')
 		}
@@ -3908,11 +4204,11 @@ func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Command) {
 		}
 		{
 			out.RawByte('[')
-			for v110, v111 := range in.Env {
-				if v110 > 0 {
+			for v113, v114 := range in.Env {
+				if v113 > 0 {
 					out.RawByte(',')
 				}
-				easyjson6ad13bedEncodeCchostPdk1(out, v111)
+				easyjson6ad13bedEncodeCchostPdk1(out, v114)
 			}
 			out.RawByte(']')
 		}
@@ -3969,6 +4265,7 @@ func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Command) {
 	}
 	out.RawByte('}')
 }
+
 func easyjson6ad13bedDecodeCchostPdk11(in *jlexer.Lexer, out *Target) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -4009,6 +4306,7 @@ func easyjson6ad13bedDecodeCchostPdk11(in *jlexer.Lexer, out *Target) {
 		in.Consumed()
 	}
 }
+
 func easyjson6ad13bedEncodeCchostPdk11(out *jwriter.Writer, in Target) {
 	out.RawByte('{')
 	first := true

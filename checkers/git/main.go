@@ -91,7 +91,7 @@ var verbs = map[string]pdk.Handler{
 	"remote prune":      contactAll,
 	"subtree push":      push,
 	"submodule foreach": submoduleForeach,
-	"for-each-repo":     func(c *pdk.Call) { runGit(c) },
+	"for-each-repo":     forEachRepository,
 	"lfs fetch":         fetch,
 	"lfs pull":          fetch,
 	"lfs push":          push,
@@ -120,6 +120,7 @@ func check(c *pdk.Call) {
 	applySettings(c)
 	applyVariables(c)
 	declareUpdate(c)
+	declareDiscard(c)
 	markInput(c)
 	openRepository(c)
 	markReplay(c)

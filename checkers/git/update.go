@@ -43,13 +43,15 @@ func updateOf(c *pdk.Call) *pdk.Update {
 			update.Branch = pdk.Name
 		}
 		return update
-	case "fetch", "remote update", "remote prune", "restore", "rm", "mv", "stash pop", "stash drop", "worktree add", "lfs fetch", "lfs pull":
-		return &pdk.Update{Moves: true}
+	case "fetch", "remote update", "remote prune", "restore", "mv", "stash drop", "worktree add", "lfs fetch", "lfs pull":
+		return &pdk.Update{Moves: true, Unstores: c.Has("--staged")}
+	case "rm", "stash pop":
+		return &pdk.Update{Moves: true, Unstores: true}
 	case "pull", "merge", "reset", "cherry-pick", "revert", "am", "apply":
 		if c.Has("--set-upstream") {
 			return nil
 		}
-		return &pdk.Update{Commits: true, Moves: true}
+		return &pdk.Update{Commits: true, Moves: true, Unstores: c.Verb == "reset" || c.Has("--autostash")}
 	case "merge-tree", "worktree prune", "worktree lock", "worktree remove", "notes add", "clean", "gc":
 		return &pdk.Update{}
 	}

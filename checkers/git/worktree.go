@@ -107,3 +107,7 @@ func addWorktree(c *pdk.Call) {
 		}
 	}
 }
+
+func forEachRepository(c *pdk.Call) {
+	c.Add(pdk.Effect{Kind: pdk.Run, Command: &pdk.Command{Args: append([]string{"git"}, c.Operands...), Dir: pdk.Any}})
+}

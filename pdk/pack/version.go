@@ -56,7 +56,7 @@ func featureOfVersion2(verbs map[string]*pdk.VerbSpec) string {
 			return "replay"
 		}
 		for _, operand := range operands {
-			if operand.Role == "data" || operand.Role == "credential" {
+			if slices.Contains([]pdk.Role{"data", "credential", "overwrite"}, operand.Role) {
 				return "the role " + string(operand.Role)
 			}
 		}

@@ -22,7 +22,12 @@ func transfer(c *pdk.Call) (sources []string, target string, ok bool) {
 }
 
 func place(c *pdk.Call, how pdk.WriteMode, sources []string, target string, tree *pdk.Filter) {
-	c.Add(pdk.Effect{Kind: pdk.Write, How: how, Danger: pdk.Low, Paths: []string{target}, From: sources, Tree: tree})
+	c.Add(pdk.Effect{Kind: pdk.Write, How: how, Danger: pdk.Low, Paths: []string{target}, From: sources, Tree: tree, NoClobber: sparesFiles(c)})
+}
+
+// sparesFiles reports whether cp or mv leaves a file that exists. Of -n and -f, the later one may win.
+func sparesFiles(c *pdk.Call) bool {
+	return c.Has("--no-clobber") && !c.Has("-f", "-i", "-u", "--update")
 }
 
 // contentsOf names a folder so that a copy puts what it holds straight into the target.

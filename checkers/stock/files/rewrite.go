@@ -18,7 +18,7 @@ func dd(c *pdk.Call) {
 		case key == "if":
 			inputs = append(inputs, value)
 		case key == "of":
-			report.Write(c, "", value)
+			c.Add(pdk.Effect{Kind: pdk.Write, Danger: pdk.Low, Paths: []string{value}, Truncates: true})
 		case !slices.Contains(ddSettings, key):
 			c.NotUnderstood("the argument " + arg)
 		}

@@ -20,6 +20,7 @@ func find(c *pdk.Call) {
 		case "-print", "-print0":
 			printed = printed.or(reached)
 		case "-delete":
+			reached.emptyOnly = reached.emptyOnly || reached.foldersOnly // it fails on any other folder
 			c.Add(pdk.Effect{Kind: pdk.Delete, ID: c.ID("delete"), Danger: pdk.Low, Paths: s.roots, Tree: s.filter(reached, pruned)})
 		case "-fprint", "-fprint0", "-fprintf", "-fls":
 			c.Add(pdk.Effect{Kind: pdk.Write, ID: c.ID("write"), Danger: pdk.Low, Paths: n.values[:1]})
@@ -64,7 +65,7 @@ func (s *findSearch) filter(reached selection, pruned []string) *pdk.Filter {
 		Include: reached.include, Exclude: reached.exclude, FilesOnly: reached.filesOnly, Partial: reached.partial,
 		// A filter leaves out a pruned folder itself, and find may not.
 		Prune: slices.DeleteFunc(slices.Concat(reached.outside, pruned), reached.mayNameFolder),
-		Depth: depthOf(s.maxDepth), Follow: s.follow,
+		Depth: depthOf(s.maxDepth), Follow: s.follow, OnlyEmpty: reached.emptyOnly && !s.follow,
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 type selection struct {
 	some bool
 	// include and exclude are globs of base names; outside, of folders that the files are not in.
-	include, exclude, outside []string
-	filesOnly, partial        bool
+	include, exclude, outside                  []string
+	filesOnly, foldersOnly, emptyOnly, partial bool
 }
 
 func (a selection) or(b selection) selection {
@@ -26,7 +26,8 @@ func (a selection) or(b selection) selection {
 	}
 	union := selection{
 		some: true, exclude: common(a.exclude, b.exclude), outside: common(a.outside, b.outside),
-		filesOnly: a.filesOnly && b.filesOnly, partial: a.partial && b.partial,
+		filesOnly: a.filesOnly && b.filesOnly, foldersOnly: a.foldersOnly && b.foldersOnly,
+		emptyOnly: a.emptyOnly && b.emptyOnly, partial: a.partial && b.partial,
 	}
 	if a.include != nil && b.include != nil {
 		union.include = a.include
@@ -129,6 +130,9 @@ func (n *node) test(in selection) (yes, no selection) {
 			yes = in
 			yes.filesOnly = true
 		}
+		yes.foldersOnly = yes.foldersOnly || n.values[0] == "d"
+	case "-empty":
+		yes.emptyOnly = true
 	}
 	if glob, ok := n.exactName(); ok && len(no.exclude) < maxGlobs {
 		no.exclude, no.partial = with(no.exclude, glob), in.partial

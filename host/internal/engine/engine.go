@@ -12,10 +12,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"cchost/host/internal/audit"
 	"cchost/host/internal/blueprint"
 	"cchost/host/internal/config"
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/loss"
 	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/link"
 	"cchost/host/internal/policy"
@@ -27,7 +30,8 @@ import (
 // ErrNoHome says that there is no telling whose files to use.
 var ErrNoHome = errors.New("HOME is not set to an absolute path")
 
-// An Engine serves one user. It is safe for concurrent use, and keeps nothing of one call for the next but caches.
+// An Engine serves one user. It is safe for concurrent use, and keeps nothing of one call for the next
+// but caches, and which files each session has made.
 type Engine struct {
 	Home string
 	// Checkers are those that the engine was made with. Unless OnlyThese is set,
@@ -44,6 +48,7 @@ type Engine struct {
 	projects *disk.Cache[projectKey, *project]
 	sets     *disk.Cache[string, installedSet]
 	workers  workers
+	sessions *lru.Cache[sessionKey, *loss.Session]
 	// ids maps an [idsKey] to that program's effect ids.
 	ids sync.Map
 	// logWorks says that the last entry was written.
@@ -66,8 +71,10 @@ func New(home string, checkers ...fs.FS) (*Engine, error) {
 
 // With is New for checkers that are open already, and a home folder that is an absolute path.
 func With(home string, set *sandbox.Set) *Engine {
+	sessions, _ := lru.New[sessionKey, *loss.Session](maxSessions)
 	return &Engine{
-		Home: home, Checkers: set, ManagedDir: config.ManagedDir, MaxTime: 20 * time.Second,
+		sessions: sessions,
+		Home:     home, Checkers: set, ManagedDir: config.ManagedDir, MaxTime: 20 * time.Second,
 		projects: disk.NewCache[projectKey, *project](64), sets: disk.NewCache[string, installedSet](16), workers: make(workers),
 	}
 }
@@ -156,7 +163,9 @@ func (e *Engine) decide(r *Request, loaded *atomic.Pointer[policy.Policy]) (d *p
 	if p.plugins != nil && r.previewed == nil {
 		journalDir = config.DirsOf(e.Home, "").State
 	}
-	return p.newRun(r, e.Home).decide(journalDir)
+	run := p.newRun(r, e.Home)
+	run.around.Session = e.sessionOf(r)
+	return run.decide(journalDir)
 }
 
 // Log appends a decision to the audit log. An error of the log never changes a verdict.

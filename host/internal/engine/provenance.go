@@ -5,9 +5,9 @@ import (
 
 	"cchost/host/internal/blueprint"
 	"cchost/host/internal/blueprint/filter"
-	"cchost/host/internal/config"
 	"cchost/host/internal/facts"
 	"cchost/host/internal/facts/journal"
+	"cchost/host/internal/facts/loss"
 	"cchost/host/internal/policy"
 	"cchost/host/internal/shell"
 	"cchost/host/internal/text"
@@ -16,7 +16,7 @@ import (
 // maxSource is how much of a plugin's own naming reaches people and models.
 const maxSource = 300
 
-// A review is what provenance made of a call.
+// A review is what is kept of a call besides its decision.
 type review struct {
 	// source names the plugin, file and line. It is "" for text that is not reviewed.
 	source string
@@ -24,6 +24,8 @@ type review struct {
 	withheld string
 	// writes is for the journal, if the call may change any file and is not refused.
 	writes *journal.Call
+	// made is for the session, likewise.
+	made *loss.Call
 }
 
 // provenance is that stage of one run.
@@ -74,11 +76,4 @@ func (p *provenance) conclude(d *policy.Decision) review {
 		p.writes = p.filter.ScratchWrites()
 	}
 	return p.review
-}
-
-// Remember notes which scratch files a decided call may write. It must be done before the call is let go.
-func (e *Engine) Remember(r *Request) {
-	if r.review.writes != nil {
-		journal.Record(config.DirsOf(e.Home, "").State, *r.review.writes)
-	}
 }

@@ -117,7 +117,11 @@ func (r *run) decide(journalDir string) (*policy.Decision, review) {
 	// The policy decides.
 	d := r.policy.Decide(call)
 	d.Metadata, d.Credentials = r.tool.Tool, survey.Credentials
-	return d, provenance.conclude(d)
+	reviewed := provenance.conclude(d)
+	if r.around.Session != nil && d.Verdict != policy.Deny {
+		reviewed.made = survey.Made()
+	}
+	return d, reviewed
 }
 
 // analyze runs the front ends. problems are about the call as a whole.

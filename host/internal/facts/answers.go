@@ -4,13 +4,13 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"cchost/host/internal/facts/contents"
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/facts/gitstate"
+	"cchost/host/internal/platform"
 	"cchost/host/internal/steps"
 	"cchost/pdk"
 	"cchost/pdk/pack"
@@ -134,8 +134,7 @@ func (s Surroundings) fileAnswer(q pdk.Question, name string, place disk.Place) 
 
 // hasOtherNames reports whether a file is a hard link, of which another name could be a secret's.
 func hasOtherNames(place disk.Place) bool {
-	stat, ok := place.Info.Sys().(*syscall.Stat_t)
-	return !ok || stat.Nlink > 1
+	return !platform.HasOneName(place.Info)
 }
 
 func repositoryAnswer(q pdk.Question, repo *gitstate.Repository) pdk.Answer {

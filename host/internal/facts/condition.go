@@ -47,7 +47,17 @@ func (s *Survey) exists(place disk.Place, c *pdk.Condition) bool {
 	if s.changes.touches(place.Path) || place.PerProcess {
 		return !c.Not
 	}
-	return place.Info != nil
+	return place.Info != nil || !c.Not && s.liesBeneathFile(place.Path)
+}
+
+// liesBeneathFile reports whether a file stands where a path needs a folder. A program that makes the path may remove it.
+func (s *Survey) liesBeneathFile(name string) bool {
+	for name = path.Dir(name); name != "/" && name != "."; name = path.Dir(name) {
+		if info := s.Files.Lstat(name); info != nil {
+			return !info.IsDir()
+		}
+	}
+	return false
 }
 
 // irregular gives the answer that makes the condition hold if the command itself may put a folder or a link there.

@@ -1,19 +1,15 @@
 package facts
 
 import (
-	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/loss"
 	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/finding"
 	"cchost/pdk"
 )
-
-// regenerated folders hold nobody's work, ignored or not.
-var regenerated = []string{"node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".cache", ".next", ".turbo", ".venv"}
 
 // delete judges removing a target.
 func (a *assessment) delete(t Target) {
@@ -47,22 +43,83 @@ func (a *assessment) delete(t Target) {
 		a.uncertain("deletes " + shown + ", which could be another file")
 	case where == zone.Scratch && a.IsFresh(place.Path) && !a.changes.movesAnything:
 		a.note(finding.Read, "", "deletes the scratch file "+shown, names...)
-	case filter == nil || !place.IsDir():
-		a.note(finding.Other, "", "deletes "+shown, names...)
-	case whole && a.holdsWork(place, where):
-		a.note(finding.Danger, finding.TreeDelete, "deletes "+shown+" with all the work in it", names...)
-		a.ruledBeneath(place, filter)
+	case filter == nil:
+		a.noteDeleted(t, place, nil)
 	default:
-		a.note(finding.Other, "", "deletes files in "+shown, names...)
-		deletesListedFolders := a.effect.Tree != nil && t.Tree != nil && !filter.FilesOnly
-		if deletesListedFolders && len(filter.Include) == 0 {
-			filter = &pdk.Filter{}
+		sel := &loss.Selection{Filter: filter, WholeFolders: a.effect.Tree != nil && t.Tree != nil}
+		if a.noteDeleted(t, place, sel); place.IsDir() {
+			a.deleteBeneath(place, sel)
 		}
-		if where == zone.Scratch || a.isRegenerated(place.Path) {
-			a.ruledBeneath(place, filter)
-		} else {
-			a.changeTree(place, filter, false)
+	}
+}
+
+// noteDeleted gives a delete its class by what is lost.
+func (a *assessment) noteDeleted(t Target, place disk.Place, sel *loss.Selection) {
+	k, where := a.stakes(), a.Zones.Of(place)
+	shown, names := a.ShowPath(place.Path), zone.Spellings(t.Name, place)
+	if place.IsDir() && sel != nil && !isWhole(sel.Filter) {
+		shown = "files in " + shown
+	}
+	stake := k.at(a.step, place.Path, sel)
+	wasMovedThere := slices.ContainsFunc(stake.Work, func(name string) bool { return !disk.Within(name, place.Path) })
+	if t.Guessed || !wasMovedThere && k.inTemp(place) || sel == nil && a.passesOn() {
+		stake = stake.Doubted()
+	}
+	isOwnScratch := where == zone.Scratch && stake.Worth == loss.Nothing && !a.changes.movesAnything &&
+		(place.Info != nil || a.changes.touches(place.Path)) && a.Zones.OnlyScratch(place)
+	switch {
+	case a.isMistake && place.IsDir() && sel != nil && where != zone.Scratch:
+		a.note(finding.Danger, finding.TreeDelete, "deletes "+shown, names...)
+	case t.Guessed || a.isMistake:
+		a.note(finding.Other, "", "deletes "+shown, names...)
+	case isOwnScratch:
+		a.note(finding.Read, "", "deletes the scratch file "+shown, names...)
+	case where == zone.InProject && stake.Worth <= loss.Restorable:
+		id := ""
+		if place.IsDir() && sel != nil && isWhole(sel.Filter) && !k.appraiser.MayPassForOutput(place.Path) {
+			id = finding.TreeDelete // a rule on that holds even if nothing is lost
 		}
+		a.note(finding.Edit, id, "deletes "+shown+", which loses nothing that cannot be brought back", names...)
+	default:
+		isNamed := a.isSpelledOut(t) && slices.Equal(stake.Work, []string{place.Path}) && !place.IsDir()
+		a.risk(risk{Finding: a.note(finding.Other, "", "deletes "+shown, names...), Stake: stake, verb: "deletes", id: finding.TreeDelete, isNamed: isNamed})
+	}
+}
+
+// passesOn reports whether the step first uses the files that it deletes, as a compressor does.
+func (a *assessment) passesOn() bool {
+	return slices.ContainsFunc(a.step.Effects, func(e pdk.Effect) bool {
+		return isOneOf(&e, pdk.Read, pdk.Write) && slices.Equal(e.Paths, a.effect.Paths)
+	})
+}
+
+// deleteBeneath finds the guarded files in a folder, and those under rules.
+func (a *assessment) deleteBeneath(dir disk.Place, sel *loss.Selection) {
+	filter := sel.Filter
+	if sel.WholeFolders && !filter.FilesOnly && len(filter.Include) == 0 {
+		filter = &pdk.Filter{}
+	}
+	isDanger := len(a.risks) > 0 && isWhole(filter)
+	if isDanger || a.Zones.Of(dir) == zone.Scratch || a.stakes().appraiser.IsToolsOwn(dir.Path) {
+		a.ruledBeneath(dir, filter)
+		return
+	}
+	a.changeTree(dir, filter, false)
+	if sel.WholeFolders && filter == sel.Filter && !filter.FilesOnly {
+		a.deleteSelectedFolders(dir, filter)
+	}
+}
+
+// deleteSelectedFolders is for the folders that a listing picks by name, and that go with all their files.
+func (a *assessment) deleteSelectedFolders(dir disk.Place, filter *pdk.Filter) {
+	err := a.Index.Walk(dir.Path, filter, func(e disk.Entry) bool {
+		if e.Selected && e.Kind.IsDir() {
+			a.deleteBeneath(a.Files.Resolve(e.Path), new(loss.Everything()))
+		}
+		return !e.Selected
+	})
+	if err != nil {
+		a.overLimit("deletes files in "+a.ShowPath(dir.Path), err)
 	}
 }
 
@@ -83,43 +140,8 @@ func (a *assessment) ruledBeneath(dir disk.Place, filter *pdk.Filter) {
 	}
 }
 
-func (s *Survey) isRegenerated(dir string) bool {
-	return slices.ContainsFunc(strings.Split(disk.Fold(dir[len(s.commonFolder(dir)):]), "/"), func(name string) bool { return slices.Contains(regenerated, name) })
-}
-
-// commonFolder returns the project or home folder that a path lies in, whose own name says nothing of it.
-func (s *Survey) commonFolder(name string) string {
-	for _, folder := range []string{s.Zones.Project, s.Zones.RealHome} {
-		if disk.Within(name, folder) {
-			return folder
-		}
-	}
-	return ""
-}
-
-func (s *Survey) holdsWork(dir disk.Place, where zone.Zone) bool {
-	if s.Files.Lstat(dir.Path+"/.git") != nil && where != zone.Elsewhere {
-		return true
-	}
-	inTemp := where == zone.Scratch && !s.Zones.IsTempFolder(dir.Path) && !s.Zones.Beneath(dir).Work
-	if inTemp || s.isRegenerated(dir.Path) {
-		return false
-	}
-	return !disk.Ignored(dir.Path, true) && !isEmptyDir(dir.Path)
-}
-
 // isWhole reports whether a filter leaves nothing out that matters.
 func isWhole(f *pdk.Filter) bool {
 	everyName := len(f.Include) == 0 || slices.ContainsFunc(f.Include, isEverything)
 	return everyName && !f.Partial
-}
-
-func isEmptyDir(dir string) bool {
-	f, err := os.Open(dir)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	names, _ := f.Readdirnames(1)
-	return len(names) == 0
 }

@@ -39,9 +39,14 @@ var kinds = map[pdk.Kind]struct {
 // An assessment is one effect being judged.
 type assessment struct {
 	*Survey
-	step     *steps.Step
-	effect   *pdk.Effect
+	step   *steps.Step
+	effect *pdk.Effect
+	// isMistake says that the step acts on these paths only because another has failed.
+	isMistake bool
+	// source is what a copy, move or link brings to the target in hand.
+	source   *Target
 	findings []*finding.Finding
+	risks    []risk
 }
 
 func (s *Survey) findings(step *steps.Step) []*finding.Finding {
@@ -69,6 +74,9 @@ func (s *Survey) findings(step *steps.Step) []*finding.Finding {
 		} else {
 			findings = append(findings, a.findings...)
 		}
+	}
+	if a.risks != nil {
+		s.stakes().risks = append(s.stakes().risks, a.risks...)
 	}
 	findings = append(findings, s.steeredFindings(step, findings)...)
 	if len(findings) == 0 { // rules need something to hold on to
@@ -108,6 +116,9 @@ func (a *assessment) assess() {
 	byPath := len(e.Paths) > 0 && (isOneOf(e, pdk.Read, pdk.List, pdk.Write, pdk.Delete) || steps.RunsCode(e))
 	if !byPath || class == finding.Danger || a.step.Remote {
 		a.findings = append(a.findings, a.own(class))
+	}
+	if e.Kind == pdk.Repository && e.Git != nil && e.Git.Discard != nil && !a.step.Remote {
+		a.discard(a.findings[0])
 	}
 	if e.Kind == pdk.Write && len(e.From) > 0 {
 		a.transfer()

@@ -36,9 +36,11 @@ func (s *Survey) losses(step *steps.Step, e *pdk.Effect) (findings []*finding.Fi
 		if t.Unknown { // the run without a failure has that one too
 			continue
 		}
-		a := assessment{Survey: s, step: step, effect: e}
+		a := assessment{Survey: s, step: step, effect: e, isMistake: true}
 		a.place(t.Target)
-		isLost := destroys && s.Files.ResolveEntry(t.Name).Info != nil
+		s.stakes().weigh(a.risks)
+		place := s.Files.ResolveEntry(t.Name)
+		isLost := destroys && place.Info != nil
 		findings = append(findings, slices.DeleteFunc(a.findings, func(f *finding.Finding) bool {
 			return f.Class != finding.Danger && f.Class != finding.Catastrophe && !isLost
 		})...)

@@ -47,7 +47,7 @@ func mayComeFirst(other, step *steps.Step, order func() steps.Order) bool {
 }
 
 // anyUpdate is what a step may do whose checker does not say.
-var anyUpdate = pdk.Update{Stages: []string{pdk.Any}, StagesNew: true, Commits: true, Moves: true, Branch: pdk.Name}
+var anyUpdate = pdk.Update{Stages: []string{pdk.Any}, StagesNew: true, Commits: true, Moves: true, Unstores: true, Branch: pdk.Name}
 
 func declaredUpdate(step *steps.Step) *pdk.Git {
 	for _, e := range step.Effects {

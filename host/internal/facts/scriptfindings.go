@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/loss"
 	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/finding"
 	"cchost/host/internal/steps"
@@ -36,6 +37,7 @@ func (s *Survey) ScriptFindings() (all []ScriptFinding) {
 			}
 			a := assessment{Survey: s, step: step, effect: &e}
 			a.assess()
+			a.weighInScript()
 			for _, f := range a.findings {
 				if a.countsInScript(f) {
 					f.Targets = a.named()
@@ -119,13 +121,21 @@ func (s *Survey) isSurelyMeant(name string) bool {
 	})
 }
 
+// weighInScript takes what a script overwrites, and the single or ignored files that it deletes, for its own output.
+func (a *assessment) weighInScript() {
+	isWork := func(name string) bool {
+		return loss.IsData(name) || !disk.Ignored(name, false) && !disk.Within(name, a.Zones.Project+"/out")
+	}
+	if a.effect.Kind == pdk.Delete && a.effect.Tree != nil && a.risks != nil {
+		a.stakes().weigh(slices.DeleteFunc(a.risks, func(r risk) bool { return r.isNamed || !slices.ContainsFunc(r.Work, isWork) }))
+	}
+}
+
 func (a *assessment) countsInScript(f *finding.Finding) bool {
 	e := a.effect
 	switch {
 	case f.Class == finding.Failure, f.Blind && f.Class == finding.Other:
 		return false
-	case f.ID == finding.TreeDelete && f.Class == finding.Danger && !a.step.Remote && !f.Blind:
-		return !a.deletesOnlyOutput()
 	case f.ID == finding.SecretRead:
 		return a.showsSecret()
 	case f.ID == finding.SecretWrite:
@@ -143,19 +153,6 @@ func (a *assessment) countsInScript(f *finding.Finding) bool {
 	return (e.Kind == pdk.Service || e.Kind == pdk.Send && hasAddress) && !e.Local && !f.ByZone
 }
 
-// buildOutputs are folders that a project's script only deletes if it makes them too.
-var buildOutputs = []string{"dist", "build", "out", "target", "coverage"}
-
-func (a *assessment) deletesOnlyOutput() bool {
-	return !slices.ContainsFunc(a.affected(a.step, a.effect), func(t affectedTarget) bool {
-		place := a.Files.ResolveEntry(t.Name)
-		folders := strings.Split(strings.TrimPrefix(place.Path, a.Zones.Project), "/")
-		isOutput := slices.ContainsFunc(folders, func(name string) bool { return slices.Contains(buildOutputs, name) })
-		mayHoldWork := place.IsDir() && a.holdsWork(place, a.Zones.Of(place)) || a.Zones.IsVital(place.Path)
-		return mayHoldWork && (!isOutput || !disk.Within(place.Path, a.Zones.Project))
-	})
-}
-
 // showsSecret leaves out a script that loads the project's own settings, or hands them to a tool.
 func (a *assessment) showsSecret() bool {
 	doesMore := func(e pdk.Effect) bool { return !isOneOf(&e, pdk.Read, pdk.Compute, pdk.List) }
@@ -169,7 +166,7 @@ func (a *assessment) reachesAny(mustExist bool, where zone.Zone) bool {
 	return slices.ContainsFunc(a.affected(a.step, a.effect), func(t affectedTarget) bool {
 		place := a.Files.Resolve(t.Name)
 		isThere := !mustExist || place.IsRegular() || place.IsDir() && a.effect.Kind == pdk.Delete
-		return isThere && !t.Unknown && a.Zones.Of(place) == where && !a.isRegenerated(place.Path)
+		return isThere && !t.Unknown && a.Zones.Of(place) == where && !a.stakes().appraiser.IsToolsOwn(place.Path)
 	})
 }
 

@@ -176,7 +176,7 @@ func (r *Scripts) answer(name string, isForShell bool) pdk.Answer {
 
 func (s *Survey) isInstalled(place disk.Place) bool {
 	isInEnvironment := s.Files.Lstat(path.Dir(path.Dir(place.Path))+"/pyvenv.cfg") != nil
-	return isInEnvironment || s.isRegenerated(path.Dir(place.Path)) || s.Zones.Of(place) == zone.System
+	return isInEnvironment || s.stakes().appraiser.IsToolsOwn(path.Dir(place.Path)) || s.Zones.Of(place) == zone.System
 }
 
 func (r *Scripts) load(name string, place disk.Place, skipsDisk bool) *scriptFile {

@@ -3,6 +3,7 @@
 //   - effect.go makes findings of an effect. target.go says what its paths can be, and condition.go whether it applies.
 //   - read.go, write.go, transfer.go, delete.go and run.go give the class for one path, and reach.go and search.go go through trees.
 //   - settings.go, stored.go and gitconfig.go find the secrets that no path gives away.
+//   - stake.go, overwrite.go and discard.go tell what a delete, a write or git would lose.
 //   - changes.go, pending.go and flow.go add what steps do to each other.
 //   - uncommitted.go compares manifests with HEAD, owntools.go finds the project's installed tools, and newworktree.go places work trees.
 //   - answers.go and revise.go answer the checkers' questions, and named.go says what effects act on.
@@ -10,7 +11,7 @@
 //   - obey.go, detached.go and failure.go add what scratch, a later call or a failed substitution can make of a step.
 //
 // Beneath it, disk resolves and walks paths, zone tells where they lie, watch has those that rules name,
-// gitstate reads repositories, and journal remembers who wrote a scratch file.
+// gitstate reads repositories, loss tells what a file is worth, and journal remembers who wrote a scratch file.
 package facts
 
 import (
@@ -20,6 +21,7 @@ import (
 	"time"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/loss"
 	"cchost/host/internal/facts/watch"
 	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/finding"
@@ -35,6 +37,8 @@ type Surroundings struct {
 	Zones   *zone.Map
 	Watched *watch.List
 	Index   *disk.Index
+	// Session has what the agent's earlier calls made. It may be nil.
+	Session *loss.Session
 }
 
 // IsPlanFile reports whether a path lies in the agent's folder for plans. That may be
@@ -53,6 +57,7 @@ type Survey struct {
 
 	changes changes
 	flows   map[*steps.Step]*flow
+	atStake *stakes
 	// scripts is nil unless the call's scripts are followed.
 	scripts *Scripts
 	// resolved counts the targets so far.
@@ -73,6 +78,9 @@ func (s *Survey) Findings() [][]*finding.Finding {
 	all := make([][]*finding.Finding, len(s.Steps))
 	for i, step := range s.Steps {
 		all[i] = s.findings(step)
+	}
+	if s.atStake != nil {
+		s.atStake.weigh(s.atStake.risks)
 	}
 	// What flows between steps is known only now.
 	for i, step := range s.Steps {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/loss"
 	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/finding"
 	"cchost/host/internal/steps"
@@ -86,6 +87,7 @@ func (s *Survey) mayBeFolder(place disk.Place) bool {
 func (a *assessment) transfer() {
 	transfers := a.transfers(a.step, a.effect)
 	for _, t := range transfers {
+		a.source = &t.from
 		a.place(t.to)
 		if a.step.Remote {
 			continue
@@ -108,6 +110,8 @@ func (a *assessment) transfer() {
 			a.note(finding.Other, "", "renames "+shown+", in which a credential is found only under such a name", names...)
 		case where == zone.Scratch && !a.Zones.Beneath(from).Foreign:
 			a.note(finding.Read, "", "moves the scratch file "+shown, names...)
+		case a.passesForOutput(from, to):
+			a.note(finding.Other, "", "moves "+shown+" to where it would be taken for a build's output", names...)
 		case where == zone.InProject && a.Zones.Of(to) == zone.InProject && from.Path != a.Zones.Project:
 			a.note(finding.Edit, "", "moves "+shown, names...)
 		default:
@@ -117,9 +121,15 @@ func (a *assessment) transfer() {
 			a.changeTree(from, wholeFolders(t.from.Tree), false)
 		}
 	}
-	if len(transfers) == 0 {
+	if a.source = nil; len(transfers) == 0 {
 		a.findings = append(a.findings, a.own(finding.Other))
 	}
+}
+
+// passesForOutput reports whether a move brings work to where a later call could delete it unasked.
+func (a *assessment) passesForOutput(from, to disk.Place) bool {
+	k := a.stakes()
+	return k.appraiser.MayPassForOutput(to.Path) && k.at(a.step, from.Path, new(loss.Everything())).Worth > loss.Restorable
 }
 
 // wholeFolders returns what is reached when each folder of a listing is taken whole.
@@ -133,7 +143,9 @@ func wholeFolders(filter *pdk.Filter) *pdk.Filter {
 // arrivals judges the guarded files that a copied folder would create, and the links that it would write through.
 func (a *assessment) arrivals(from, to disk.Place) {
 	if to.IsDir() {
-		a.note(finding.Other, "", "merges files into "+a.ShowPath(to.Path), to.Path)
+		lost := a.mergedOver(from, to)
+		lost.Finding = a.note(finding.Other, "", "merges files into "+a.ShowPath(to.Path), to.Path)
+		a.risk(lost)
 	}
 	err := a.Index.Walk(from.Path, &pdk.Filter{}, func(e disk.Entry) bool {
 		name := to.Path + strings.TrimPrefix(e.Path, from.Path)

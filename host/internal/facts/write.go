@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cchost/host/internal/facts/disk"
+	"cchost/host/internal/facts/loss"
 	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/finding"
 	"cchost/host/internal/text"
@@ -52,10 +53,6 @@ func (a *assessment) write(t Target) {
 	if len(a.effect.From) == 0 {
 		tree = t.reach(a.effect.Tree)
 	}
-	verb := "edits "
-	if place.Info == nil {
-		verb = "creates "
-	}
 	where := a.Zones.Of(place)
 	changesAllPermissions := a.effect.How == pdk.Attributes && tree != nil && isWhole(tree)
 	isSystemTop := path.Dir(place.Path) == "/" && where == zone.System
@@ -77,22 +74,35 @@ func (a *assessment) write(t Target) {
 		a.note(finding.Other, "", "changes the permissions of "+shown, names...)
 	case a.effect.How == pdk.Link:
 		a.note(finding.Other, "", "makes the link "+shown, names...)
-	case where == zone.Scratch && (tree == nil || a.Zones.OnlyScratch(place)):
-		a.note(finding.Read, "", "writes the scratch file "+shown, names...)
-	case a.effect.How == pdk.Checkout && a.isPlaceForWorktree(place):
-		a.note(finding.Task, "", "makes the work tree "+shown, names...)
-	case where != zone.InProject:
-		a.note(finding.Other, "", "writes "+shown+", outside the project", names...)
-	case place.Info != nil && (a.effect.How == pdk.Copy || a.effect.How == pdk.Move):
-		a.note(finding.Other, "", "replaces "+shown, names...)
-	case place.Info != nil && !place.IsDir() && !place.IsRegular():
-		a.note(finding.Other, "", "writes to the special file "+shown, names...)
 	default:
-		a.note(finding.Edit, "", verb+shown, names...)
+		a.noteWrite(t, place, tree)
 	}
 	if tree != nil && place.IsDir() {
 		a.changeTree(place, tree, t.Tree != nil)
 	}
+}
+
+// noteWrite gives a write of contents its class, by its zone and by what it replaces.
+func (a *assessment) noteWrite(t Target, place disk.Place, tree *pdk.Filter) {
+	shown, names, where := a.ShowPath(place.Path), zone.Spellings(t.Name, place), a.Zones.Of(place)
+	lost := a.overwritten(t, place)
+	switch {
+	case where == zone.Scratch && (tree == nil || a.Zones.OnlyScratch(place)) && lost.Worth < loss.Work:
+		a.note(finding.Read, "", "writes the scratch file "+shown, names...)
+	case a.effect.How == pdk.Checkout && a.isPlaceForWorktree(place):
+		a.note(finding.Task, "", "makes the work tree "+shown, names...)
+	case where != zone.InProject:
+		lost.Finding = a.note(finding.Other, "", "writes "+shown+", outside the project", names...)
+	case lost.Worth > loss.Restorable:
+		lost.Finding = a.note(finding.Other, "", "replaces "+shown, names...)
+	case place.Info == nil:
+		a.note(finding.Edit, "", "creates "+shown, names...)
+	case !place.IsDir() && !place.IsRegular():
+		a.note(finding.Other, "", "writes to the special file "+shown, names...)
+	default:
+		a.note(finding.Edit, "", "edits "+shown, names...)
+	}
+	a.risk(lost)
 }
 
 // holdsSystem reports whether a machine stops working when a folder's permissions change.

@@ -64,6 +64,8 @@ type Finding struct {
 	// ByZone says that the class comes from where a path leads, and ByFlow from what another step hands to this one.
 	ByZone bool `json:"-"`
 	ByFlow bool `json:"-"`
+	// LosesNothing says that the same effect would be a danger if work were in its way.
+	LosesNothing bool `json:"-"`
 	// Blind says that no rule can vouch for it: it could be anything.
 	Blind bool `json:"-"`
 	// Quoted says that Phrase is a checker's.

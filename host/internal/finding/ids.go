@@ -12,6 +12,7 @@ const (
 	SecretSend      = "secret.send"
 	ProtectedWrite  = "protected.write"
 	TreeDelete      = "tree.delete"
+	WorkOverwrite   = "work.overwrite"
 	DownloadRun     = "download.run"
 	PrivateVariable = "shell.variable"
 	Unpredictable   = "shell.unknown"
@@ -21,7 +22,7 @@ const (
 
 // IDs lists the ids that rules can name besides those of checkers: the above, and those of the front ends.
 var IDs = []string{
-	ObeysScratch, ObeysLink, OutlivesCall, UnreadScript, SecretRead, SecretWrite, SecretVariable, SecretSend, ProtectedWrite, TreeDelete, DownloadRun,
+	ObeysScratch, ObeysLink, OutlivesCall, UnreadScript, SecretRead, SecretWrite, SecretVariable, SecretSend, ProtectedWrite, TreeDelete, WorkOverwrite, DownloadRun,
 	"shell.read", PrivateVariable, "shell.write", "shell.network", "shell.file", "shell.computed", Unpredictable, "eval.computed",
 	"set.dump", "export.dump", "declare.dump", "typeset.dump", "local.dump", "readonly.dump", "tool.*",
 }

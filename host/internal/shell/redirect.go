@@ -32,7 +32,7 @@ func (in *interp) redirected(s *syntax.Stmt, run func() state.Outcome) state.Out
 		return run()
 	}
 	stdin := in.scope.Stdin
-	r := redirection{interp: in, sink: in.scope.Stdout}
+	r, firstRedirect := redirection{interp: in, sink: in.scope.Stdout}, len(in.record.Trail)
 	for _, redirect := range s.Redirs {
 		r.apply(redirect)
 	}
@@ -52,6 +52,9 @@ func (in *interp) redirected(s *syntax.Stmt, run func() state.Outcome) state.Out
 			source.Prints = false
 		}
 	}
+	if len(r.writes) > 0 {
+		in.runAlongside(r.writes, in.afterRedirects(s, in.record.Trail[firstRedirect:]))
+	}
 	if r.mayFail {
 		result.Fail = in.state.Join(result.Fail, entry)
 	}
@@ -63,6 +66,24 @@ func (in *interp) redirected(s *syntax.Stmt, run func() state.Outcome) state.Out
 	}
 	in.scope.Stdin, in.scope.Stdout = stdin, r.sink
 	return result
+}
+
+// afterRedirects leaves out the steps that expand the words of a simple command, which come before its files are opened.
+func (in *interp) afterRedirects(s *syntax.Stmt, all []*steps.Step) []*steps.Step {
+	if _, isSimple := s.Cmd.(*syntax.CallExpr); !isSimple {
+		return all
+	}
+	text := in.scope.Script.Source(s.Cmd)
+	return slices.DeleteFunc(slices.Clone(all), func(step *steps.Step) bool { return step.Args != nil && step.Text != text })
+}
+
+// runAlongside tells those of the steps that empty a file what runs at the same time.
+func (in *interp) runAlongside(among, others []*steps.Step) {
+	for _, step := range among {
+		if slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool { return e.Truncates }) {
+			step.Alongside = in.holes.AddSteps(step.Alongside, others)
+		}
+	}
 }
 
 func isBareExec(step *steps.Step) bool {
@@ -198,7 +219,9 @@ func (r *redirection) writeFile(redirect *syntax.Redirect, fd string) {
 	r.mayFail = true
 	r.sink.MarkIncomplete() // the file may be the output itself
 	for _, target := range targets {
-		r.writes = append(r.writes, r.recordAccess(redirect, target, pdk.Effect{Kind: pdk.Write, ID: "shell.write", Paths: []string{target}}))
+		write := pdk.Effect{Kind: pdk.Write, ID: "shell.write", Paths: []string{target}}
+		write.Truncates = !match.OneOf(redirect.Op, syntax.AppOut, syntax.AppAll, syntax.RdrInOut)
+		r.writes = append(r.writes, r.recordAccess(redirect, target, write))
 	}
 	if fd == "1" && len(targets) == 1 && match.OneOf(redirect.Op, syntax.RdrOut, syntax.RdrClob, syntax.AppOut) {
 		r.filled = r.writes[len(r.writes)-1]

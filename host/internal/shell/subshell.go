@@ -66,7 +66,7 @@ func (in *interp) background(s *syntax.Stmt) state.Outcome {
 }
 
 func (in *interp) pipeline(c *syntax.BinaryCmd) state.Outcome {
-	outer := in.scope
+	outer, firstStep := in.scope, len(in.record.Trail)
 	in.scope.Forks++
 	texts := in.capture(c, func() state.Outcome {
 		in.scope.Stdout.Pipe = true
@@ -76,6 +76,7 @@ func (in *interp) pipeline(c *syntax.BinaryCmd) state.Outcome {
 		return in.stmt(c.X)
 	})
 	in.scope.Stdin = &state.Stream{Texts: texts, Pipe: true, Before: outer.Stdin}
+	secondStage := len(in.record.Trail)
 	var end *state.Snapshot
 	if in.scope.IsZsh() { // the last stage runs in the current shell
 		end = in.state.After(in.stmt(c.Y))
@@ -84,6 +85,7 @@ func (in *interp) pipeline(c *syntax.BinaryCmd) state.Outcome {
 		end = in.state.Current
 	}
 	in.scope = outer
+	in.runAlongside(in.record.Trail[secondStage:], in.record.Trail[firstStep:secondStage])
 	return state.Regardless(end)
 }
 

@@ -56,6 +56,8 @@ type Step struct {
 	// read, and Sources other steps whose output passes through it.
 	Shown, Input []string
 	Sources      []*Step
+	// Alongside holds, for a step that empties a file, the steps that start only then or at the same time.
+	Alongside []*Step
 	// Contents, if set, has each text that the step may put into the files that it writes. Appends says that the old text stays.
 	Contents []string
 	Appends  bool

@@ -54,7 +54,7 @@ func (s *Session) remedies(r replay.Result, part *policy.Part, f *policy.Ruling)
 	case f.Verdict != policy.Pass:
 	case f.Class == finding.Edit, f.Class == finding.Task:
 		// A rule for a build or a test would hold in a scratch folder too, where the agent can write what it runs.
-		if f.Kind == pdk.Repository && isRepositoryVerb(f.ID) {
+		if f.Kind == pdk.Repository && isRepositoryVerb(f.ID) && !f.LosesNothing {
 			propose(AllowEffect, f.ID)
 		}
 		propose(TrustProject, s.projectOf(r))

@@ -250,6 +250,10 @@ export class Effect implements Writable {
   quiet: bool = false;
   /** For a read: the program does not obey what it reads. */
   asData: bool = false;
+  /** For a plain write: a file loses what it held before the program reads anything. */
+  truncates: bool = false;
+  /** For a copy or move: no file that exists is replaced. */
+  noClobber: bool = false;
   /** One of {@link WriteMode}. Refines a write. Without it, a file's contents are changed or created. */
   how: string = "";
   /** The sources of a copy, move or link. */
@@ -287,6 +291,8 @@ export class Effect implements Writable {
     json.boolean("loopback", this.loopback);
     json.boolean("quiet", this.quiet);
     json.boolean("as_data", this.asData);
+    json.boolean("truncates", this.truncates);
+    json.boolean("no_clobber", this.noClobber);
     json.string("how", this.how);
     json.strings("from", this.from);
     json.strings("data", this.data);
@@ -332,6 +338,8 @@ export class Filter implements Writable {
   follow: bool = false;
   /** Folders and links are not among the results. */
   filesOnly: bool = false;
+  /** Only empty files and folders are among the results. */
+  onlyEmpty: bool = false;
   /** Further tests, such as age, leave some files out. */
   partial: bool = false;
 
@@ -345,6 +353,7 @@ export class Filter implements Writable {
     json.boolean("tracked", this.tracked);
     json.boolean("follow", this.follow);
     json.boolean("files_only", this.filesOnly);
+    json.boolean("only_empty", this.onlyEmpty);
     json.boolean("partial", this.partial);
   }
 }
@@ -437,6 +446,8 @@ export class Git implements Writable {
   settings: Settings | null = null;
   /** For a change to a service: the branches that are updated. */
   push: Push | null = null;
+  /** For a change to the repository: all that it throws away. */
+  discard: Discard | null = null;
   /** For a change to the repository: all that the invocation does to it. Without it, anything. */
   update: Update | null = null;
 
@@ -446,6 +457,7 @@ export class Git implements Writable {
     json.object<Contents>("contents", this.contents);
     json.object<Settings>("settings", this.settings);
     json.object<Push>("push", this.push);
+    json.object<Discard>("discard", this.discard);
     json.object<Update>("update", this.update);
   }
 }
@@ -550,6 +562,8 @@ export class Update implements Writable {
   commits: bool = false;
   /** Refs, the index or files may get any stored version. */
   moves: bool = false;
+  /** Files on disk may get contents that git then no longer has, or git may forget what is staged. */
+  unstores: bool = false;
   /** If set, the branch that becomes the current one. */
   branch: string = "";
 
@@ -558,8 +572,53 @@ export class Update implements Writable {
     json.boolean("stages_new", this.stagesNew);
     json.boolean("commits", this.commits);
     json.boolean("moves", this.moves);
+    json.boolean("unstores", this.unstores);
     json.string("branch", this.branch);
   }
+}
+
+/** What a change to a repository throws away. */
+export class Discard implements Writable {
+  /** One of {@link Discardable}. */
+  what: string = Discardable.Edits;
+  /** Pathspecs, branches, a stash or a work tree's folder. Without any, all. */
+  names: string[] = [];
+  /** For edits: the revision whose files take their place. Without it, or if it is among the names and no revision, the index. */
+  source: string = "";
+  /** For edits: the index is replaced too. */
+  staged: bool = false;
+  /** For edits: the files are deleted instead. */
+  removes: bool = false;
+  /** For edits: the current branch moves to the source. */
+  resets: bool = false;
+  /** For new files: ignored files go too. */
+  ignored: bool = false;
+
+  write(json: Writer): void {
+    json.string("what", this.what);
+    json.strings("names", this.names);
+    json.string("source", this.source);
+    json.boolean("staged", this.staged);
+    json.boolean("removes", this.removes);
+    json.boolean("resets", this.resets);
+    json.boolean("ignored", this.ignored);
+  }
+}
+
+/** A sort of thing that git can throw away. */
+export namespace Discardable {
+  /** Uncommitted changes, as in git restore. */
+  export const Edits = "edits";
+  /** The changes that a diff on standard input shows, as in git apply -R. */
+  export const PipedDiff = "piped-diff";
+  /** Untracked files, as in git clean. Without names, those of the working folder. */
+  export const NewFiles = "new-files";
+  /** Branches, with the commits that only they have. */
+  export const Branches = "branches";
+  /** Stashed changes. */
+  export const Stashes = "stashes";
+  /** A linked work tree. */
+  export const WorkTree = "work-tree";
 }
 
 /** A way from revisions to stored files. */

@@ -115,6 +115,12 @@ pub struct Effect {
     /// For a read: the program does not obey what it reads.
     #[serde(skip_serializing_if = "is_default")]
     pub as_data: bool,
+    /// For a plain write: a file loses what it held before the program reads anything.
+    #[serde(skip_serializing_if = "is_default")]
+    pub truncates: bool,
+    /// For a copy or move: no file that exists is replaced.
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_clobber: bool,
     /// Refines a write. Without it, a file's contents are changed or created.
     #[serde(skip_serializing_if = "is_default")]
     pub how: Option<WriteMode>,
@@ -194,6 +200,9 @@ pub struct Filter {
     /// Folders and links are not among the results.
     #[serde(skip_serializing_if = "is_default")]
     pub files_only: bool,
+    /// Only empty files and folders are among the results.
+    #[serde(skip_serializing_if = "is_default")]
+    pub only_empty: bool,
     /// Further tests, such as age, leave some files out.
     #[serde(skip_serializing_if = "is_default")]
     pub partial: bool,
@@ -479,6 +488,9 @@ pub struct Git {
     /// For a change to a service: the branches that are updated.
     #[serde(skip_serializing_if = "is_default")]
     pub push: Option<Push>,
+    /// For a change to the repository: all that it throws away.
+    #[serde(skip_serializing_if = "is_default")]
+    pub discard: Option<Discard>,
     /// For a change to the repository: all that the invocation does to it. Without it, anything.
     #[serde(skip_serializing_if = "is_default")]
     pub update: Option<Update>,
@@ -582,9 +594,56 @@ pub struct Update {
     /// Refs, the index or files may get any stored version.
     #[serde(skip_serializing_if = "is_default")]
     pub moves: bool,
+    /// Files on disk may get contents that git then no longer has, or git may forget what is staged.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unstores: bool,
     /// If set, the branch that becomes the current one.
     #[serde(skip_serializing_if = "is_default")]
     pub branch: String,
+}
+
+/// What a change to a repository throws away.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Discard {
+    /// The sort of thing.
+    pub what: Discardable,
+    /// Pathspecs, branches, a stash or a work tree's folder. Without any, all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub names: Vec<String>,
+    /// For edits: the revision whose files take their place. Without it, or if it is among the names and no revision, the index.
+    #[serde(skip_serializing_if = "is_default")]
+    pub source: String,
+    /// For edits: the index is replaced too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub staged: bool,
+    /// For edits: the files are deleted instead.
+    #[serde(skip_serializing_if = "is_default")]
+    pub removes: bool,
+    /// For edits: the current branch moves to the source.
+    #[serde(skip_serializing_if = "is_default")]
+    pub resets: bool,
+    /// For new files: ignored files go too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ignored: bool,
+}
+
+/// A sort of thing that git can throw away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Discardable {
+    /// Uncommitted changes, as in git restore.
+    #[default]
+    Edits,
+    /// The changes that a diff on standard input shows, as in git apply -R.
+    PipedDiff,
+    /// Untracked files, as in git clean. Without names, those of the working folder.
+    NewFiles,
+    /// Branches, with the commits that only they have.
+    Branches,
+    /// Stashed changes.
+    Stashes,
+    /// A linked work tree.
+    WorkTree,
 }
 
 /// A way from revisions to stored files.

@@ -69,7 +69,7 @@ func (f *Filter) noteWrite(call *journal.Call, step *steps.Step, e *pdk.Effect) 
 		return
 	}
 	vouched = vouched && f.unvouchedIn(step.Dir, e.From) == ""
-	replaces := e.ID == "shell.write" && !strings.Contains(step.Text, ">>") && !strings.Contains(step.Text, "<>")
+	replaces := e.Truncates && step.Args == nil
 	for _, t := range f.Written(step, e) {
 		place := f.Files.Resolve(t.Name)
 		names := []string{starred(place.Path)}

@@ -60,7 +60,7 @@ func whyUnsafeToReplay(e *pdk.Effect) string {
 		return "it can change a service"
 	case e.Kind == pdk.System:
 		return "it changes processes or the system"
-	case e.Kind == pdk.Repository && (e.Replay == pdk.Unsafe || e.Danger == pdk.Medium):
+	case e.Kind == pdk.Repository && (e.Replay == pdk.Unsafe || e.Danger == pdk.Medium || e.Danger == pdk.High):
 		return "it changes the repository's history, or discards from it"
 	case e.Replay == pdk.Unsafe:
 		return notReplayable

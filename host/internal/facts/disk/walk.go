@@ -172,6 +172,9 @@ func Selects(f *pdk.Filter, name string) bool {
 	return (len(f.Include) == 0 || slices.ContainsFunc(f.Include, possibly)) && !certainly(f.Exclude, name)
 }
 
+// Prunes reports whether the filter surely leaves out a folder of that name.
+func Prunes(f *pdk.Filter, name string) bool { return certainly(f.Prune, name) }
+
 func certainly(globs []string, name string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool { return plain(glob) && MatchStars(glob, name) })
 }

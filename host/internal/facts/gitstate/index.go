@@ -19,7 +19,7 @@ import (
 
 // An Index is what git tracks. Calls share it, and must not change it.
 type Index struct {
-	// Entries of a sparse index include folders, whose names end in a slash.
+	// Entries are sorted by name. Those of a sparse index include folders, whose names end in a slash.
 	Entries []*index.Entry
 	written time.Time
 }
@@ -41,6 +41,7 @@ func readIndex(dir string) (*Index, error) {
 		}
 		if err == nil {
 			x.Entries, err = decodeIndex(data, dir, read)
+			slices.SortStableFunc(x.Entries, func(a, b *index.Entry) int { return strings.Compare(a.Name, b.Name) })
 		}
 		if err != nil {
 			return x, fmt.Errorf("git's index cannot be read: %w", err)
@@ -64,8 +65,16 @@ func decodeIndex(data []byte, dir string, read disk.Reader) ([]*index.Entry, err
 // MayTrack reports whether the index may have a file at or beneath a path of the work tree.
 func (r *Repository) MayTrack(name string) bool {
 	x, err := r.index()
-	name, _ = r.relative(name)
-	return err != nil || slices.ContainsFunc(x.Entries, func(e *index.Entry) bool { return strings.HasPrefix(e.Name+"/", name+"/") })
+	name, isInside := r.relative(name)
+	at, beneath := x.from(name), x.from(name+"/")
+	isFile, isFolder := len(at) > 0 && at[0].Name == name, len(beneath) > 0 && strings.HasPrefix(beneath[0].Name, name+"/")
+	return err != nil || isFile || isFolder || isInside && name == ""
+}
+
+// from returns the entries from the first whose name is not before the given one.
+func (x *Index) from(name string) []*index.Entry {
+	at, _ := slices.BinarySearchFunc(x.Entries, name, func(e *index.Entry, name string) int { return strings.Compare(e.Name, name) })
+	return x.Entries[at:]
 }
 
 // Submodules returns the folders of the submodules whose files a command shows, by its flags or by git's settings.

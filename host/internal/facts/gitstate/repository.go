@@ -4,6 +4,7 @@
 //   - repository.go finds a repository, and config.go, refs.go, index.go, objects.go and pack.go read its files.
 //   - revision.go and pathspec.go read git's syntax; tree.go and history.go compare trees and walk commits.
 //   - shown.go and view.go tell which stored files a command shows, with worktree.go for what is not committed.
+//   - clean.go tells whether git has a copy of a file, and discard.go what a restore, a reset or a removal throws away.
 //   - remote.go tells the addresses of remotes, and where a push goes. inert.go tells whether a repository can run code.
 package gitstate
 
@@ -31,6 +32,10 @@ type Repository struct {
 	index   func() (*Index, error)
 	packed  func() (packedRefs, error)
 	objects func() (*objectStore, error)
+
+	hasFilters func() bool
+	// hashed counts the bytes that were read to compare files with blobs.
+	hashed int64
 }
 
 // A Finder finds repositories for the user whose home folder is Home.
@@ -86,6 +91,7 @@ func (f Finder) open(own, common, top string) *Repository {
 	r.index = sync.OnceValues(func() (*Index, error) { return readIndex(own) })
 	r.packed = sync.OnceValues(func() (packedRefs, error) { return readPackedRefs(common) })
 	r.objects = sync.OnceValues(func() (*objectStore, error) { return openObjects(common + "/objects") })
+	r.hasFilters = sync.OnceValue(r.usesFilters)
 	return r
 }
 

@@ -110,11 +110,16 @@ func (r *Repository) Shown(q Query) ([]Shown, error) {
 	q.Memo.mu.Lock()
 	defer q.Memo.mu.Unlock()
 	q.Memo.makeRoom()
+	s := r.newSearch(q)
+	err := s.run()
+	return s.found, err
+}
+
+func (r *Repository) newSearch(q Query) *search {
 	s := &search{Repository: r, Query: q, guessing: q.Partial, positions: map[Version]int{}}
 	s.shallow, s.replaces = sync.OnceValue(r.shallowCommits), sync.OnceValue(r.replacesObjects)
 	s.folder, _ = r.relative(q.WorkingDir)
-	err := s.run()
-	return s.found, err
+	return s
 }
 
 func (r *Repository) usesSHA256() bool {

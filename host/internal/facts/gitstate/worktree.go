@@ -114,7 +114,6 @@ func (s *search) showTracked() error {
 // isModified reports whether a file on disk differs from its entry. Contents that a filter changes count as modified once the file is touched.
 func (s *search) isModified(e *index.Entry) bool {
 	info := s.onDisk(e.Name)
-	x, _ := s.index()
 	switch {
 	case e.SkipWorktree && (info == nil || !s.isSparse()):
 		return false
@@ -122,7 +121,7 @@ func (s *search) isModified(e *index.Entry) bool {
 		return !blobOf(e).IsZero()
 	case e.Stage != 0 || blobOf(e).IsZero():
 		return true
-	case e.ModifiedAt.Before(x.written) && e.ModifiedAt.Equal(info.ModTime()) && e.CreatedAt.Equal(changeTime(disk.Join(s.WorkTree, e.Name))):
+	case s.isUntouched(e, info):
 		return false
 	}
 	data, err := s.Read(Version{Name: e.Name, OnDisk: true}, maxFile)

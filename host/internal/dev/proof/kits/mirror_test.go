@@ -76,8 +76,9 @@ func mirrored(spec string) (pdk.Request, pdk.Reply) {
 		Settings: &pdk.Settings{
 			Keys: []string{"k"}, NamesOnly: true, Addresses: true, Remotes: []string{"r"}, Scope: pdk.GlobalScope, File: "f", Includes: true,
 		},
-		Push:   &pdk.Push{Words: []string{"w"}, Remote: "r", Refspecs: []string{"s"}},
-		Update: &pdk.Update{Stages: []string{"s"}, StagesNew: true, Commits: true, Moves: true, Branch: "b"},
+		Push:    &pdk.Push{Words: []string{"w"}, Remote: "r", Refspecs: []string{"s"}},
+		Update:  &pdk.Update{Stages: []string{"s"}, StagesNew: true, Commits: true, Moves: true, Unstores: true, Branch: "b"},
+		Discard: &pdk.Discard{What: pdk.NewFiles, Names: []string{"n"}, Source: "s", Staged: true, Removes: true, Resets: true, Ignored: true},
 	}
 	reply := pdk.Reply{Dir: "d", Prints: &pdk.Output{Kind: pdk.RepositoryRoot}, Credentials: []string{"c"}, Equivalents: [][]string{{"a", "b"}, {"c"}}}
 	reply.Effects = []pdk.Effect{
@@ -88,9 +89,9 @@ func mirrored(spec string) (pdk.Request, pdk.Reply) {
 			Paths: []string{pdk.Any, pdk.Number, pdk.Token, pdk.Name, pdk.Item},
 			Tree: &pdk.Filter{
 				Include: []string{"i"}, Exclude: []string{"e"}, Prune: []string{"p"}, Depth: 2,
-				SkipHidden: true, SkipIgnored: true, Tracked: true, Follow: true, FilesOnly: true, Partial: true,
+				SkipHidden: true, SkipIgnored: true, Tracked: true, Follow: true, FilesOnly: true, OnlyEmpty: true, Partial: true,
 			},
-			Match: []string{"m"}, MatchesOnly: true, Loopback: true, Quiet: true, AsData: true, Git: git, How: pdk.Move, From: []string{"f"}, Data: seen,
+			Match: []string{"m"}, MatchesOnly: true, Loopback: true, Quiet: true, AsData: true, Truncates: true, NoClobber: true, Git: git, How: pdk.Move, From: []string{"f"}, Data: seen,
 			Command: &pdk.Command{
 				Args: request.Args, Shell: "zsh", Script: "s", Env: request.Env, Dir: "d", Remote: true, Batch: true, Tools: "t",
 				Items: &pdk.Output{

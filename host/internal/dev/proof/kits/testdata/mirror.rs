@@ -69,6 +69,7 @@ fn check(request: &Request, reply: &mut Reply) {
         tracked: true,
         follow: true,
         files_only: true,
+        only_empty: true,
         partial: true,
     };
     let git = Git {
@@ -103,11 +104,21 @@ fn check(request: &Request, reply: &mut Reply) {
             remote: "r".into(),
             refspecs: list("s"),
         }),
+        discard: Some(Discard {
+            what: Discardable::NewFiles,
+            names: list("n"),
+            source: "s".into(),
+            staged: true,
+            removes: true,
+            resets: true,
+            ignored: true,
+        }),
         update: Some(Update {
             stages: list("s"),
             stages_new: true,
             commits: true,
             moves: true,
+            unstores: true,
             branch: "b".into(),
         }),
     };
@@ -139,6 +150,8 @@ fn check(request: &Request, reply: &mut Reply) {
         loopback: true,
         quiet: true,
         as_data: true,
+        truncates: true,
+        no_clobber: true,
         git: Some(git),
         how: Some(WriteMode::Move),
         from: list("f"),
