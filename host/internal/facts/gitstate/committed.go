@@ -1,7 +1,6 @@
 package gitstate
 
 import (
-	"bytes"
 	"io/fs"
 	"sync"
 	"time"
@@ -33,10 +32,5 @@ func (r *Repository) Committed(matters func(name string) bool, deadline time.Tim
 
 // IsOnDisk reports whether the work tree's file has the contents of a stored version, but for its line ends.
 func (r *Repository) IsOnDisk(v Version, info fs.FileInfo) bool {
-	if info == nil || !info.Mode().IsRegular() {
-		return false
-	}
-	is := func(data []byte) bool { return plumbing.ComputeHash(plumbing.BlobObject, data) == v.blob }
-	data, err := disk.ReadFile(disk.Join(r.WorkTree, v.Name), 64<<20)
-	return err == nil && (is(data) || is(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))))
+	return info != nil && info.Mode().IsRegular() && r.holds(v.Name, info, v.blob)
 }
