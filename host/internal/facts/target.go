@@ -83,7 +83,7 @@ func (s *Survey) expand(name, everything string, depth int, found *[]Target) {
 	before, origin, shape, after := s.nextHole(name)
 	s.resolved++
 	if s.resolved > maxTargets {
-		s.Analysis.Err = cmp.Or(s.Analysis.Err, errTooManyTargets)
+		s.Err = cmp.Or(s.Err, errTooManyTargets)
 	}
 	if depth > maxUnknownParts || s.resolved > maxTargets {
 		*found = append(*found, Target{Name: name, Unknown: true})
@@ -197,7 +197,7 @@ func (s *Survey) expandComponent(name string, offset int, everything string, dep
 	}
 	matches, _, err := disk.Glob(s.Files.Resolve(dir).Path, glob)
 	if errors.Is(err, disk.ErrTooLarge) {
-		s.Analysis.Err = cmp.Or(s.Analysis.Err, errTooManyTargets)
+		s.Err = cmp.Or(s.Err, errTooManyTargets)
 	}
 	if err != nil {
 		*found = append(*found, Target{Name: name, Unknown: true})

@@ -27,7 +27,7 @@ const backgroundTime = 7 * 24 * time.Hour
 // ScratchWrites returns nil for a call that changes no file.
 func (f *Filter) ScratchWrites() *journal.Call {
 	// A call that was not followed to its end, or a tool without metadata, may write anything.
-	unseen := f.Analysis.Err != nil || len(f.Steps) == 0
+	unseen := f.Err != nil || len(f.Steps) == 0
 	call, changes := &journal.Call{Time: time.Now(), Unreviewed: unseen}, unseen
 	for _, step := range f.Steps {
 		for i := range step.Effects {

@@ -63,7 +63,7 @@ func (d *Discarder) Restore(discard *pdk.Discard) error {
 	}
 	config, err := s.config()
 	looked := 0
-	for _, e := range x.Entries {
+	for _, e := range x.near(s.paths) {
 		if !s.paths.match(e.Name) && (e.Mode != filemode.Dir || !s.paths.mayEnter(e.Name)) {
 			continue
 		}

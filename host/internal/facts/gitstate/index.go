@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -69,6 +70,20 @@ func (r *Repository) MayTrack(name string) bool {
 	at, beneath := x.from(name), x.from(name+"/")
 	isFile, isFolder := len(at) > 0 && at[0].Name == name, len(beneath) > 0 && strings.HasPrefix(beneath[0].Name, name+"/")
 	return err != nil || isFile || isFolder || isInside && name == ""
+}
+
+// near returns the entries among which pathspecs can select. For one plain path of the index that is only a few.
+func (x *Index) near(specs pathspecs) []*index.Entry {
+	if len(specs.include) != 1 || specs.include[0].pattern != nil {
+		return x.Entries
+	}
+	name := specs.include[0].name
+	entries := x.from(name)
+	end := sort.Search(len(entries), func(i int) bool { return !strings.HasPrefix(entries[i].Name, name) })
+	if end == 0 { // it may lie in a folder of a sparse index
+		return x.Entries
+	}
+	return entries[:end]
 }
 
 // from returns the entries from the first whose name is not before the given one.
