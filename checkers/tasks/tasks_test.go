@@ -49,6 +49,8 @@ func effectsOf(language string, files fs.FS, args []string) []pdk.Effect {
 				answer.Text = strings.Join(names, "\n")
 			} else if data, err := fs.ReadFile(files, path.Clean(q.Path)); err == nil {
 				answer.Text = string(data)
+			} else if strings.HasPrefix(q.Path, "../") { // as above the root
+				answer.Status = ""
 			} else {
 				answer.Status = pdk.Absent
 			}

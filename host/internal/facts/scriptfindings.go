@@ -52,6 +52,7 @@ func (s *Survey) ScriptFindings() (all []ScriptFinding) {
 		}
 		for _, f := range s.flowFindings(step) {
 			if s.flowCountsInScript(step, f) {
+				f.Class = finding.Danger // through a whole script the flow is too unsure to refuse
 				all = append(all, ScriptFinding{f, step, step.Source})
 			}
 		}
@@ -73,12 +74,13 @@ func (s *Survey) flowCountsInScript(step *steps.Step, f *finding.Finding) bool {
 	return f.Class.WorseThan(finding.Other)
 }
 
-// runsText reports whether a step is handed code, and not the name of a program or a file.
+// runsText reports whether a step is handed code, and not the name of a program or a file, or a value for a command of its own.
 func (s *Survey) runsText(step *steps.Step) bool {
 	return slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool {
 		isPipe := slices.ContainsFunc(steps.Holes(e.Paths...), func(h pdk.Hole) bool { return s.Origin(h).Pipe })
 		isName := len(e.Data) == 1 && len(step.Args) > 0 && e.Data[0] == step.Args[0]
-		return steps.RunsCode(&e) && (isPipe || e.Paths == nil && !isName)
+		isOwnText := slices.ContainsFunc(e.Data, func(text string) bool { return strings.TrimSpace(pdk.Prefix(text)) != "" })
+		return steps.RunsCode(&e) && (isPipe || e.Paths == nil && !isName && !isOwnText)
 	})
 }
 
@@ -93,7 +95,10 @@ func (s *Survey) mayMatterInScript(step *steps.Step, e *pdk.Effect) bool {
 		return false
 	}
 	hadPaths := len(e.Paths) > 0
-	e.Paths = slices.DeleteFunc(slices.Clone(e.Paths), func(name string) bool { return !s.isSurelyMeant(pdk.Join(step.Dir, name)) })
+	e.Paths = slices.DeleteFunc(slices.Clone(e.Paths), func(name string) bool {
+		name = pdk.Join(step.Dir, name)
+		return !s.isSurelyMeant(name) || e.Kind == pdk.Read && s.isAbsentSecret(name)
+	})
 	if e.Git != nil && e.Kind == pdk.Read {
 		e.Git = nil
 	}
@@ -108,6 +113,12 @@ func (s *Survey) mayBeOwnClone(dir string) bool {
 	}
 	name := path.Base(dir)
 	return s.IsFresh(dir) || pdk.Known(name) && strings.Trim(name, ".") != ""
+}
+
+// isAbsentSecret reports a file of the project that only has the name of a secret, as one that a script makes for itself may.
+func (s *Survey) isAbsentSecret(name string) bool {
+	place := s.Files.Resolve(name)
+	return pdk.Known(name) && place.Info == nil && disk.Within(place.Path, s.Zones.Project) && s.Zones.LeadsToSecret(name, place)
 }
 
 // isSurelyMeant reports whether all that is open in a path is which files a wildcard or a listing finds.

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -8,7 +9,7 @@ import (
 	"cchost/host/internal/shell/parse"
 	"cchost/host/internal/shell/state"
 	"cchost/host/internal/shell/value"
-	"cchost/host/internal/steps"
+	"cchost/pdk"
 )
 
 // sourceVariable names the file that is being run or loaded.
@@ -50,7 +51,9 @@ func (in *interp) isRepeatedCall(f *function, args value.List) bool {
 	if !in.state.Following {
 		return false
 	}
-	call := steps.Anonymised(in.state.Dir() + "\x00" + strings.Join(args.Texts(), "\x00"))
+	// Calls that differ only in arguments which are not known are alike.
+	known := slices.DeleteFunc(append(args.Texts(), in.state.Dir()), func(text string) bool { return !pdk.Known(text) })
+	call := strings.Join(known, "\x00")
 	isRepeated := f.calls[call]
 	if f.calls == nil {
 		f.calls = map[string]bool{}
