@@ -42,6 +42,7 @@ func TestCases(t *testing.T) {
 	w := newWorld(t)
 	fixture.Shell(t, w.home, `export GIT_{AUTHOR,COMMITTER}_{NAME=dev,EMAIL=dev@example.com}
 		git branch topic $(git commit-tree -p HEAD -m unmerged HEAD^{tree})
+		git worktree add -q ../topic topic && echo work >../topic/draft.md
 		git stash store $(git stash create) && echo >>README.md`)
 	session := w.session(host.Default)
 	ids, err := engine.New(w.home, embedded.Checkers())

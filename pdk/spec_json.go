@@ -4,7 +4,6 @@ package pdk
 
 import (
 	json "encoding/json"
-
 	jlexer "github.com/mailru/easyjson/jlexer"
 	jwriter "github.com/mailru/easyjson/jwriter"
 )
@@ -51,7 +50,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 					} else {
 						v1 = string(in.String())
 					}
-					out.Verbs[key] = v1
+					(out.Verbs)[key] = v1
 					in.WantComma()
 				}
 				in.Delim('}')
@@ -69,7 +68,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Rules = []Rule{}
 					}
 				} else {
-					out.Rules = out.Rules[:0]
+					out.Rules = (out.Rules)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v2 Rule
@@ -98,7 +97,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Special = []FlagSpec{}
 					}
 				} else {
-					out.Special = out.Special[:0]
+					out.Special = (out.Special)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v3 FlagSpec
@@ -121,7 +120,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Info = []string{}
 					}
 				} else {
-					out.Info = out.Info[:0]
+					out.Info = (out.Info)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v4 string
@@ -148,7 +147,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Env = []string{}
 					}
 				} else {
-					out.Env = out.Env[:0]
+					out.Env = (out.Env)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v5 string
@@ -181,7 +180,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Obeys = []string{}
 					}
 				} else {
-					out.Obeys = out.Obeys[:0]
+					out.Obeys = (out.Obeys)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v6 string
@@ -214,7 +213,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Targets = []TargetSpec{}
 					}
 				} else {
-					out.Targets = out.Targets[:0]
+					out.Targets = (out.Targets)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v7 TargetSpec
@@ -247,7 +246,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.Operands = []Operand{}
 					}
 				} else {
-					out.Operands = out.Operands[:0]
+					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v8 Operand
@@ -286,7 +285,7 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 						out.PrintsWith = []string{}
 					}
 				} else {
-					out.PrintsWith = out.PrintsWith[:0]
+					out.PrintsWith = (out.PrintsWith)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v9 string
@@ -314,7 +313,6 @@ func easyjson851bc74fDecodeCchostPdk(in *jlexer.Lexer, out *VerbSpec) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk(out *jwriter.Writer, in VerbSpec) {
 	out.RawByte('{')
 	first := true
@@ -573,7 +571,6 @@ func (v VerbSpec) MarshalEasyJSON(w *jwriter.Writer) {
 func (v *VerbSpec) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson851bc74fDecodeCchostPdk(l, v)
 }
-
 func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Output) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -631,7 +628,7 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Output) {
 						out.Paths = []string{}
 					}
 				} else {
-					out.Paths = out.Paths[:0]
+					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v27 string
@@ -681,7 +678,6 @@ func easyjson851bc74fDecodeCchostPdk7(in *jlexer.Lexer, out *Output) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Output) {
 	out.RawByte('{')
 	first := true
@@ -783,7 +779,6 @@ func easyjson851bc74fEncodeCchostPdk7(out *jwriter.Writer, in Output) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -811,7 +806,7 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 						out.Include = []string{}
 					}
 				} else {
-					out.Include = out.Include[:0]
+					out.Include = (out.Include)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v30 string
@@ -838,7 +833,7 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 						out.Exclude = []string{}
 					}
 				} else {
-					out.Exclude = out.Exclude[:0]
+					out.Exclude = (out.Exclude)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v31 string
@@ -865,7 +860,7 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 						out.Prune = []string{}
 					}
 				} else {
-					out.Prune = out.Prune[:0]
+					out.Prune = (out.Prune)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v32 string
@@ -941,7 +936,6 @@ func easyjson851bc74fDecodeCchostPdk8(in *jlexer.Lexer, out *Filter) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Filter) {
 	out.RawByte('{')
 	first := true
@@ -1081,7 +1075,6 @@ func easyjson851bc74fEncodeCchostPdk8(out *jwriter.Writer, in Filter) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk6(in *jlexer.Lexer, out *Operand) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1122,7 +1115,6 @@ func easyjson851bc74fDecodeCchostPdk6(in *jlexer.Lexer, out *Operand) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk6(out *jwriter.Writer, in Operand) {
 	out.RawByte('{')
 	first := true
@@ -1145,7 +1137,6 @@ func easyjson851bc74fEncodeCchostPdk6(out *jwriter.Writer, in Operand) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1215,7 +1206,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.Blame = []string{}
 					}
 				} else {
-					out.Blame = out.Blame[:0]
+					out.Blame = (out.Blame)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v39 string
@@ -1248,7 +1239,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.Targets = []Target{}
 					}
 				} else {
-					out.Targets = out.Targets[:0]
+					out.Targets = (out.Targets)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v40 Target
@@ -1277,7 +1268,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.Paths = []string{}
 					}
 				} else {
-					out.Paths = out.Paths[:0]
+					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v41 string
@@ -1314,7 +1305,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.Match = []string{}
 					}
 				} else {
-					out.Match = out.Match[:0]
+					out.Match = (out.Match)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v42 string
@@ -1365,7 +1356,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.From = []string{}
 					}
 				} else {
-					out.From = out.From[:0]
+					out.From = (out.From)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v43 string
@@ -1404,7 +1395,7 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 						out.Data = []string{}
 					}
 				} else {
-					out.Data = out.Data[:0]
+					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v44 string
@@ -1488,7 +1479,6 @@ func easyjson851bc74fDecodeCchostPdk5(in *jlexer.Lexer, out *Effect) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 	out.RawByte('{')
 	first := true
@@ -1825,7 +1815,6 @@ func easyjson851bc74fEncodeCchostPdk5(out *jwriter.Writer, in Effect) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Source) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1866,7 +1855,6 @@ func easyjson851bc74fDecodeCchostPdk14(in *jlexer.Lexer, out *Source) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Source) {
 	out.RawByte('{')
 	first := true
@@ -1889,7 +1877,6 @@ func easyjson851bc74fEncodeCchostPdk14(out *jwriter.Writer, in Source) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Condition) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1936,7 +1923,6 @@ func easyjson851bc74fDecodeCchostPdk13(in *jlexer.Lexer, out *Condition) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Condition) {
 	out.RawByte('{')
 	first := true
@@ -1969,7 +1955,6 @@ func easyjson851bc74fEncodeCchostPdk13(out *jwriter.Writer, in Condition) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Git) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2060,7 +2045,6 @@ func easyjson851bc74fDecodeCchostPdk12(in *jlexer.Lexer, out *Git) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Git) {
 	out.RawByte('{')
 	first := true
@@ -2133,7 +2117,6 @@ func easyjson851bc74fEncodeCchostPdk12(out *jwriter.Writer, in Git) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk19(in *jlexer.Lexer, out *Discard) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2167,7 +2150,7 @@ func easyjson851bc74fDecodeCchostPdk19(in *jlexer.Lexer, out *Discard) {
 						out.Names = []string{}
 					}
 				} else {
-					out.Names = out.Names[:0]
+					out.Names = (out.Names)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v57 string
@@ -2225,7 +2208,6 @@ func easyjson851bc74fDecodeCchostPdk19(in *jlexer.Lexer, out *Discard) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk19(out *jwriter.Writer, in Discard) {
 	out.RawByte('{')
 	first := true
@@ -2307,7 +2289,6 @@ func easyjson851bc74fEncodeCchostPdk19(out *jwriter.Writer, in Discard) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk18(in *jlexer.Lexer, out *Update) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2335,7 +2316,7 @@ func easyjson851bc74fDecodeCchostPdk18(in *jlexer.Lexer, out *Update) {
 						out.Stages = []string{}
 					}
 				} else {
-					out.Stages = out.Stages[:0]
+					out.Stages = (out.Stages)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v60 string
@@ -2393,7 +2374,6 @@ func easyjson851bc74fDecodeCchostPdk18(in *jlexer.Lexer, out *Update) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk18(out *jwriter.Writer, in Update) {
 	out.RawByte('{')
 	first := true
@@ -2465,7 +2445,6 @@ func easyjson851bc74fEncodeCchostPdk18(out *jwriter.Writer, in Update) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2493,7 +2472,7 @@ func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
 						out.Words = []string{}
 					}
 				} else {
-					out.Words = out.Words[:0]
+					out.Words = (out.Words)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v63 string
@@ -2526,7 +2505,7 @@ func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
 						out.Refspecs = []string{}
 					}
 				} else {
-					out.Refspecs = out.Refspecs[:0]
+					out.Refspecs = (out.Refspecs)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v64 string
@@ -2554,7 +2533,6 @@ func easyjson851bc74fDecodeCchostPdk17(in *jlexer.Lexer, out *Push) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Push) {
 	out.RawByte('{')
 	first := true
@@ -2605,7 +2583,6 @@ func easyjson851bc74fEncodeCchostPdk17(out *jwriter.Writer, in Push) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2633,7 +2610,7 @@ func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
 						out.Keys = []string{}
 					}
 				} else {
-					out.Keys = out.Keys[:0]
+					out.Keys = (out.Keys)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v69 string
@@ -2672,7 +2649,7 @@ func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
 						out.Remotes = []string{}
 					}
 				} else {
-					out.Remotes = out.Remotes[:0]
+					out.Remotes = (out.Remotes)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v70 string
@@ -2718,7 +2695,6 @@ func easyjson851bc74fDecodeCchostPdk16(in *jlexer.Lexer, out *Settings) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Settings) {
 	out.RawByte('{')
 	first := true
@@ -2809,7 +2785,6 @@ func easyjson851bc74fEncodeCchostPdk16(out *jwriter.Writer, in Settings) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2843,7 +2818,7 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 						out.Revisions = []string{}
 					}
 				} else {
-					out.Revisions = out.Revisions[:0]
+					out.Revisions = (out.Revisions)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v75 string
@@ -2870,7 +2845,7 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 						out.Operands = []string{}
 					}
 				} else {
-					out.Operands = out.Operands[:0]
+					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v76 string
@@ -2897,7 +2872,7 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 						out.Pathspecs = []string{}
 					}
 				} else {
-					out.Pathspecs = out.Pathspecs[:0]
+					out.Pathspecs = (out.Pathspecs)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v77 string
@@ -2979,7 +2954,6 @@ func easyjson851bc74fDecodeCchostPdk15(in *jlexer.Lexer, out *Contents) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Contents) {
 	out.RawByte('{')
 	first := true
@@ -3139,7 +3113,6 @@ func easyjson851bc74fEncodeCchostPdk15(out *jwriter.Writer, in Contents) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Code) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3179,7 +3152,7 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Code) {
 						out.Options = []string{}
 					}
 				} else {
-					out.Options = out.Options[:0]
+					out.Options = (out.Options)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v84 string
@@ -3206,7 +3179,7 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Code) {
 						out.Args = []string{}
 					}
 				} else {
-					out.Args = out.Args[:0]
+					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v85 string
@@ -3264,7 +3237,6 @@ func easyjson851bc74fDecodeCchostPdk11(in *jlexer.Lexer, out *Code) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Code) {
 	out.RawByte('{')
 	first := true
@@ -3375,7 +3347,6 @@ func easyjson851bc74fEncodeCchostPdk11(out *jwriter.Writer, in Code) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Command) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3403,7 +3374,7 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Command) {
 						out.Args = []string{}
 					}
 				} else {
-					out.Args = out.Args[:0]
+					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v90 string
@@ -3442,7 +3413,7 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Command) {
 						out.Env = []Variable{}
 					}
 				} else {
-					out.Env = out.Env[:0]
+					out.Env = (out.Env)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v91 Variable
@@ -3500,7 +3471,6 @@ func easyjson851bc74fDecodeCchostPdk10(in *jlexer.Lexer, out *Command) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Command) {
 	out.RawByte('{')
 	first := true
@@ -3611,7 +3581,6 @@ func easyjson851bc74fEncodeCchostPdk10(out *jwriter.Writer, in Command) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk20(in *jlexer.Lexer, out *Variable) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3652,7 +3621,6 @@ func easyjson851bc74fDecodeCchostPdk20(in *jlexer.Lexer, out *Variable) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk20(out *jwriter.Writer, in Variable) {
 	out.RawByte('{')
 	first := true
@@ -3675,7 +3643,6 @@ func easyjson851bc74fEncodeCchostPdk20(out *jwriter.Writer, in Variable) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Target) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3716,7 +3683,6 @@ func easyjson851bc74fDecodeCchostPdk9(in *jlexer.Lexer, out *Target) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Target) {
 	out.RawByte('{')
 	first := true
@@ -3739,7 +3705,6 @@ func easyjson851bc74fEncodeCchostPdk9(out *jwriter.Writer, in Target) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *TargetSpec) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3773,7 +3738,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *TargetSpec) {
 						out.From = []string{}
 					}
 				} else {
-					out.From = out.From[:0]
+					out.From = (out.From)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v96 string
@@ -3810,7 +3775,7 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *TargetSpec) {
 						out.Unless = []string{}
 					}
 				} else {
-					out.Unless = out.Unless[:0]
+					out.Unless = (out.Unless)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v97 string
@@ -3838,7 +3803,6 @@ func easyjson851bc74fDecodeCchostPdk4(in *jlexer.Lexer, out *TargetSpec) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in TargetSpec) {
 	out.RawByte('{')
 	first := true
@@ -3899,7 +3863,6 @@ func easyjson851bc74fEncodeCchostPdk4(out *jwriter.Writer, in TargetSpec) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk21(in *jlexer.Lexer, out *Question) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3945,7 +3908,7 @@ func easyjson851bc74fDecodeCchostPdk21(in *jlexer.Lexer, out *Question) {
 						out.Key = []string{}
 					}
 				} else {
-					out.Key = out.Key[:0]
+					out.Key = (out.Key)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v102 string
@@ -3973,7 +3936,6 @@ func easyjson851bc74fDecodeCchostPdk21(in *jlexer.Lexer, out *Question) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk21(out *jwriter.Writer, in Question) {
 	out.RawByte('{')
 	first := true
@@ -4025,7 +3987,6 @@ func easyjson851bc74fEncodeCchostPdk21(out *jwriter.Writer, in Question) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -4065,7 +4026,7 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 						out.Values = []string{}
 					}
 				} else {
-					out.Values = out.Values[:0]
+					out.Values = (out.Values)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v105 string
@@ -4108,7 +4069,7 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 						out.Operands = []Operand{}
 					}
 				} else {
-					out.Operands = out.Operands[:0]
+					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v106 Operand
@@ -4142,7 +4103,6 @@ func easyjson851bc74fDecodeCchostPdk3(in *jlexer.Lexer, out *FlagSpec) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 	out.RawByte('{')
 	first := true
@@ -4233,7 +4193,6 @@ func easyjson851bc74fEncodeCchostPdk3(out *jwriter.Writer, in FlagSpec) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk2(in *jlexer.Lexer, out *Rule) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -4258,7 +4217,7 @@ func easyjson851bc74fDecodeCchostPdk2(in *jlexer.Lexer, out *Rule) {
 			if in.IsNull() {
 				in.Skip()
 			} else {
-				out.Spec.UnmarshalEasyJSON(in)
+				(out.Spec).UnmarshalEasyJSON(in)
 			}
 		default:
 			in.AddError(&jlexer.LexerError{
@@ -4274,7 +4233,6 @@ func easyjson851bc74fDecodeCchostPdk2(in *jlexer.Lexer, out *Rule) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk2(out *jwriter.Writer, in Rule) {
 	out.RawByte('{')
 	first := true
@@ -4293,11 +4251,10 @@ func easyjson851bc74fEncodeCchostPdk2(out *jwriter.Writer, in Rule) {
 		} else {
 			out.RawString(prefix)
 		}
-		in.Spec.MarshalEasyJSON(out)
+		(in.Spec).MarshalEasyJSON(out)
 	}
 	out.RawByte('}')
 }
-
 func easyjson851bc74fDecodeCchostPdk1(in *jlexer.Lexer, out *Syntax) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -4350,7 +4307,6 @@ func easyjson851bc74fDecodeCchostPdk1(in *jlexer.Lexer, out *Syntax) {
 		in.Consumed()
 	}
 }
-
 func easyjson851bc74fEncodeCchostPdk1(out *jwriter.Writer, in Syntax) {
 	out.RawByte('{')
 	first := true

@@ -4,7 +4,6 @@ package pdk
 
 import (
 	json "encoding/json"
-
 	jlexer "github.com/mailru/easyjson/jlexer"
 	jwriter "github.com/mailru/easyjson/jwriter"
 )
@@ -55,7 +54,7 @@ func easyjson6ad13bedDecodeCchostPdk(in *jlexer.Lexer, out *Request) {
 						out.Args = []string{}
 					}
 				} else {
-					out.Args = out.Args[:0]
+					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v1 string
@@ -82,7 +81,7 @@ func easyjson6ad13bedDecodeCchostPdk(in *jlexer.Lexer, out *Request) {
 						out.Env = []Variable{}
 					}
 				} else {
-					out.Env = out.Env[:0]
+					out.Env = (out.Env)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v2 Variable
@@ -151,7 +150,7 @@ func easyjson6ad13bedDecodeCchostPdk(in *jlexer.Lexer, out *Request) {
 						out.Answers = []Answer{}
 					}
 				} else {
-					out.Answers = out.Answers[:0]
+					out.Answers = (out.Answers)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v3 Answer
@@ -175,7 +174,6 @@ func easyjson6ad13bedDecodeCchostPdk(in *jlexer.Lexer, out *Request) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk(out *jwriter.Writer, in Request) {
 	out.RawByte('{')
 	first := true
@@ -315,7 +313,6 @@ func (v Request) MarshalEasyJSON(w *jwriter.Writer) {
 func (v *Request) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson6ad13bedDecodeCchostPdk(l, v)
 }
-
 func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Answer) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -358,7 +355,6 @@ func easyjson6ad13bedDecodeCchostPdk4(in *jlexer.Lexer, out *Answer) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Answer) {
 	out.RawByte('{')
 	first := true
@@ -391,7 +387,6 @@ func easyjson6ad13bedEncodeCchostPdk4(out *jwriter.Writer, in Answer) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Question) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -437,7 +432,7 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Question) {
 						out.Key = []string{}
 					}
 				} else {
-					out.Key = out.Key[:0]
+					out.Key = (out.Key)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v10 string
@@ -465,7 +460,6 @@ func easyjson6ad13bedDecodeCchostPdk5(in *jlexer.Lexer, out *Question) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Question) {
 	out.RawByte('{')
 	first := true
@@ -517,7 +511,6 @@ func easyjson6ad13bedEncodeCchostPdk5(out *jwriter.Writer, in Question) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Code) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -557,7 +550,7 @@ func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Code) {
 						out.Options = []string{}
 					}
 				} else {
-					out.Options = out.Options[:0]
+					out.Options = (out.Options)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v13 string
@@ -584,7 +577,7 @@ func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Code) {
 						out.Args = []string{}
 					}
 				} else {
-					out.Args = out.Args[:0]
+					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v14 string
@@ -642,7 +635,6 @@ func easyjson6ad13bedDecodeCchostPdk3(in *jlexer.Lexer, out *Code) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk3(out *jwriter.Writer, in Code) {
 	out.RawByte('{')
 	first := true
@@ -753,7 +745,6 @@ func easyjson6ad13bedEncodeCchostPdk3(out *jwriter.Writer, in Code) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -787,7 +778,7 @@ func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 						out.Flags = []Flag{}
 					}
 				} else {
-					out.Flags = out.Flags[:0]
+					out.Flags = (out.Flags)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v19 Flag
@@ -810,7 +801,7 @@ func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 						out.Outer = []Flag{}
 					}
 				} else {
-					out.Outer = out.Outer[:0]
+					out.Outer = (out.Outer)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v20 Flag
@@ -833,7 +824,7 @@ func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 						out.Operands = []string{}
 					}
 				} else {
-					out.Operands = out.Operands[:0]
+					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v21 string
@@ -873,7 +864,6 @@ func easyjson6ad13bedDecodeCchostPdk2(in *jlexer.Lexer, out *Parsed) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk2(out *jwriter.Writer, in Parsed) {
 	out.RawByte('{')
 	first := true
@@ -963,7 +953,6 @@ func easyjson6ad13bedEncodeCchostPdk2(out *jwriter.Writer, in Parsed) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Flag) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -991,7 +980,7 @@ func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Flag) {
 						out.Names = []string{}
 					}
 				} else {
-					out.Names = out.Names[:0]
+					out.Names = (out.Names)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v28 string
@@ -1018,7 +1007,7 @@ func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Flag) {
 						out.Values = []string{}
 					}
 				} else {
-					out.Values = out.Values[:0]
+					out.Values = (out.Values)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v29 string
@@ -1046,7 +1035,6 @@ func easyjson6ad13bedDecodeCchostPdk6(in *jlexer.Lexer, out *Flag) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk6(out *jwriter.Writer, in Flag) {
 	out.RawByte('{')
 	first := true
@@ -1087,7 +1075,6 @@ func easyjson6ad13bedEncodeCchostPdk6(out *jwriter.Writer, in Flag) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk1(in *jlexer.Lexer, out *Variable) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1128,7 +1115,6 @@ func easyjson6ad13bedDecodeCchostPdk1(in *jlexer.Lexer, out *Variable) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk1(out *jwriter.Writer, in Variable) {
 	out.RawByte('{')
 	first := true
@@ -1151,7 +1137,6 @@ func easyjson6ad13bedEncodeCchostPdk1(out *jwriter.Writer, in Variable) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1185,7 +1170,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 						out.Effects = []Effect{}
 					}
 				} else {
-					out.Effects = out.Effects[:0]
+					out.Effects = (out.Effects)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v34 Effect
@@ -1208,7 +1193,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 						out.Questions = []Question{}
 					}
 				} else {
-					out.Questions = out.Questions[:0]
+					out.Questions = (out.Questions)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v35 Question
@@ -1259,7 +1244,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 						out.Credentials = []string{}
 					}
 				} else {
-					out.Credentials = out.Credentials[:0]
+					out.Credentials = (out.Credentials)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v36 string
@@ -1286,7 +1271,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 						out.Equivalents = [][]string{}
 					}
 				} else {
-					out.Equivalents = out.Equivalents[:0]
+					out.Equivalents = (out.Equivalents)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v37 []string
@@ -1302,7 +1287,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 								v37 = []string{}
 							}
 						} else {
-							v37 = v37[:0]
+							v37 = (v37)[:0]
 						}
 						for !in.IsDelim(']') {
 							var v38 string
@@ -1334,7 +1319,7 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 						out.Readings = []Parsed{}
 					}
 				} else {
-					out.Readings = out.Readings[:0]
+					out.Readings = (out.Readings)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v39 Parsed
@@ -1358,7 +1343,6 @@ func easyjson6ad13bedDecodeCchostPdk7(in *jlexer.Lexer, out *Reply) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk7(out *jwriter.Writer, in Reply) {
 	out.RawByte('{')
 	first := true
@@ -1527,7 +1511,6 @@ func (v Reply) MarshalEasyJSON(w *jwriter.Writer) {
 func (v *Reply) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson6ad13bedDecodeCchostPdk7(l, v)
 }
-
 func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Output) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1585,7 +1568,7 @@ func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Output) {
 						out.Paths = []string{}
 					}
 				} else {
-					out.Paths = out.Paths[:0]
+					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v52 string
@@ -1635,7 +1618,6 @@ func easyjson6ad13bedDecodeCchostPdk9(in *jlexer.Lexer, out *Output) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk9(out *jwriter.Writer, in Output) {
 	out.RawByte('{')
 	first := true
@@ -1737,7 +1719,6 @@ func easyjson6ad13bedEncodeCchostPdk9(out *jwriter.Writer, in Output) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -1765,7 +1746,7 @@ func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 						out.Include = []string{}
 					}
 				} else {
-					out.Include = out.Include[:0]
+					out.Include = (out.Include)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v55 string
@@ -1792,7 +1773,7 @@ func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 						out.Exclude = []string{}
 					}
 				} else {
-					out.Exclude = out.Exclude[:0]
+					out.Exclude = (out.Exclude)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v56 string
@@ -1819,7 +1800,7 @@ func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 						out.Prune = []string{}
 					}
 				} else {
-					out.Prune = out.Prune[:0]
+					out.Prune = (out.Prune)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v57 string
@@ -1895,7 +1876,6 @@ func easyjson6ad13bedDecodeCchostPdk10(in *jlexer.Lexer, out *Filter) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk10(out *jwriter.Writer, in Filter) {
 	out.RawByte('{')
 	first := true
@@ -2035,7 +2015,6 @@ func easyjson6ad13bedEncodeCchostPdk10(out *jwriter.Writer, in Filter) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2105,7 +2084,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.Blame = []string{}
 					}
 				} else {
-					out.Blame = out.Blame[:0]
+					out.Blame = (out.Blame)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v64 string
@@ -2138,7 +2117,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.Targets = []Target{}
 					}
 				} else {
-					out.Targets = out.Targets[:0]
+					out.Targets = (out.Targets)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v65 Target
@@ -2167,7 +2146,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.Paths = []string{}
 					}
 				} else {
-					out.Paths = out.Paths[:0]
+					out.Paths = (out.Paths)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v66 string
@@ -2204,7 +2183,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.Match = []string{}
 					}
 				} else {
-					out.Match = out.Match[:0]
+					out.Match = (out.Match)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v67 string
@@ -2255,7 +2234,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.From = []string{}
 					}
 				} else {
-					out.From = out.From[:0]
+					out.From = (out.From)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v68 string
@@ -2294,7 +2273,7 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 						out.Data = []string{}
 					}
 				} else {
-					out.Data = out.Data[:0]
+					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v69 string
@@ -2378,7 +2357,6 @@ func easyjson6ad13bedDecodeCchostPdk8(in *jlexer.Lexer, out *Effect) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Effect) {
 	out.RawByte('{')
 	first := true
@@ -2715,7 +2693,6 @@ func easyjson6ad13bedEncodeCchostPdk8(out *jwriter.Writer, in Effect) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk15(in *jlexer.Lexer, out *Source) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2756,7 +2733,6 @@ func easyjson6ad13bedDecodeCchostPdk15(in *jlexer.Lexer, out *Source) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk15(out *jwriter.Writer, in Source) {
 	out.RawByte('{')
 	first := true
@@ -2779,7 +2755,6 @@ func easyjson6ad13bedEncodeCchostPdk15(out *jwriter.Writer, in Source) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk14(in *jlexer.Lexer, out *Condition) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2826,7 +2801,6 @@ func easyjson6ad13bedDecodeCchostPdk14(in *jlexer.Lexer, out *Condition) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk14(out *jwriter.Writer, in Condition) {
 	out.RawByte('{')
 	first := true
@@ -2859,7 +2833,6 @@ func easyjson6ad13bedEncodeCchostPdk14(out *jwriter.Writer, in Condition) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Git) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -2950,7 +2923,6 @@ func easyjson6ad13bedDecodeCchostPdk13(in *jlexer.Lexer, out *Git) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Git) {
 	out.RawByte('{')
 	first := true
@@ -3023,7 +2995,6 @@ func easyjson6ad13bedEncodeCchostPdk13(out *jwriter.Writer, in Git) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk20(in *jlexer.Lexer, out *Discard) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3057,7 +3028,7 @@ func easyjson6ad13bedDecodeCchostPdk20(in *jlexer.Lexer, out *Discard) {
 						out.Names = []string{}
 					}
 				} else {
-					out.Names = out.Names[:0]
+					out.Names = (out.Names)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v82 string
@@ -3115,7 +3086,6 @@ func easyjson6ad13bedDecodeCchostPdk20(in *jlexer.Lexer, out *Discard) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk20(out *jwriter.Writer, in Discard) {
 	out.RawByte('{')
 	first := true
@@ -3197,7 +3167,6 @@ func easyjson6ad13bedEncodeCchostPdk20(out *jwriter.Writer, in Discard) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk19(in *jlexer.Lexer, out *Update) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3225,7 +3194,7 @@ func easyjson6ad13bedDecodeCchostPdk19(in *jlexer.Lexer, out *Update) {
 						out.Stages = []string{}
 					}
 				} else {
-					out.Stages = out.Stages[:0]
+					out.Stages = (out.Stages)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v85 string
@@ -3283,7 +3252,6 @@ func easyjson6ad13bedDecodeCchostPdk19(in *jlexer.Lexer, out *Update) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk19(out *jwriter.Writer, in Update) {
 	out.RawByte('{')
 	first := true
@@ -3355,7 +3323,6 @@ func easyjson6ad13bedEncodeCchostPdk19(out *jwriter.Writer, in Update) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Push) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3383,7 +3350,7 @@ func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Push) {
 						out.Words = []string{}
 					}
 				} else {
-					out.Words = out.Words[:0]
+					out.Words = (out.Words)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v88 string
@@ -3416,7 +3383,7 @@ func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Push) {
 						out.Refspecs = []string{}
 					}
 				} else {
-					out.Refspecs = out.Refspecs[:0]
+					out.Refspecs = (out.Refspecs)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v89 string
@@ -3444,7 +3411,6 @@ func easyjson6ad13bedDecodeCchostPdk18(in *jlexer.Lexer, out *Push) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk18(out *jwriter.Writer, in Push) {
 	out.RawByte('{')
 	first := true
@@ -3495,7 +3461,6 @@ func easyjson6ad13bedEncodeCchostPdk18(out *jwriter.Writer, in Push) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Settings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3523,7 +3488,7 @@ func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Settings) {
 						out.Keys = []string{}
 					}
 				} else {
-					out.Keys = out.Keys[:0]
+					out.Keys = (out.Keys)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v94 string
@@ -3562,7 +3527,7 @@ func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Settings) {
 						out.Remotes = []string{}
 					}
 				} else {
-					out.Remotes = out.Remotes[:0]
+					out.Remotes = (out.Remotes)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v95 string
@@ -3608,7 +3573,6 @@ func easyjson6ad13bedDecodeCchostPdk17(in *jlexer.Lexer, out *Settings) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk17(out *jwriter.Writer, in Settings) {
 	out.RawByte('{')
 	first := true
@@ -3699,7 +3663,6 @@ func easyjson6ad13bedEncodeCchostPdk17(out *jwriter.Writer, in Settings) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Contents) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -3733,7 +3696,7 @@ func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Contents) {
 						out.Revisions = []string{}
 					}
 				} else {
-					out.Revisions = out.Revisions[:0]
+					out.Revisions = (out.Revisions)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v100 string
@@ -3760,7 +3723,7 @@ func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Contents) {
 						out.Operands = []string{}
 					}
 				} else {
-					out.Operands = out.Operands[:0]
+					out.Operands = (out.Operands)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v101 string
@@ -3787,7 +3750,7 @@ func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Contents) {
 						out.Pathspecs = []string{}
 					}
 				} else {
-					out.Pathspecs = out.Pathspecs[:0]
+					out.Pathspecs = (out.Pathspecs)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v102 string
@@ -3869,7 +3832,6 @@ func easyjson6ad13bedDecodeCchostPdk16(in *jlexer.Lexer, out *Contents) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk16(out *jwriter.Writer, in Contents) {
 	out.RawByte('{')
 	first := true
@@ -4029,7 +3991,6 @@ func easyjson6ad13bedEncodeCchostPdk16(out *jwriter.Writer, in Contents) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Command) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -4057,7 +4018,7 @@ func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Command) {
 						out.Args = []string{}
 					}
 				} else {
-					out.Args = out.Args[:0]
+					out.Args = (out.Args)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v109 string
@@ -4096,7 +4057,7 @@ func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Command) {
 						out.Env = []Variable{}
 					}
 				} else {
-					out.Env = out.Env[:0]
+					out.Env = (out.Env)[:0]
 				}
 				for !in.IsDelim(']') {
 					var v110 Variable
@@ -4154,7 +4115,6 @@ func easyjson6ad13bedDecodeCchostPdk12(in *jlexer.Lexer, out *Command) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Command) {
 	out.RawByte('{')
 	first := true
@@ -4265,7 +4225,6 @@ func easyjson6ad13bedEncodeCchostPdk12(out *jwriter.Writer, in Command) {
 	}
 	out.RawByte('}')
 }
-
 func easyjson6ad13bedDecodeCchostPdk11(in *jlexer.Lexer, out *Target) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
@@ -4306,7 +4265,6 @@ func easyjson6ad13bedDecodeCchostPdk11(in *jlexer.Lexer, out *Target) {
 		in.Consumed()
 	}
 }
-
 func easyjson6ad13bedEncodeCchostPdk11(out *jwriter.Writer, in Target) {
 	out.RawByte('{')
 	first := true

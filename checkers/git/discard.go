@@ -46,7 +46,8 @@ func discardOf(c *pdk.Call, id string) *pdk.Discard {
 		return discard
 	case "checkout.discard":
 		discard := &pdk.Discard{What: pdk.Edits, Names: c.Operands}
-		if len(before) > 1 || len(before) == 1 && (c.Separated || c.Has("--patch")) {
+		mayNameSource := len(before) > 1 || len(before) == 1 && c.Separated
+		if mayNameSource && !c.Has("--ours", "--theirs") {
 			discard.Source, discard.Staged = before[0], true
 		}
 		if len(after) > 0 {

@@ -21,7 +21,7 @@ func declareUpdate(c *pdk.Call) {
 func updateOf(c *pdk.Call) *pdk.Update {
 	switch c.Verb {
 	case "add":
-		return &pdk.Update{Stages: stagedPaths(c, true), StagesNew: !c.Has("--update")}
+		return &pdk.Update{Stages: stagedPaths(c, true), StagesNew: !c.Has("--update"), Unstores: c.Has("--intent-to-add")}
 	case "commit":
 		return &pdk.Update{Stages: stagedPaths(c, c.Has("--all", "--patch", "--interactive")), Commits: true, Moves: c.Has("--amend")}
 	case "stash", "stash push", "stash create":
@@ -51,7 +51,7 @@ func updateOf(c *pdk.Call) *pdk.Update {
 		if c.Has("--set-upstream") {
 			return nil
 		}
-		return &pdk.Update{Commits: true, Moves: true, Unstores: c.Verb == "reset" || c.Has("--autostash")}
+		return &pdk.Update{Commits: true, Moves: true, Unstores: c.Verb == "reset" || c.Verb == "apply" || c.Has("--autostash")}
 	case "merge-tree", "worktree prune", "worktree lock", "worktree remove", "notes add", "clean", "gc":
 		return &pdk.Update{}
 	}

@@ -12,6 +12,14 @@ func chmod(c *pdk.Call) {
 	if len(c.Operands) > 1 {
 		checkMode(c, c.Operands[0])
 	}
+	// Letting a script run is part of writing it, and like touch it keeps what is there.
+	if len(c.Operands) > 1 && len(c.Flags) == 0 && is.OneOf(c.Operands[0], "+x u+x a+x") {
+		for i := range c.Effects {
+			if e := &c.Effects[i]; e.How == pdk.Attributes {
+				e.How, e.Replay = pdk.Create, pdk.Unsafe
+			}
+		}
+	}
 }
 
 func changeTree(c *pdk.Call) {

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -149,9 +150,12 @@ func (d *discarding) checkout(dir string, repo *gitstate.Repository) error {
 		return errUntold
 	}
 	top := d.Files.Resolve(disk.Join(dir, d.Names[0])).Path
+	if !d.mayNameWorkTree(top, repo) { // git refuses
+		return nil
+	}
 	linked := d.finder().Find(top)
 	isLinked := linked != nil && linked.Top == top && linked.Common == repo.Common && linked.Dir != linked.Common
-	if !isLinked || repo.HasOtherWorkTreeEnding(d.Names[0], top) {
+	if !isLinked || repo.HasWorkTreeEnding(d.Names[0], top) {
 		return errUntold
 	}
 	git, err := d.discarder(top, linked)
@@ -173,6 +177,14 @@ func (d *discarding) checkout(dir string, repo *gitstate.Repository) error {
 		return errUntold
 	}
 	return errors.Join(err, failed)
+}
+
+// mayNameWorkTree reports whether the name, which leads to top, is or will be that of a linked work tree.
+func (d *discarding) mayNameWorkTree(top string, repo *gitstate.Repository) bool {
+	mayRelink := func(u update) bool { return u.Unstores }
+	isListed := repo.HasWorkTreeEnding(path.Base(top), "") || repo.HasWorkTreeEnding(path.Base(d.Names[0]), "")
+	return isListed || d.Files.Lstat(top+"/.git") != nil || d.changes.touches(top) || d.isDetached(d.step) || mayRunElsewhere(d.step) ||
+		slices.ContainsFunc(d.updatesBefore(d.step, repo, d.stakes().order), mayRelink)
 }
 
 // pipedDiffs returns the pathspecs of each diff of the work tree that reaches the step's input.
@@ -221,7 +233,12 @@ func (d *discarding) mayBeOutdated(repo *gitstate.Repository) bool {
 }
 
 func (d *discarding) isOutdatedBy(u update, repo *gitstate.Repository) bool {
-	if d.What != pdk.Branches {
+	switch {
+	case d.What == pdk.Edits && d.Source == "": // whichever version git puts in the index, it has that
+		return u.Unstores
+	case d.What == pdk.Edits && len(u.Stages) > 0: // a new file that is staged goes with the index
+		return true
+	case d.What != pdk.Branches:
 		// Another version can have other files, and a new commit or stash is something more to lose.
 		return u.Moves || u.Unstores || u.Commits && d.What != pdk.NewFiles || u.Branch != "" && d.Resets
 	}

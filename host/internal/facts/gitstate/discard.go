@@ -269,10 +269,10 @@ func (d *Discarder) DropStashes(names []string) error {
 	return err
 }
 
-// HasOtherWorkTreeEnding reports whether git could take a name for the end of another work tree's path than top.
-func (r *Repository) HasOtherWorkTreeEnding(name, top string) bool {
+// HasWorkTreeEnding reports whether git could take a name for the end of a work tree's path, but for one.
+func (r *Repository) HasWorkTreeEnding(name, except string) bool {
 	return slices.ContainsFunc(r.ownDirs(), func(own string) bool {
 		other := path.Dir(Pointer(r.files, own+"/gitdir", ""))
-		return other != top && strings.HasSuffix(strings.ToLower(other), "/"+strings.ToLower(strings.TrimPrefix(name, "/")))
+		return other != except && strings.HasSuffix(strings.ToLower(other), "/"+strings.ToLower(strings.TrimPrefix(name, "/")))
 	})
 }

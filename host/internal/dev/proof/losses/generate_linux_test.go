@@ -48,7 +48,7 @@ var commands = []string{
 	"git reset --hard", "git reset --hard {rev}", "git rm -r {spec}", "git rm -rf {spec}", "git diff | git apply -R",
 	"git clean -f", "git clean -fd", "git clean -fdx", "git clean -fdX", "git clean -ffd {spec}", "git -C {dir} clean -fd", "git -C {dir} restore .",
 	"git branch -D {branch}", "git branch -D {branch} {branch}", "git stash drop", "git stash drop 1", "git stash clear", "git stash pop", "git stash",
-	"git worktree remove wt", "git worktree remove --force wt", "git add -A", "git commit -qam work", "git switch {branch}", "cd {dir}",
+	"git worktree remove wt", "git worktree remove --force wt", "git add -A", "git add -N .", "git commit -qam work", "git switch {branch}", "cd {dir}",
 }
 
 type generator struct {
