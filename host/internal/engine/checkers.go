@@ -56,8 +56,9 @@ func (c *Checkers) Check(req pdk.Request, place steps.Place) *steps.Answer {
 		if c.Scripts != nil && !place.Remote {
 			check = c.CheckWithScripts
 		}
-		checker, answer.Reply, answer.Err = check(req, &given)
-		answer.Checker, answer.Digest, answer.Facts = checker.Name, checker.Digest(), given.facts
+		outcome, err := check(req, &given)
+		answer.Reply, answer.HasInlineCode, answer.Err = outcome.Reply, outcome.HasInlineCode, err
+		answer.Checker, answer.Digest, answer.Facts = outcome.Checker.Name, outcome.Checker.Digest(), given.facts
 		c.spent += max(0, time.Since(start)-(c.LoadingTime()-loading))
 	} else {
 		answer.Err = fmt.Errorf("the checkers have taken more than %v over this command", maxCheckingTime)

@@ -36,7 +36,7 @@ func (r *Scripts) addWritten(file *scriptFile, name string) {
 
 // isProjectsTool reports a step such as a compiler or a formatter. What that writes is the project's code like any other.
 func isProjectsTool(step *steps.Step) bool {
-	return step.Does(pdk.Task) && !slices.ContainsFunc(step.Effects, func(e pdk.Effect) bool { return e.Code != nil && !e.Code.IsStored() })
+	return step.Does(pdk.Task) && !step.HasInlineCode
 }
 
 // writesTo returns the targets of a write that are a resolved file, or a tree that holds it.

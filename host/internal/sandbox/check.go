@@ -22,32 +22,45 @@ const shortSpec = 12
 
 // Check asks the program's checker what an invocation would do, and answers its questions with "not known".
 // The checker is nil if the program has none. The reply is shared, and must not be changed.
-func (s *Set) Check(req pdk.Request) (*Checker, *pdk.Reply, error) { return s.CheckWith(req, nil) }
+func (s *Set) Check(req pdk.Request) (*Checker, *pdk.Reply, error) {
+	outcome, err := s.CheckWith(req, nil)
+	return outcome.Checker, outcome.Reply, err
+}
+
+// An Outcome is what the checkers make of an invocation.
+type Outcome struct {
+	Checker *Checker
+	Reply   *pdk.Reply
+	// HasInlineCode says that the invocation carries code that is in no file.
+	HasInlineCode bool
+}
 
 // CheckWith is [Set.Check] with facts to answer questions from. Where the invocation carries code,
 // the checker is that of the language, if it has failed or is an installed one.
-func (s *Set) CheckWith(req pdk.Request, facts Facts) (*Checker, *pdk.Reply, error) {
+func (s *Set) CheckWith(req pdk.Request, facts Facts) (Outcome, error) {
 	return (&inquiry{Set: s, facts: facts}).run(req)
 }
 
 // CheckWithScripts is [Set.CheckWith] that also judges code in files. Each effect that is found there has a source.
 // The reply rests on files that can change, so it must not loosen a verdict.
-func (s *Set) CheckWithScripts(req pdk.Request, facts Facts) (*Checker, *pdk.Reply, error) {
+func (s *Set) CheckWithScripts(req pdk.Request, facts Facts) (Outcome, error) {
 	return (&inquiry{Set: s, facts: facts, readsScripts: true}).run(req)
 }
 
-func (q *inquiry) run(req pdk.Request) (*Checker, *pdk.Reply, error) {
+func (q *inquiry) run(req pdk.Request) (Outcome, error) {
 	p := q.program(req.Program)
 	if p == nil || pack.LanguageOf(req.Program) != "" {
-		return nil, nil, nil
+		return Outcome{}, nil
 	}
 	q.speaker = p.checker
 	reply, err := q.check(p, req)
+	hasInlineCode := false
 	if err == nil {
+		hasInlineCode = slices.ContainsFunc(reply.Effects, func(e pdk.Effect) bool { return e.Code != nil && !e.Code.IsStored() })
 		req.Program = p.Name
 		reply, err = q.judgeCode(req, reply, reply.Dir, 0)
 	}
-	return q.speaker, reply, err
+	return Outcome{q.speaker, reply, hasInlineCode}, err
 }
 
 // An inquiry is all the calls to checkers about one invocation.

@@ -27,4 +27,6 @@ type Answer struct {
 	Err             error
 	// Facts are those that the reply rests on.
 	Facts []Fact
+	// HasInlineCode is as in [Step].
+	HasInlineCode bool
 }

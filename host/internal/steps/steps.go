@@ -37,6 +37,8 @@ type Step struct {
 	Effects         []pdk.Effect
 	// Obeys says that files around the program, or given to it, may steer it.
 	Obeys bool
+	// HasInlineCode says that the program runs code from its arguments or its input, whose effects are among the step's.
+	HasInlineCode bool
 	// DeclaredReadOnly says that the user vouches that the program's own code only reads.
 	DeclaredReadOnly bool
 	// Readings are the ways in which the program's spec reads Args. They are filled in only where a rule needs them.

@@ -220,6 +220,7 @@ func (r *Runner) check(step *steps.Step) *pdk.Reply {
 	if answer.Err != nil {
 		return noReply
 	}
+	step.HasInlineCode = answer.HasInlineCode
 	step.Obeys, step.Credentials, step.Equivalents = !answer.Reply.ObeysNothing, answer.Reply.Credentials, answer.Reply.Equivalents
 	if step.Effects == nil {
 		step.Effects = answer.Reply.Effects
