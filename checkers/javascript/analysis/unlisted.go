@@ -42,6 +42,8 @@ func (in *interpreter) callUnlisted(name string, c call) value {
 		return in.callRuntime(function, c)
 	case is.OneOf(strings.TrimPrefix(name, "new "), "net.connect net.createConnection tls.connect dgram.createSocket http2.connect WebSocket"):
 		in.Request(pdk.Any, true)
+	case module == "simple-git":
+		in.lose("runs git through a library, which cchost does not follow")
 	case name == "process.kill":
 		in.inline(pdk.Effect{Kind: pdk.System, Danger: pdk.Low, Phrase: "signals a process"})
 	case is.OneOf(module, httpClients):

@@ -66,6 +66,9 @@ func (a *analyzer) fill(b *box, slot int, v value) {
 }
 
 func (a *analyzer) add(b *box, items, values value) {
+	if slices.ContainsFunc(items, func(x atom) bool { return x.sort == secretSort }) { // a set, a key or a search compares it unseen
+		a.unproved("a secret in a collection")
+	}
 	a.grow(&b.items, items)
 	if a.grow(&b.values, values); b.escaped {
 		a.escape(items)

@@ -131,6 +131,7 @@ func (a *analyzer) arguments(n *syntax.Node, args []*syntax.Node) *call {
 		case arg.Kind == syntax.Star && arg.Text == "**":
 			b := a.boxAt(arg, "dict")
 			a.look(a.update(b, a.eval(arg.Kids[0])))
+			a.look(b.items) // the keys become names, which a TypeError quotes
 			c.isOpen, c.more = true, a.join(c.more, b.values)
 		case arg.Kind == syntax.Star:
 			c.isOpen, c.more = true, a.join(c.more, a.items(a.eval(arg.Kids[0])))

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 // dangerRoutines are never proved. They are followed for what they may do beyond a task.
 func dangerRoutines() map[string]routine {
 	return map[string]routine{
-		"shutil.rmtree": {"path", onFiles(pdk.Effect{Kind: pdk.Delete, Tree: &pdk.Filter{}})},
+		"shutil.rmtree send2trash.send2trash":                                               {"path", onFiles(pdk.Effect{Kind: pdk.Delete, Tree: &pdk.Filter{}})},
 		"os.remove os.unlink os.rmdir os.removedirs pathlib.Path.unlink pathlib.Path.rmdir": {"path", onFiles(pdk.Effect{Kind: pdk.Delete})},
 
 		"os.chmod os.chown shutil.chown pathlib.Path.chmod": {"path", onFiles(pdk.Effect{Kind: pdk.Write, How: pdk.Attributes})},
@@ -36,6 +37,17 @@ func dangerRoutines() map[string]routine {
 			return none
 		}},
 
+		"shutil.make_archive": {"base_name format root_dir", func(a *analyzer, c *call) value {
+			if !a.isScript {
+				for _, dir := range a.names(c.arg("root_dir", text("."))) {
+					a.log.Read(folderOf(a.locate(dir)) + acts.AnyDepth + "/" + acts.AnyName)
+				}
+			}
+			return data
+		}},
+		"logging.basicConfig": {"filename", onFiles(writing)},
+		"logging.FileHandler logging.handlers.RotatingFileHandler logging.handlers.TimedRotatingFileHandler": {"filename", onFiles(writing)},
+
 		"sqlite3.connect": {"database", (*analyzer).openDatabase},
 		"os.chdir":        {"path", (*analyzer).changeFolder},
 		"tempfile.mkdtemp tempfile.TemporaryDirectory tempfile.mktemp": {"", func(*analyzer, *call) value { return text(tempPath) }},
@@ -44,12 +56,15 @@ func dangerRoutines() map[string]routine {
 		"os.system os.popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell":      {"command", (*analyzer).runShell},
 		"subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen pty.spawn": {"args", (*analyzer).runProcess},
 		"os.execv os.execvp os.execve os.execvpe os.posix_spawn os.posix_spawnp":                                  {"path args", (*analyzer).runProcess},
-		"os.execl os.execlp":             {"...", func(a *analyzer, c *call) value { return a.runWords(c, c.positional[min(1, len(c.positional)):]) }},
-		"asyncio.create_subprocess_exec": {"...", func(a *analyzer, c *call) value { return a.runWords(c, c.positional) }},
-		"os.spawnv os.spawnvp":           {"mode path args", (*analyzer).runProcess},
-		"os.spawnl os.spawnlp":           {"...", func(a *analyzer, c *call) value { return a.runWords(c, c.positional[min(2, len(c.positional)):]) }},
-		"runpy.run_path":                 {"path", func(a *analyzer, c *call) value { return a.runWords(c, []value{text(interpreter), c.first()}) }},
-		"pip.main":                       inlineOnly(pdk.Effect{Kind: pdk.System, Danger: pdk.Medium, Phrase: "may install packages"}),
+		"os.execl os.execlp":                              {"...", func(a *analyzer, c *call) value { return a.runWords(c, c.positional[min(1, len(c.positional)):]) }},
+		"asyncio.create_subprocess_exec":                  {"...", func(a *analyzer, c *call) value { return a.runWords(c, c.positional) }},
+		"os.spawnv os.spawnvp":                            {"mode path args", (*analyzer).runProcess},
+		"os.spawnl os.spawnlp":                            {"...", func(a *analyzer, c *call) value { return a.runWords(c, c.positional[min(2, len(c.positional)):]) }},
+		"runpy.run_path":                                  {"path", func(a *analyzer, c *call) value { return a.runWords(c, []value{text(interpreter), c.first()}) }},
+		"sys.path.insert":                                 {"index path", (*analyzer).importFrom},
+		"sys.path.append sys.path.extend site.addsitedir": {"path", (*analyzer).importFrom},
+		"importlib.util.spec_from_file_location importlib.machinery.SourceFileLoader": {"name path", (*analyzer).importFrom},
+		"pip.main": inlineOnly(pdk.Effect{Kind: pdk.System, Danger: pdk.Medium, Phrase: "may install packages"}),
 
 		"os.kill os.killpg": inlineOnly(pdk.Effect{Kind: pdk.System, Danger: pdk.Medium, Phrase: "signals a process"}),
 		"http.server.HTTPServer http.server.ThreadingHTTPServer socketserver.TCPServer": inlineOnly(
@@ -215,6 +230,20 @@ func (a *analyzer) importByName(c *call) value {
 		a.doubtReflection()
 		return data
 	})
+}
+
+// importFrom is for a folder or a file from which modules are loaded. As with PYTHONPATH, only the project's own are a task.
+func (a *analyzer) importFrom(c *call) value {
+	for _, name := range a.names(a.oneOrMany(c.arg("path", c.keyword("location")))) {
+		switch name = a.locate(name); {
+		case a.isScript:
+		case acts.Known(name):
+			a.log.Add(name, pdk.Effect{Kind: pdk.Task, Danger: pdk.Low, Paths: []string{cmp.Or(name, ".")}, Phrase: "imports modules from"})
+		case strings.HasPrefix(name, acts.Home), strings.HasPrefix(name, "/"):
+			a.log.Add(name, pdk.Effect{Kind: pdk.Exec, Phrase: "imports modules that may not be the project's"})
+		}
+	}
+	return data
 }
 
 // doubtReflection keeps inline code from being a task if it could reach any function of the library unseen.

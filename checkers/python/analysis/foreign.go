@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"cchost/checkers/internal/is"
 	"cchost/pdk"
 	"cchost/pdk/taskname"
 )
@@ -27,6 +29,8 @@ func (a *analyzer) callForeign(name string, c *call) value {
 	a.findServiceCalls(name)
 	if !a.isScript {
 		a.findFiles(module, method, c)
+		a.findHiddenFiles(name, c)
+		a.findGit(name, c)
 	}
 	if method == "system" && module == "ctypes" {
 		a.runShell(&call{positional: c.positional, params: []string{"command"}})
@@ -60,6 +64,45 @@ func (a *analyzer) findFiles(module, method string, c *call) {
 		if x.sort == pathSort || x.sort == textSort && looksLikePath(x.text) {
 			a.touch(effect, x.text)
 		}
+	}
+}
+
+// findHiddenFiles takes a library to read any hidden file that it is given, unless that is to load the program's own settings.
+func (a *analyzer) findHiddenFiles(name string, c *call) {
+	if module, _ := ends(name); strings.Contains(name, "dotenv") || modules[module] {
+		return
+	}
+	given := slices.Concat(c.positional...)
+	for _, k := range c.keywords {
+		if !strings.Contains(k.name, "env") {
+			given = append(given, k.value...)
+		}
+	}
+	for _, x := range given {
+		_, rest := cutRoot(x.text)
+		isName := x.sort == pathSort || x.sort == textSort && is.MadeOf(rest, "._-/")
+		if isName && pdk.Known(rest) && strings.Contains("/"+path.Clean(rest), "/.") && strings.Trim(rest, "./") != "" {
+			a.touch(reading, x.text)
+		}
+	}
+}
+
+// findGit judges GitPython's repo.git.push("-f") as the command that it runs, and takes any other push for one.
+func (a *analyzer) findGit(name string, c *call) {
+	switch module, method := ends(name); {
+	case module != "git":
+	case strings.HasSuffix(name, ".git."+method):
+		words := slices.Concat([]value{text("git"), text(strings.ReplaceAll(method, "_", "-"))}, c.positional)
+		for _, k := range c.keywords {
+			flag := "--" + strings.ReplaceAll(k.name, "_", "-")
+			if len(k.name) == 1 {
+				flag = flag[1:]
+			}
+			words = append(words, text(flag))
+		}
+		a.runWords(c, words)
+	case method == "push":
+		a.runWords(c, []value{text("git"), text("push")})
 	}
 }
 

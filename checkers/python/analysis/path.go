@@ -127,6 +127,7 @@ func (a *analyzer) joinArguments(c *call) []string {
 		all = joinAll(all, a.names(v))
 	}
 	if c.isOpen {
+		a.look(c.more)
 		return joinAll(all, []string{pdk.Any})
 	}
 	return all
@@ -209,6 +210,7 @@ func (a *analyzer) expandUser(name string) string {
 }
 
 func (a *analyzer) withName(c *call, rename func(old, given string) string) value {
+	c.forAll(a.look)
 	return a.each(c.first(), func(x atom) value {
 		base := baseName(x.text)
 		given, isKnown := c.at(1).known(textSort)
@@ -274,7 +276,7 @@ func pathRoutines() map[string]routine {
 
 // joinTexts is os.path.join, which takes a Path by its str.
 func (a *analyzer) joinTexts(c *call) value {
-	spelled := &call{isOpen: c.isOpen}
+	spelled := &call{isOpen: c.isOpen, more: c.more}
 	for _, v := range c.positional {
 		spelled.positional = append(spelled.positional, texts(a.spellings(v)))
 	}
