@@ -122,7 +122,7 @@ func (g *Git) validate() error {
 		return invalid("way to show merges", g.Contents.Merges)
 	case g.Settings != nil && !slices.Contains([]Scope{"", LocalScope, GlobalScope, SystemScope}, g.Settings.Scope):
 		return invalid("scope", g.Settings.Scope)
-	case g.Discard != nil && !slices.Contains([]Discardable{Edits, PipedDiff, NewFiles, Branches, Stashes, WorkTree}, g.Discard.What):
+	case g.Discard != nil && !slices.Contains([]Discardable{Edits, PipedDiff, NewFiles, Branches, Stashes, WorkTree, IgnoredFiles, Resolutions}, g.Discard.What):
 		return invalid("thing to discard", g.Discard.What)
 	case g.Push != nil && len(g.Push.Words) == 0:
 		return errors.New("a push has no words")

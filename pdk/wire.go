@@ -479,12 +479,14 @@ type Discardable string
 
 // The values of Discardable.
 const (
-	Edits     Discardable = "edits"      // uncommitted changes, as in git restore
-	PipedDiff Discardable = "piped-diff" // the changes that a diff on standard input shows, as in git apply -R
-	NewFiles  Discardable = "new-files"  // untracked files, as in git clean. Without Names, those of the working folder
-	Branches  Discardable = "branches"
-	Stashes   Discardable = "stashes"
-	WorkTree  Discardable = "work-tree" // a linked work tree
+	Edits        Discardable = "edits"      // uncommitted changes, as in git restore
+	PipedDiff    Discardable = "piped-diff" // the changes that a diff on standard input shows, as in git apply -R
+	NewFiles     Discardable = "new-files"  // untracked files, as in git clean. Without Names, those of the working folder
+	Branches     Discardable = "branches"
+	Stashes      Discardable = "stashes"
+	WorkTree     Discardable = "work-tree"     // a linked work tree
+	IgnoredFiles Discardable = "ignored-files" // ignored files that the revisions in Names track. With Staged the whole revision is checked out, and without it merged
+	Resolutions  Discardable = "resolutions"   // conflicts that were resolved by hand, as in git merge --abort
 )
 
 // Contents is a selection of stored files. Whatever the view, a revision that names a file shows all of it.

@@ -82,6 +82,22 @@ func discardOf(c *pdk.Call, id string) *pdk.Discard {
 		return &pdk.Discard{What: pdk.Stashes}
 	case "worktree.remove", "worktree.remove.force":
 		return &pdk.Discard{What: pdk.WorkTree, Names: c.Operands}
+	case c.Verb:
+		return discardInPassing(c)
+	}
+	return nil
+}
+
+// discardInPassing is for the verbs that spare uncommitted changes, but not everything else.
+func discardInPassing(c *pdk.Call) *pdk.Discard {
+	revisions, paths := splitAtDashes(c)
+	merges := slices.Contains([]string{"merge", "cherry-pick", "revert", "rebase"}, c.Verb)
+	switches := c.Verb == "switch" || c.Verb == "checkout" && len(revisions) == 1 || c.Verb == "reset" && c.Has("--keep")
+	switch {
+	case merges && c.Has("--abort", "--skip"):
+		return &pdk.Discard{What: pdk.Resolutions}
+	case (merges || switches) && len(revisions) > 0 && len(paths) == 0:
+		return &pdk.Discard{What: pdk.IgnoredFiles, Names: revisions, Staged: switches}
 	}
 	return nil
 }

@@ -28,7 +28,8 @@ func dangerRoutines() map[string]routine {
 		"keyring.get_password keyring.get_credential": inlineOnly(pdk.Effect{Kind: pdk.Secret, Danger: pdk.High, Phrase: "reveals a stored password"}),
 		"os.getenvb":                                  {"key default", (*analyzer).getenvOr},
 
-		"shutil.copy shutil.copy2 shutil.copyfile shutil.copytree":                  transfer(pdk.Copy),
+		"shutil.copy shutil.copy2 shutil.copyfile": transfer(pdk.Copy),
+		"shutil.copytree":                          transferPart(pdk.Copy, "/."),
 		"shutil.move os.rename os.replace pathlib.Path.rename pathlib.Path.replace": transfer(pdk.Move),
 		"os.symlink os.link": transfer(pdk.Link),
 		"pathlib.Path.symlink_to pathlib.Path.hardlink_to": {"dst src", transfer(pdk.Link).run},
@@ -114,11 +115,14 @@ func (a *analyzer) oneOrMany(v value) value {
 	})
 }
 
-func transfer(how pdk.WriteMode) routine {
+func transfer(how pdk.WriteMode) routine { return transferPart(how, "") }
+
+// transferPart adds a suffix to the source, such as "/." for what is in a folder.
+func transferPart(how pdk.WriteMode, suffix string) routine {
 	return routine{"src dst", func(a *analyzer, c *call) value {
 		for _, source := range a.names(c.arg("src", nil)) {
 			for _, target := range a.names(c.arg("dst", nil)) {
-				a.log.Transfer(a.locate(source), a.locate(target), how)
+				a.log.Transfer(a.locate(source)+suffix, a.locate(target), how)
 				a.doubtFile(reading, a.locate(source))
 				a.doubtFile(writing, a.locate(target))
 			}

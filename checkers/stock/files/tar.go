@@ -43,7 +43,7 @@ func tarCreate(c *pdk.Call, archives []string) {
 		c.NotUnderstood("the entries that it takes from another archive")
 	}
 	if len(archives) > 0 {
-		report.Write(c, "", archives...)
+		c.Add(pdk.Effect{Kind: pdk.Write, Danger: pdk.Low, Paths: archives, Truncates: c.Has("-c")})
 	}
 	if c.Has("--remove-files") {
 		remove(c, members, filter)

@@ -85,6 +85,11 @@ func (r *sedReading) changesNothing() bool {
 	return editsWithoutBackup && hasEmptyScript && !strings.Contains(r.letters, "n")
 }
 
+func (r *sedReading) printsNothing() bool {
+	isAllRead := len(r.scriptFiles) == 0 && !r.script.invalid && !r.script.unsure
+	return isAllRead && len(r.files) > 0 && strings.Contains(r.letters, "n") && !r.script.prints
+}
+
 func (r *sedReading) selectsLines() bool {
 	return !r.script.rewrites && len(r.files)+len(r.scriptFiles) == 0 && strings.Trim(r.letters, "nEr") == ""
 }
@@ -117,6 +122,9 @@ func (r *sedReading) report(c *pdk.Call) {
 	}
 	editInPlace(c, files)
 	if r.suffix == "" {
+		if r.printsNothing() {
+			c.Add(pdk.Effect{Kind: pdk.Write, ID: c.ID("in-place"), Paths: files, Phrase: "empties", Truncates: true})
+		}
 		return
 	}
 	for _, file := range files {

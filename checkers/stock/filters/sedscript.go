@@ -15,6 +15,8 @@ type sedScript struct {
 	runsInput               bool
 	// rewrites says that the output is more than a choice of input lines.
 	rewrites bool
+	// prints says that there may be output in spite of -n.
+	prints bool
 	// invalid says that sed rejects the script. It has opened the writes by then.
 	invalid bool
 	// unsure says that some sed may read the script in another way.
@@ -62,6 +64,7 @@ func (p *sedParser) command() {
 		return
 	}
 	p.rewrites = p.rewrites || !strings.ContainsRune("{}#dpqQ", name)
+	p.prints = p.prints || !strings.ContainsRune("{}#dsy", name)
 	switch name {
 	case '{', '}':
 	case '#':
@@ -152,8 +155,10 @@ func (p *sedParser) substitute() {
 	p.delimited(delimiter, true)
 	p.delimited(delimiter, false)
 	for !p.invalid {
-		p.While(func(r rune) bool { return is.Digit(r) || strings.ContainsRune("gpiImM \t", r) })
+		p.While(func(r rune) bool { return is.Digit(r) || strings.ContainsRune("giImM \t", r) })
 		switch {
+		case p.Accept("p"):
+			p.prints = true
 		case !p.bsd && p.Accept("e"):
 			p.runsInput = true
 		case p.Accept("w"):

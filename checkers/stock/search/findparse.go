@@ -96,7 +96,7 @@ func (p *findParser) options() {
 			p.next()
 			p.root(p.rest[0])
 		case len(arg) > 1 && arg[0] == '-' && strings.Trim(arg[1:], "EHLPXdsx") == "":
-			p.follow = p.follow || strings.Contains(arg, "L")
+			p.follow = p.follow || strings.ContainsAny(arg, "LH")
 			p.depthFirst = p.depthFirst || strings.Contains(arg, "d")
 		case !p.at("-O1", "-O2", "-O3"):
 			return

@@ -3,6 +3,7 @@ package facts
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"cchost/host/internal/facts/disk"
 	"cchost/host/internal/facts/loss"
@@ -14,11 +15,14 @@ import (
 // delete judges removing a target.
 func (a *assessment) delete(t Target) {
 	place := a.Files.ResolveEntry(t.Name)
-	shown, names, where := a.ShowPath(place.Path), zone.Spellings(t.Name, place), a.Zones.Of(place)
 	filter := t.Tree
 	if filter == nil {
 		filter = a.effect.Tree
 	}
+	if linked := a.Files.Resolve(t.Name); linked.IsDir() && (t.Tree != nil || filter != nil && filter.Follow) { // a listing goes through the link that it starts at
+		place = linked
+	}
+	shown, names, where := a.ShowPath(place.Path), zone.Spellings(t.Name, place), a.Zones.Of(place)
 	reachesEveryDepth := filter != nil && (a.effect.Tree != nil || filter.Depth == 0)
 	whole := reachesEveryDepth && isWhole(filter)
 	mayBeFolder := place.IsDir() || place.Info == nil
@@ -39,7 +43,7 @@ func (a *assessment) delete(t Target) {
 	case vital:
 		a.note(finding.Danger, finding.TreeDelete, "can delete files all over "+shown, names...).Blind = t.Guessed
 	case a.guarded(t.Name, place):
-	case place.PerProcess || t.Public || a.changes.obscures(a.step, path.Dir(place.Path), false):
+	case place.PerProcess || t.Public || a.changes.obscures(a.step, path.Dir(place.Path), false), a.mayGoThroughNewLink(t, place, filter):
 		a.uncertain("deletes " + shown + ", which could be another file")
 	case where == zone.Scratch && a.IsFresh(place.Path) && !a.changes.movesAnything:
 		a.note(finding.Read, "", "deletes the scratch file "+shown, names...)
@@ -51,6 +55,13 @@ func (a *assessment) delete(t Target) {
 			a.deleteBeneath(place, sel)
 		}
 	}
+}
+
+// mayGoThroughNewLink reports whether a delete follows links at a place to which another step may bring one.
+func (a *assessment) mayGoThroughNewLink(t Target, place disk.Place, filter *pdk.Filter) bool {
+	followsAll := filter != nil && filter.Follow
+	followsOwn := t.Tree != nil || strings.HasSuffix(strings.TrimSuffix(t.Name, "."), "/")
+	return (followsAll || followsOwn) && a.changes.obscures(a.step, place.Path, followsAll)
 }
 
 // noteDeleted gives a delete its class by what is lost.

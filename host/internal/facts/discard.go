@@ -37,7 +37,13 @@ func (a *assessment) discard(own *finding.Finding) {
 	isHarmless := d.err == nil && d.stake.Worth <= loss.Restorable && d.commits == 0
 	// Unless it is forced, git refuses to remove work, but not if it ignores it.
 	isForced := a.effect.Danger == pdk.High || d.What == pdk.PipedDiff
+	// These are a side effect of the command, so finding nothing lost earns nothing.
+	isInPassing := d.What == pdk.IgnoredFiles || d.What == pdk.Resolutions
 	switch {
+	case isInPassing && d.stake.Worth < loss.Work:
+	case isInPassing && !d.Staged:
+		own.Class, own.Quoted = finding.Worst(own.Class, finding.Other), false
+		own.Phrase = "may discard the contents of " + a.stakes().describe(d.stake)
 	case slices.ContainsFunc(d.stake.Work, func(name string) bool { return isForced || disk.Ignored(name, false) }):
 		own.Class, own.Quoted = finding.Worst(own.Class, finding.Danger), false
 		own.Phrase = "discards the contents of " + a.stakes().describe(d.stake)
@@ -88,6 +94,10 @@ func (d *discarding) in(dir string, repo *gitstate.Repository) error {
 		err = git.DeleteBranches(d.Names)
 	case pdk.Stashes:
 		err = git.DropStashes(d.Names)
+	case pdk.IgnoredFiles:
+		git.ReplaceIgnored(d.Names)
+	case pdk.Resolutions:
+		err = git.Abort()
 	}
 	d.add(git.Discarded)
 	if d.mayBeOutdated(repo) {
@@ -228,8 +238,24 @@ func (d *discarding) mayBeOutdated(repo *gitstate.Repository) bool {
 		}
 	}
 	bringsWork := func(m move) bool { return k.mayComeFirst(m.step, d.step) }
-	changesFiles := d.changes.movesAnything && slices.ContainsFunc(k.moves, bringsWork) || d.changes.mayAlterIgnoring()
+	changesFiles := d.changes.movesAnything && slices.ContainsFunc(k.moves, bringsWork) || d.changes.mayAlterIgnoring() ||
+		d.What == pdk.NewFiles && slices.ContainsFunc(d.alterationsBefore(d.step, k.order), mayReachIgnoreFile)
 	return d.What != pdk.Branches && (changesFiles || d.What == pdk.Stashes && len(d.alterationsBefore(d.step, k.order)) > 0)
+}
+
+// mayReachIgnoreFile leaves out a folder that goes whole, with all that it ignores.
+func mayReachIgnoreFile(a alteration) bool {
+	picksFiles := a.filter != nil && (!a.whole || !isWhole(a.filter))
+	return mayBeIgnoreFile(a.path) || picksFiles && disk.Selects(a.filter, ".gitignore")
+}
+
+// hasChangedIgnoreFile reports whether a stash would change what is ignored.
+func (d *discarding) hasChangedIgnoreFile(repo *gitstate.Repository) bool {
+	git, err := d.discarder(repo.WorkTree, repo)
+	if err == nil {
+		err = git.Restore(&pdk.Discard{Names: []string{"*.gitignore"}, Source: "HEAD"})
+	}
+	return err != nil || len(git.Written) > 0
 }
 
 func (d *discarding) isOutdatedBy(u update, repo *gitstate.Repository) bool {
@@ -237,6 +263,8 @@ func (d *discarding) isOutdatedBy(u update, repo *gitstate.Repository) bool {
 	case d.What == pdk.Edits && d.Source == "": // whichever version git puts in the index, it has that
 		return u.Unstores
 	case d.What == pdk.Edits && len(u.Stages) > 0: // a new file that is staged goes with the index
+		return true
+	case d.What == pdk.NewFiles && u.Commits && d.hasChangedIgnoreFile(repo):
 		return true
 	case d.What != pdk.Branches:
 		// Another version can have other files, and a new commit or stash is something more to lose.

@@ -63,11 +63,15 @@ func (a *assessment) collisions(t Target, place disk.Place) (stake loss.Stake) {
 // isMadeFrom reports whether the command writes a file from the contents of another, as in `sed ... f > new && mv new f`.
 func (a *assessment) isMadeFrom(made, original string) bool {
 	return slices.ContainsFunc(a.Steps, func(writer *steps.Step) bool {
-		readsOriginal := func(source *steps.Step) bool { return slices.Contains(a.FilesRead(source), original) }
+		readsOriginal := func(source *steps.Step) bool {
+			return slices.Contains(a.FilesRead(source), original) && !slices.ContainsFunc(source.Effects, showsStored)
+		}
 		return slices.Contains(a.flowOf(writer).writes, made) && writer.Args == nil &&
 			slices.ContainsFunc(a.Sources(nil, []*steps.Step{writer}, nil), readsOriginal)
 	})
 }
+
+func showsStored(e pdk.Effect) bool { return e.Git != nil && e.Git.Contents != nil }
 
 func (a *assessment) byTruncation(r *risk, t Target, place disk.Place) {
 	var sel *loss.Selection
@@ -103,10 +107,12 @@ func (a *assessment) byTruncation(r *risk, t Target, place disk.Place) {
 // emptiesInput reports whether the command reads the file only once it has been emptied, as in `sort f > f`.
 func (a *assessment) emptiesInput(t Target) bool {
 	isSame := func(dir, name string) bool {
-		if !pdk.Known(name) {
+		if !pdk.Known(name) && !pdk.Known(strings.Join(a.effect.Paths, "")) {
 			return dir == a.step.Dir && slices.Contains(a.effect.Paths, name)
 		}
-		return a.Files.Resolve(disk.Join(dir, name)).Path == a.Files.Resolve(t.Name).Path
+		return slices.ContainsFunc(a.Targets(dir, name), func(read Target) bool {
+			return read.IsOnePath() && !read.Guessed && a.Files.Resolve(read.Name).Path == a.Files.Resolve(t.Name).Path
+		})
 	}
 	return slices.ContainsFunc(append([]*steps.Step{a.step}, a.step.Alongside...), func(reader *steps.Step) bool {
 		return slices.ContainsFunc(reader.Effects, func(e pdk.Effect) bool {
@@ -120,7 +126,7 @@ func (a *assessment) emptiesInput(t Target) bool {
 func (a *assessment) storedSources() (sources []string) {
 	for _, step := range a.step.Alongside {
 		for _, e := range step.Effects {
-			if e.Git == nil || e.Git.Contents == nil {
+			if !showsStored(e) {
 				continue
 			}
 			shown := e.Git.Contents
@@ -134,7 +140,9 @@ func (a *assessment) storedSources() (sources []string) {
 // writesNothing reports whether the file is just emptied, as by `: > f` or truncate.
 func (a *assessment) writesNothing() bool {
 	if a.step.Args != nil {
-		return !a.step.MayDo(pdk.Read)
+		return !slices.ContainsFunc(a.step.Effects, func(e pdk.Effect) bool {
+			return e.Kind == pdk.Read && !slices.Equal(e.Paths, []string{"/dev/null"})
+		})
 	}
 	isSilent := func(step *steps.Step) bool {
 		printsNothing := len(step.Args) == 1 && (step.Args[0] == ":" || step.Args[0] == "true")

@@ -99,7 +99,7 @@ func (s *Survey) expand(name, everything string, depth int, found *[]Target) {
 		if isEverything(origin.Glob) && strings.Trim(after, "/") == "" {
 			everything = before
 		}
-		for _, member := range origin.OneOf {
+		for _, member := range slices.Concat(origin.OneOf, s.gainedMatches(origin)) {
 			next(before + member + after)
 		}
 	case origin.Pipe && isDescriptorFolder(before) && after == "":
@@ -144,6 +144,26 @@ func (s *Survey) gainsMatches(origin *steps.Origin) bool {
 		mayMatch := beneath && (fits(top) || !pdk.Known(top))
 		return mayMatch && s.Files.Lstat(name) == nil
 	})
+}
+
+// gainedMatches returns the paths that the command creates and a wildcard matches, from the wildcard's folder.
+func (s *Survey) gainedMatches(origin *steps.Origin) (gained []string) {
+	if !s.gainsMatches(origin) {
+		return nil
+	}
+	patterns := strings.Split(strings.TrimSuffix(origin.Glob, "/"), "/")
+	dir := strings.TrimSuffix(s.Files.Resolve(origin.Dir).Path, "/") + "/"
+	for _, name := range s.changes.written {
+		rest, beneath := strings.CutPrefix(name, dir)
+		parts := strings.Split(rest, "/")
+		parts = parts[:min(len(parts), len(patterns))]
+		match := strings.Join(parts, "/")
+		if beneath && pdk.Known(match) && s.Files.Lstat(dir+match) == nil && slices.EqualFunc(patterns, parts, mayFit) {
+			gained = append(gained, match)
+		}
+	}
+	slices.Sort(gained)
+	return slices.Compact(gained)
 }
 
 func isEverything(glob string) bool { return glob != "" && strings.Trim(glob, "*?./") == "" }

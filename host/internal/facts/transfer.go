@@ -93,8 +93,12 @@ func (a *assessment) transfer() {
 			continue
 		}
 		from, to := a.Files.ResolveEntry(t.from.Name), a.Files.Resolve(t.to.Name)
-		if source := a.Files.Resolve(t.from.Name); source.IsDir() && a.effect.How != pdk.Link && !t.to.Unknown {
+		switch source := a.Files.Resolve(t.from.Name); {
+		case a.effect.How == pdk.Link || t.to.Unknown:
+		case source.IsDir():
 			a.arrivals(source, to)
+		case source.Info == nil && to.IsDir() && a.Zones.Of(to) != zone.Scratch && a.changes.touches(source.Path):
+			a.note(finding.Other, "", "merges new files into "+a.ShowPath(to.Path), to.Path)
 		}
 		if a.effect.How != pdk.Move {
 			continue

@@ -617,6 +617,10 @@ export namespace Discardable {
   export const Branches = "branches";
   /** Stashed changes. */
   export const Stashes = "stashes";
+  /** Ignored files that the named revisions track, as in git switch. */
+  export const IgnoredFiles = "ignored-files";
+  /** Conflicts that were resolved by hand, as in git merge --abort. */
+  export const Resolutions = "resolutions";
   /** A linked work tree. */
   export const WorkTree = "work-tree";
 }

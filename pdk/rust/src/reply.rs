@@ -642,6 +642,10 @@ pub enum Discardable {
     Branches,
     /// Stashed changes.
     Stashes,
+    /// Ignored files that the named revisions track, as in git switch.
+    IgnoredFiles,
+    /// Conflicts that were resolved by hand, as in git merge --abort.
+    Resolutions,
     /// A linked work tree.
     WorkTree,
 }

@@ -24,6 +24,7 @@ type FileState int
 const (
 	Untracked FileState = iota
 	Clean               // git can bring its contents back
+	Staged              // only the index has its contents, until the next `git add` or `git reset`
 	Changed             // it differs, or that cannot be told
 )
 
@@ -37,10 +38,12 @@ func (r *Repository) StateOf(name string, info fs.FileInfo) FileState {
 		return Changed
 	case len(entries) == 0 || entries[0].Name != inside:
 		return Untracked
-	case r.isClean(entries[0], info):
-		return Clean
+	case !r.isClean(entries[0], info):
+		return Changed
+	case r.committedBlob(inside) != entries[0].Hash:
+		return Staged
 	}
-	return Changed
+	return Clean
 }
 
 // isClean ignores the marks that tell git itself not to look at a file.

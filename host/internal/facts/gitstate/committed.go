@@ -2,6 +2,7 @@ package gitstate
 
 import (
 	"io/fs"
+	"path"
 	"sync"
 	"time"
 
@@ -33,4 +34,46 @@ func (r *Repository) Committed(matters func(name string) bool, deadline time.Tim
 // IsOnDisk reports whether the work tree's file has the contents of a stored version, but for its line ends.
 func (r *Repository) IsOnDisk(v Version, info fs.FileInfo) bool {
 	return info != nil && info.Mode().IsRegular() && r.holds(v.Name, info, v.blob)
+}
+
+// maxFolderTime bounds the reading of one folder of HEAD.
+const maxFolderTime = 2 * time.Second
+
+// committedBlob returns what HEAD has at a path from the top. That is zero if it has nothing, or cannot be read.
+func (r *Repository) committedBlob(name string) plumbing.Hash {
+	folder, base := path.Split(name)
+	if r.committedIn == nil {
+		r.committedIn = map[string]map[string]plumbing.Hash{}
+	}
+	if r.committedIn[folder] == nil {
+		r.committedIn[folder] = r.committedFolder(folder)
+	}
+	return r.committedIn[folder][base]
+}
+
+// committedFolder takes "" or a path that ends in a slash.
+func (r *Repository) committedFolder(folder string) map[string]plumbing.Hash {
+	q := Query{Memo: &Memo{}, Deadline: time.Now().Add(maxFolderTime)}
+	q.Memo.makeRoom()
+	s, files := r.newSearch(q), map[string]plumbing.Hash{}
+	top, err := s.resolve("HEAD^{tree}")
+	if err != nil {
+		return files
+	}
+	tree := top.hash
+	if folder != "" {
+		e, err := s.lookUp(tree, folder)
+		if err != nil {
+			return files
+		}
+		tree = e.hash()
+	}
+	entries, err := s.tree(tree)
+	for err == nil && len(entries) > 0 {
+		var e treeEntry
+		if e, entries, err = cutEntry(entries); err == nil {
+			files[e.name()] = e.hash()
+		}
+	}
+	return files
 }

@@ -1,6 +1,7 @@
 package gitstate
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"os"
@@ -154,6 +155,49 @@ func (s *search) listTree(folder string, tree plumbing.Hash, files map[string]pl
 			files[name] = e.hash()
 		}
 	}
+	return err
+}
+
+// ReplaceIgnored adds the ignored files that revisions track, which git overwrites without a word. It passes over a revision that it cannot read.
+func (d *Discarder) ReplaceIgnored(revisions []string) {
+	s := d.search
+	head, _ := s.resolve("HEAD^{tree}")
+	for _, revision := range revisions {
+		if revision == "-" {
+			revision = "@{-1}"
+		}
+		other, err := s.resolve(revision + "^{tree}")
+		if err != nil { // git makes a branch of the remote's
+			other, err = s.resolve("refs/remotes/origin/" + revision + "^{tree}")
+		}
+		if err != nil {
+			continue
+		}
+		changes, _ := s.changes(comparison{"", head.hash, other.hash})
+		for _, c := range changes {
+			if !c.before.IsZero() || c.after.IsZero() {
+				continue
+			}
+			name := disk.Join(s.WorkTree, c.name)
+			if info := s.files.Lstat(name); info != nil && disk.Ignored(name, info.IsDir()) && !s.holds(c.name, info, c.after) {
+				d.Replaced = append(d.Replaced, name)
+			}
+		}
+	}
+}
+
+// Abort adds the edits that giving up a merge, a pick or a rebase can drop. A file that still has conflict markers counts as git's own.
+func (d *Discarder) Abort() error {
+	s := d.search
+	has := func(name string) bool { return s.files.Lstat(s.Dir+"/"+name) != nil }
+	if !slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"}, has) {
+		return nil
+	}
+	err := d.Restore(&pdk.Discard{})
+	d.Replaced = slices.DeleteFunc(d.Replaced, func(name string) bool {
+		data, _ := disk.ReadFile(name, maxFile)
+		return bytes.Contains(data, []byte("\n>>>>>>> "))
+	})
 	return err
 }
 

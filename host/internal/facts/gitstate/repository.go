@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"cchost/host/internal/facts/disk"
 )
 
@@ -34,6 +36,8 @@ type Repository struct {
 	objects func() (*objectStore, error)
 
 	hasFilters func() bool
+	// committedIn has HEAD's files, for the folders that were asked about.
+	committedIn map[string]map[string]plumbing.Hash
 	// hashed counts the bytes that were read to compare files with blobs.
 	hashed int64
 }

@@ -115,6 +115,8 @@ func (a *Appraiser) worth(name string, info fs.FileInfo) Worth {
 		switch in.repo.StateOf(name, info) {
 		case gitstate.Clean:
 			return Restorable
+		case gitstate.Staged:
+			return Doubtful
 		case gitstate.Changed:
 			return Work
 		}
