@@ -147,7 +147,7 @@ func (w *walk) same(where string, got, want []string) {
 	w.names = append(w.names, want...)
 }
 
-// A field or value that is added to pdk/wire.go must reach the schemas, the reference and the kits.
+// A field or value that is added to the wire types must reach the schemas, the reference and the kits.
 func TestWireIsSpelledOutEverywhere(t *testing.T) {
 	reference := source(t, "docs/abi.md")
 	assemblyScript := sources(t, "pdk/assemblyscript/assembly/*.ts")
