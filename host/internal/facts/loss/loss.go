@@ -202,7 +202,7 @@ func (a *Appraiser) enter(root, dir string, sel Selection, stake *Stake) error {
 		stake.Note(dir, in.kind.worth())
 	case sel.WholeFolders && isSelected && !sel.FilesOnly:
 		stake.Add(a.Tree(dir, Everything()))
-	case base == ".git" && len(sel.Include) == 0:
+	case len(sel.Include) == 0 && (base == ".git" || in.kind != plainFolder && a.Finder.Open(dir) != nil):
 		stake.Note(dir, Work)
 	case sel.Depth == 0 || depth < sel.Depth:
 		stake.Add(a.Entry(dir))
