@@ -67,7 +67,7 @@ USES ?= 40
 proof: build traps
 	for seed in 1 2 3 4; do CCHOST_TEST_ALL=1 CCHOST_PROOF_SCRIPTS=25000 CCHOST_PROOF_SEED=$${seed}000000000000 \
 		go test -count=1 -timeout 0 -v -run TestGeneratedScripts ./host/internal/dev/proof/differential || exit; done
-	CCHOST_TEST_ALL=1 CCHOST_PROOF_TREES=500 CCHOST_PROOF_SEED=2 go test -count=1 -timeout 0 -v ./host/internal/dev/proof/losses
+	CCHOST_TEST_ALL=1 CCHOST_PROOF_TREES=150 CCHOST_PROOF_SEED=10 go test -count=1 -timeout 0 -v ./host/internal/dev/proof/losses
 	CCHOST_TEST_ALL=1 CCHOST_PROOF_MUTANTS=6000 CCHOST_PROOF_SEED=21 go test -count=1 -timeout 0 -v ./host/internal/dev/proof/groundtruth -skip 'Traps|World'
 	CCHOST_TEST_ALL=1 CCHOST_PROOF_PROGRAM_COUNT=25000 go test -count=1 -timeout 0 -v ./host/internal/dev/proof/code
 

@@ -30,6 +30,7 @@ func BenchmarkSession(b *testing.B) {
 		}
 	}
 	session.Check("ls; git status; gh status; docker ps; kubectl get pods")
+	session.Check("python3 -c 1; node -e 1; perl -e 1; npm test") // so that no module is compiled while the clock runs
 	done := 0
 	for ; b.Loop(); done++ {
 		session.Check(fmt.Sprintf("%s\ngrep -c word%d README.md", commands[done*7919%len(commands)], done))

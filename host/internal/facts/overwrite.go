@@ -20,7 +20,7 @@ func (a *assessment) overwritten(t Target, place disk.Place) risk {
 	switch e := a.effect; {
 	case a.source != nil && !e.NoClobber && (e.How == pdk.Copy || e.How == pdk.Move):
 		a.byTransfer(&r, t, place)
-	case e.Truncates && (place.Info != nil || a.changes.movesAnything):
+	case e.Truncates && (place.Info != nil || a.changes.movesAnything || slices.ContainsFunc(a.Steps, unstores)):
 		a.byTruncation(&r, t, place)
 	}
 	if t.Guessed {
@@ -89,6 +89,7 @@ func (a *assessment) byTruncation(r *risk, t Target, place disk.Place) {
 	}
 	k := a.stakes()
 	switch r.Stake = k.at(a.step, place.Path, sel); {
+	case r.Worth < loss.Work && !isPlainEdit && k.mayBeCheckedOut(a.step): // what is there by then is in doubt
 	case r.Worth < loss.Work, k.inTemp(place) && slices.Equal(r.Work, []string{place.Path}):
 		r.Stake = loss.Stake{}
 	case emptiesInput:

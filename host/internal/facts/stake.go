@@ -156,9 +156,11 @@ func (k *stakes) isMovedAway(step *steps.Step, name string) bool {
 
 // mayBeCheckedOut reports whether git may first bring files that nothing else has, as from a stash, or forget some that it has now.
 func (k *stakes) mayBeCheckedOut(step *steps.Step) bool {
-	return slices.ContainsFunc(k.Steps, func(other *steps.Step) bool {
-		return other.MayDo(pdk.Repository) && k.mayComeFirst(other, step) && declaredUpdate(other).Update.Unstores
-	})
+	return slices.ContainsFunc(k.Steps, func(other *steps.Step) bool { return unstores(other) && k.mayComeFirst(other, step) })
+}
+
+func unstores(step *steps.Step) bool {
+	return step.MayDo(pdk.Repository) && declaredUpdate(step).Update.Unstores
 }
 
 // inTemp spares what lies in a temp folder from being taken for work, unless it holds a repository.

@@ -89,6 +89,9 @@ func (a *Appraiser) folder(dir string) *folder {
 	} else {
 		*f = *a.folder(path.Dir(dir))
 		f.kind = max(f.kind, a.kindOf(dir, f.repo))
+		if IsData(dir) && f.kind < cacheFolder { // some databases are folders
+			f.kind = plainFolder
+		}
 	}
 	if a.folders == nil {
 		a.folders = map[string]*folder{}

@@ -26,6 +26,7 @@ const trial = `
 cp -a /original "$1" && cd "$1/project" || exit
 had() {
 	find . -name .git -prune -o -type f -size +0 -print0 | xargs -0r git hash-object --no-filters
+	find . -name .git -prune -o -type l -print | while read -r link; do readlink -n "$link" | git hash-object --stdin; done
 	heads=$(git rev-parse --branches --tags HEAD; git -C wt rev-parse HEAD)
 	git rev-list $heads
 	git rev-list --objects --filter=object:type=blob $heads $(git rev-list -g refs/stash) | awk 'NF > 1 { print $1 }'
