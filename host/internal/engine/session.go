@@ -16,10 +16,11 @@ func (e *Engine) sessionOf(r *Request) *loss.Session {
 	if r.Session == "" {
 		return nil
 	}
-	key, fresh := sessionKey{r.Agent, r.Session}, &loss.Session{}
+	key := sessionKey{r.Agent, r.Session}
 	if known, ok := e.sessions.Get(key); ok {
 		return known
 	}
+	fresh := &loss.Session{}
 	if known, ok, _ := e.sessions.PeekOrAdd(key, fresh); ok {
 		return known
 	}

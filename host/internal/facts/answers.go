@@ -108,8 +108,12 @@ func (s Surroundings) answerNow(dir string, q pdk.Question) pdk.Answer {
 
 // withholds reports whether a file is closed to a question. Of a secret file, one harmless setting may still be told.
 func (s Surroundings) withholds(q pdk.Question, name string, place disk.Place) bool {
-	isRuled := s.Watched.Restricts(place.Path, false) || s.Watched.Restricts(path.Clean(name), false)
-	return isRuled || q.Topic == pdk.FileText && s.Zones.LeadsToSecret(name, place)
+	return s.restrictsReading(name, place) || q.Topic == pdk.FileText && s.Zones.LeadsToSecret(name, place)
+}
+
+// restrictsReading reports whether an ask or deny rule names a file, as it is spelled or where it leads.
+func (s Surroundings) restrictsReading(name string, place disk.Place) bool {
+	return s.Watched.Restricts(place.Path, false) || s.Watched.Restricts(path.Clean(name), false)
 }
 
 var fileAnswers = disk.NewCache[questionKey, pdk.Answer](64)

@@ -201,7 +201,7 @@ func (d *discarding) mayNameWorkTree(top string, repo *gitstate.Repository) bool
 func (d *discarding) pipedDiffs() (all [][]string) {
 	for _, source := range d.Sources(steps.Holes(d.step.Input...), nil, nil) {
 		for _, e := range source.Effects {
-			if e.Git == nil || e.Git.Contents == nil || e.Git.Contents.View != pdk.Changes {
+			if !showsStored(e) || e.Git.Contents.View != pdk.Changes {
 				continue
 			}
 			shown := e.Git.Contents

@@ -39,8 +39,7 @@ func (s *Survey) losses(step *steps.Step, e *pdk.Effect) (findings []*finding.Fi
 		a := assessment{Survey: s, step: step, effect: e, isMistake: true}
 		a.place(t.Target)
 		s.stakes().weigh(a.risks)
-		place := s.Files.ResolveEntry(t.Name)
-		isLost := destroys && place.Info != nil
+		isLost := destroys && s.Files.ResolveEntry(t.Name).Info != nil
 		findings = append(findings, slices.DeleteFunc(a.findings, func(f *finding.Finding) bool {
 			return f.Class != finding.Danger && f.Class != finding.Catastrophe && !isLost
 		})...)

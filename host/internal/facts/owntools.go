@@ -48,7 +48,7 @@ func (s *Survey) withOwnTool(step *steps.Step) []pdk.Effect {
 	if file == "" {
 		return step.Effects
 	}
-	runs := pdk.Effect{Kind: pdk.Exec, ID: "shell.file", Paths: []string{file}, Phrase: "runs"}
+	runs := pdk.Effect{Kind: pdk.Exec, ID: steps.FileID, Paths: []string{file}, Phrase: "runs"}
 	named := pdk.Effect{Kind: pdk.Task, ID: step.Effects[at].ID, Phrase: "is one of the project's tools"} // for the rules on its id
 	return slices.Replace(slices.Clone(step.Effects), at, at+1, runs, named)
 }
@@ -101,8 +101,11 @@ func (s *Survey) isInOwnEnvironment(file string) bool {
 		return false
 	}
 	environment := s.Files.Resolve(path.Dir(file) + "/..")
-	return s.Zones.Of(environment) == zone.InProject && s.Files.Lstat(environment.Path+"/pyvenv.cfg") != nil
+	return s.Zones.Of(environment) == zone.InProject && s.isEnvironment(environment.Path)
 }
+
+// isEnvironment reports whether a resolved folder is a virtual environment of Python.
+func (s Surroundings) isEnvironment(dir string) bool { return s.Files.Lstat(dir+"/pyvenv.cfg") != nil }
 
 // activatedTool returns the file that a step's name leads to if the call has surely activated an environment, or "".
 func (s *Survey) activatedTool(step *steps.Step) string {

@@ -7,6 +7,7 @@ import (
 
 	"cchost/host/internal/facts/zone"
 	"cchost/host/internal/finding"
+	"cchost/host/internal/steps"
 	"cchost/pdk"
 	"cchost/pdk/variable"
 )
@@ -19,7 +20,7 @@ func (a *assessment) run(t Target) {
 	// A virtual environment's python is a link to the system's.
 	entry := a.Files.ResolveEntry(t.Name)
 	where := a.Zones.Of(place)
-	if where == zone.System && a.Zones.Of(entry) == zone.InProject && a.Files.Lstat(path.Dir(path.Dir(entry.Path))+"/pyvenv.cfg") != nil {
+	if where == zone.System && a.Zones.Of(entry) == zone.InProject && a.isEnvironment(path.Dir(path.Dir(entry.Path))) {
 		where = zone.InProject
 	}
 	// Trust would let the same text run from the project.
@@ -43,7 +44,7 @@ func (a *assessment) run(t Target) {
 		a.note(finding.Other, "", verb+shown+", which is not part of the project", names...)
 	case isTaskInOwnFolder && a.isReachingFolder(place.Path) && !onlyBuilds(a.step):
 		a.note(finding.Other, "", "works in "+shown+", which by its name acts beyond the project", names...).ByZone = false
-	case a.effect.Kind == pdk.Exec && a.effect.ID != "shell.file" && isBuildWrapper:
+	case a.effect.Kind == pdk.Exec && a.effect.ID != steps.FileID && isBuildWrapper:
 		a.note(finding.Other, "", "runs "+shown+" with arguments that are not checked", names...).Hint = "Run it as ./" + path.Base(t.Name) + "."
 	case a.effect.Kind == pdk.Exec:
 		if word := a.reachingWord(t.Name); word != "" {

@@ -78,7 +78,7 @@ func (a *assessment) isSettings() bool {
 func (a *assessment) scriptVerbs() []string {
 	at := slices.Index(a.step.Args, a.effect.Paths[0])
 	handedOn := a.step.MayDo(pdk.Run)
-	if a.effect.ID == "shell.file" {
+	if a.effect.ID == steps.FileID {
 		at, handedOn = 0, a.step.Checker != ""
 	}
 	if at < 0 || handedOn {

@@ -175,7 +175,7 @@ func (r *Scripts) answer(name string, isForShell bool) pdk.Answer {
 }
 
 func (s *Survey) isInstalled(place disk.Place) bool {
-	isInEnvironment := s.Files.Lstat(path.Dir(path.Dir(place.Path))+"/pyvenv.cfg") != nil
+	isInEnvironment := s.isEnvironment(path.Dir(path.Dir(place.Path)))
 	return isInEnvironment || s.stakes().appraiser.IsToolsOwn(path.Dir(place.Path)) || s.Zones.Of(place) == zone.System
 }
 
@@ -207,7 +207,7 @@ func (r *Scripts) addFromDisk(file *scriptFile, name string, place disk.Place) {
 	if !place.IsRegular() {
 		return
 	}
-	if r.call.Watched.Restricts(place.Path, false) || r.call.Watched.Restricts(path.Clean(name), false) {
+	if r.call.restrictsReading(name, place) {
 		r.unread(file, place.Path, "which a rule keeps from being read", "")
 		return
 	}

@@ -61,12 +61,7 @@ func (s *Survey) stakes() *stakes {
 }
 
 // outermost returns the command whose place in the order a step shares.
-func outermost(step *steps.Step) *steps.Step {
-	for step.Parent != nil {
-		step = step.Parent
-	}
-	return commandOf(step)
-}
+func outermost(step *steps.Step) *steps.Step { return commandOf(outermostOf(step)) }
 
 func (k *stakes) mayComeFirst(other, step *steps.Step) bool {
 	return other != step && !other.Remote && !k.order().Before(outermost(step), outermost(other))
@@ -82,8 +77,10 @@ func (k *stakes) at(step *steps.Step, name string, sel *loss.Selection) loss.Sta
 }
 
 func (k *stakes) withArrivals(step *steps.Step, name string, sel *loss.Selection, followed map[move]bool) loss.Stake {
-	stake := k.appraiser.Entry(name)
-	if sel != nil {
+	var stake loss.Stake
+	if sel == nil {
+		stake = k.appraiser.Entry(name)
+	} else {
 		stake = k.appraiser.Tree(name, *sel)
 	}
 	if k.isMovedAway(step, name) {

@@ -128,7 +128,7 @@ func (c *comparison) counts(name string) bool {
 // holdsNoMembers reports a folder of git's, of installed packages or of a tool's output, or another work tree.
 func (c *comparison) holdsNoMembers(dir string) bool {
 	base := path.Base(dir)
-	if base == ".git" || base == "node_modules" || c.Files.Lstat(dir+"/pyvenv.cfg") != nil {
+	if base == ".git" || base == "node_modules" || c.isEnvironment(dir) {
 		return true
 	}
 	if own, common := gitstate.GitDirs(c.Files, dir); own != common {

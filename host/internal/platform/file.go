@@ -12,6 +12,9 @@ import (
 // NeverWait is a flag for opening a file that may be a pipe or a device.
 const NeverWait = syscall.O_NONBLOCK | syscall.O_NOCTTY
 
+// ClockTick is how far a file's time may lag behind the clock.
+const ClockTick = 10 * time.Millisecond
+
 // An Identity differs for another file, and after any change to this one. It has the
 // change time, which no program can set back. The zero Identity is that of a missing file.
 type Identity struct {

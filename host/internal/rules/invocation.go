@@ -67,7 +67,7 @@ const maxWrapperWords = 16
 func (m *Matcher) resolve(step *steps.Step) *invocation {
 	v := &invocation{Matcher: m, step: step, argumentFiles: map[string]argumentFile{}}
 	for _, e := range step.Effects {
-		interprets := steps.RunsCode(&e) && e.ID != "shell.file"
+		interprets := steps.RunsCode(&e) && e.ID != steps.FileID
 		v.firstDecides = v.firstDecides || e.Kind == pdk.Run || interprets
 	}
 	v.findScripts()

@@ -13,6 +13,9 @@ import (
 // RemoteHome stands for the home folder on another machine.
 const RemoteHome = "/home/~"
 
+// FileID is the id of running a file by its path.
+const FileID = "shell.file"
+
 // A Step is one thing that may happen: a program, a builtin, a redirect, or
 // something that is not understood. Its strings may contain holes.
 type Step struct {

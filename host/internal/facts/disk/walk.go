@@ -137,7 +137,7 @@ func (w *walker) walk(dir string, depth int, ignore ignoreRules) error {
 		filter := w.filterFor(full, e.name, isDir)
 		selected := Selects(filter, e.name) && (!isDir || !w.filter.FilesOnly)
 		switch {
-		case isDir && certainly(filter.Prune, e.name), !isDir && !selected,
+		case isDir && Prunes(filter, e.name), !isDir && !selected,
 			e.kind == fs.ModeSymlink && w.filter.FilesOnly && !w.filter.Follow,
 			ignore.skips(w.filter, full, isDir):
 			continue

@@ -32,15 +32,15 @@ const (
 func (r *Repository) StateOf(name string, info fs.FileInfo) FileState {
 	x, err := r.index()
 	inside, _ := r.relative(name)
-	entries := x.from(inside)
+	e := x.entry(inside)
 	switch {
 	case err != nil:
 		return Changed
-	case len(entries) == 0 || entries[0].Name != inside:
+	case e == nil:
 		return Untracked
-	case !r.isClean(entries[0], info):
+	case !r.isClean(e, info):
 		return Changed
-	case r.committedBlob(inside) != entries[0].Hash:
+	case r.committedBlob(inside) != e.Hash:
 		return Staged
 	}
 	return Clean

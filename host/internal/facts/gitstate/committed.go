@@ -3,7 +3,6 @@ package gitstate
 import (
 	"io/fs"
 	"path"
-	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -16,9 +15,7 @@ func (r *Repository) Committed(matters func(name string) bool, deadline time.Tim
 	if r.usesSHA256() {
 		return nil, errSHA256
 	}
-	q := Query{Matters: func(name string) bool { return matters(disk.Join(r.WorkTree, name)) }, Memo: &Memo{}, Deadline: deadline}
-	q.Memo.makeRoom()
-	s := &search{Repository: r, Query: q, shallow: sync.OnceValue(r.shallowCommits), replaces: sync.OnceValue(r.replacesObjects)}
+	s := r.freshSearch(Query{Matters: func(name string) bool { return matters(disk.Join(r.WorkTree, name)) }, Deadline: deadline})
 	tree, err := s.resolve("HEAD^{tree}")
 	if err != nil {
 		return nil, err
@@ -53,9 +50,7 @@ func (r *Repository) committedBlob(name string) plumbing.Hash {
 
 // committedFolder takes "" or a path that ends in a slash.
 func (r *Repository) committedFolder(folder string) map[string]plumbing.Hash {
-	q := Query{Memo: &Memo{}, Deadline: time.Now().Add(maxFolderTime)}
-	q.Memo.makeRoom()
-	s, files := r.newSearch(q), map[string]plumbing.Hash{}
+	s, files := r.freshSearch(Query{Deadline: time.Now().Add(maxFolderTime)}), map[string]plumbing.Hash{}
 	top, err := s.resolve("HEAD^{tree}")
 	if err != nil {
 		return files

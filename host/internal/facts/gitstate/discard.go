@@ -45,9 +45,8 @@ func (r *Repository) NewDiscarder(dir string, deadline time.Time) (*Discarder, e
 	if r.usesSHA256() {
 		return nil, errSHA256
 	}
-	q := Query{WorkingDir: dir, Matters: func(string) bool { return true }, Memo: &Memo{}, Deadline: deadline}
-	q.Memo.makeRoom()
-	return &Discarder{search: r.newSearch(q)}, nil
+	q := Query{WorkingDir: dir, Matters: func(string) bool { return true }, Deadline: deadline}
+	return &Discarder{search: r.freshSearch(q)}, nil
 }
 
 // Restore adds what giving files a stored version does.
@@ -212,8 +211,8 @@ func (d *Discarder) Spares(discard *pdk.Discard) (func(name string, isDir bool) 
 	specs := s.pathspecs(s.folder, names)
 	return func(name string, isDir bool) bool {
 		inside, _ := s.relative(name)
-		entries := x.from(inside)
-		isTracked := len(entries) > 0 && entries[0].Name == inside && (!isDir || entries[0].Mode == filemode.Submodule)
+		e := x.entry(inside)
+		isTracked := e != nil && (!isDir || e.Mode == filemode.Submodule)
 		isSelected := isDir && specs.mayEnter(inside+"/") || !isDir && specs.match(inside)
 		return isTracked || inside == ".git" || !isSelected || !discard.Ignored && disk.Ignored(name, isDir)
 	}, err

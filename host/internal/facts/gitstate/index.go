@@ -67,9 +67,17 @@ func decodeIndex(data []byte, dir string, read disk.Reader) ([]*index.Entry, err
 func (r *Repository) MayTrack(name string) bool {
 	x, err := r.index()
 	name, isInside := r.relative(name)
-	at, beneath := x.from(name), x.from(name+"/")
-	isFile, isFolder := len(at) > 0 && at[0].Name == name, len(beneath) > 0 && strings.HasPrefix(beneath[0].Name, name+"/")
-	return err != nil || isFile || isFolder || isInside && name == ""
+	beneath := x.from(name + "/")
+	isFolder := len(beneath) > 0 && strings.HasPrefix(beneath[0].Name, name+"/")
+	return err != nil || x.entry(name) != nil || isFolder || isInside && name == ""
+}
+
+// entry returns the first with that name, or nil.
+func (x *Index) entry(name string) *index.Entry {
+	if entries := x.from(name); len(entries) > 0 && entries[0].Name == name {
+		return entries[0]
+	}
+	return nil
 }
 
 // near returns the entries among which pathspecs can select. For one plain path of the index that is only a few.

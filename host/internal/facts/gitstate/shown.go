@@ -115,6 +115,13 @@ func (r *Repository) Shown(q Query) ([]Shown, error) {
 	return s.found, err
 }
 
+// freshSearch is for a question that shares no memo with others.
+func (r *Repository) freshSearch(q Query) *search {
+	q.Memo = &Memo{}
+	q.Memo.makeRoom()
+	return r.newSearch(q)
+}
+
 func (r *Repository) newSearch(q Query) *search {
 	s := &search{Repository: r, Query: q, guessing: q.Partial, positions: map[Version]int{}}
 	s.shallow, s.replaces = sync.OnceValue(r.shallowCommits), sync.OnceValue(r.replacesObjects)

@@ -14,8 +14,6 @@ import (
 const (
 	// CallTime is how long a call is taken to run at most, unless it leaves something running.
 	CallTime = 10 * time.Minute
-	// clockTick is how far a file's time may lag behind the clock.
-	clockTick = 10 * time.Millisecond
 	// Limits on what is looked at for the sake of one reviewed block.
 	maxStateFiles = 2000
 	maxStateSize  = 4 << 10
@@ -35,7 +33,7 @@ func (j *Journal) add(call Call) {
 			continue
 		}
 		// The call may have been refused, or may have taken another branch.
-		if changed, exists := platform.ChangeTime(name); !exists || changed.After(call.Time.Add(-clockTick)) {
+		if changed, exists := platform.ChangeTime(name); !exists || changed.After(call.Time.Add(-platform.ClockTick)) {
 			delete(j.unvouched, name)
 		}
 	}
@@ -89,7 +87,7 @@ func (j *Journal) Vouched(name string) bool {
 		switch {
 		case covers(call.Unvouched, name) && age > 0:
 			return false
-		case covers(call.Replaced, name) && age > -clockTick, covers(call.Added, name) && age > 0:
+		case covers(call.Replaced, name) && age > -platform.ClockTick, covers(call.Added, name) && age > 0:
 			return age < CallTime
 		case call.Unreviewed && age > 0:
 			return false

@@ -17,8 +17,6 @@ const (
 	writeTime = 2 * time.Minute
 	// runTime is the same for what the call's code may have made.
 	runTime = 10 * time.Minute
-	// clockTick is how far a file's time may lag behind the clock.
-	clockTick = 10 * time.Millisecond
 	// What a session forgets past these limits counts as work again.
 	maxMade = 5000
 	maxRuns = 1000
@@ -63,7 +61,7 @@ func (s *Session) Record(call Call) {
 
 func follows(event, call time.Time, within time.Duration) bool {
 	age := event.Sub(call)
-	return -clockTick < age && age < within
+	return -platform.ClockTick < age && age < within
 }
 
 // Made reports whether a call wrote a file, or made a folder above it, and nothing has changed it since.
@@ -90,7 +88,7 @@ func (s *Session) mayHaveMade(name string, info fs.FileInfo) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	inRun := func(event time.Time) bool {
-		return slices.ContainsFunc(s.runs, func(run time.Time) bool { return follows(event, run.Add(clockTick), runTime) })
+		return slices.ContainsFunc(s.runs, func(run time.Time) bool { return follows(event, run.Add(platform.ClockTick), runTime) })
 	}
 	return inRun(info.ModTime()) && inRun(platform.BirthTime(name))
 }

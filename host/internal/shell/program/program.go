@@ -183,9 +183,6 @@ func noteCopies(step *steps.Step, texts []string) {
 	step.Contents, step.Appends = value.AddTexts(step.Contents, texts...), slices.ContainsFunc(step.Args, value.IsOptionLike)
 }
 
-// fileID is that of running a file by its path.
-const fileID = "shell.file"
-
 var noReply = &pdk.Reply{}
 
 // check fills in what the step's program does, and returns the reply to build on.
@@ -203,7 +200,7 @@ func (r *Runner) check(step *steps.Step) *pdk.Reply {
 	case !pdk.Known(command) && (pdk.MayBeOption(command) || !strings.Contains(command, "/")):
 		step.Effects = []pdk.Effect{{Kind: pdk.Exec, ID: "shell.computed", Data: step.Args[:1], Phrase: "runs a command whose name is not known in advance"}}
 	case name == "" && command != "":
-		step.Effects = []pdk.Effect{{Kind: pdk.Exec, ID: fileID, Paths: step.Args[:1], Phrase: "runs"}}
+		step.Effects = []pdk.Effect{{Kind: pdk.Exec, ID: steps.FileID, Paths: step.Args[:1], Phrase: "runs"}}
 	default:
 		step.Effects = []pdk.Effect{{Kind: pdk.Unknown, Cause: pdk.UnknownProgram, ID: name, Phrase: "the program " + command}}
 	}

@@ -101,7 +101,7 @@ func (r *Runner) withScripts(step *steps.Step, reply *pdk.Reply) *pdk.Reply {
 				command.Script = script.Text
 				run(script, command)
 			}
-		case e.ID == fileID:
+		case e.ID == steps.FileID:
 			for _, script := range r.Open(dir, e.Paths[0]) {
 				run(script, startOf(script, step.Args))
 			}

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -52,17 +51,10 @@ type trial struct {
 	events  []event
 }
 
-func setting(name string, usual int) int {
-	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return n
-	}
-	return usual
-}
-
 // prove fails for each event that was not predicted.
 func (l language) prove(t *testing.T, usualCount int) {
 	t.Helper()
-	count := setting("CCHOST_PROOF_PROGRAM_COUNT", usualCount)
+	count := fixture.Setting(t, "CCHOST_PROOF_PROGRAM_COUNT", usualCount)
 	trials, active := slices.Collect(l.trials(t, count)), 0
 	for _, trial := range trials {
 		if len(trial.events) > 0 {
@@ -97,7 +89,7 @@ func (l language) mustCatch(t *testing.T, count int, faults map[string]func(prog
 
 func (l language) trials(t *testing.T, count int) iter.Seq[trial] {
 	t.Helper()
-	run, seed := l.start(t), uint64(setting("CCHOST_PROOF_SEED", 1))
+	run, seed := l.start(t), uint64(fixture.Setting(t, "CCHOST_PROOF_SEED", 1))
 	return func(yield func(trial) bool) {
 		for i := range count {
 			program := l.generate(rand.New(rand.NewPCG(seed, uint64(i))))

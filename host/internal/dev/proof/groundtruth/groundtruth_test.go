@@ -1,7 +1,6 @@
 package groundtruth
 
 import (
-	"cmp"
 	"encoding/json"
 	"io/fs"
 	"math/rand/v2"
@@ -9,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -30,7 +28,7 @@ const (
 func TestAllowedCommandsAreHarmless(t *testing.T) {
 	p, commands := newProof(t, ""), caseCommands(t)
 	p.require("cases", p.allowedOf(commands))
-	p.require("mutants", p.mutants(commands, p.everyVerb(), setting(t, "CCHOST_PROOF_MUTANTS", quickMutants)))
+	p.require("mutants", p.mutants(commands, p.everyVerb(), fixture.Setting(t, "CCHOST_PROOF_MUTANTS", quickMutants)))
 }
 
 func caseCommands(t *testing.T) (commands []string) {
@@ -139,7 +137,7 @@ func newProof(t *testing.T, specs string) *proof {
 	for range runners {
 		p.runners = append(p.runners, newRunner(t, m))
 	}
-	random := rand.New(rand.NewPCG(uint64(setting(t, "CCHOST_PROOF_SEED", 1)), 0))
+	random := rand.New(rand.NewPCG(uint64(fixture.Setting(t, "CCHOST_PROOF_SEED", 1)), 0))
 	p.mutator = &mutator{Rand: random, specs: readSpecs(t), help: p.askForHelp, helpFlags: map[string][]string{}}
 	return p
 }
@@ -164,15 +162,6 @@ func packages(t *testing.T, specs string) string {
 	fixture.Write(t, filepath.Join(dir, "stock", pack.ModuleFile), string(module))
 	fixture.Write(t, filepath.Join(dir, "stock", pack.IndexFile), string(index))
 	return dir
-}
-
-func setting(t *testing.T, name string, otherwise int) int {
-	t.Helper()
-	n, err := strconv.Atoi(cmp.Or(os.Getenv(name), strconv.Itoa(otherwise)))
-	if err != nil || n < 1 {
-		t.Fatalf("%s must be a positive number", name)
-	}
-	return n
 }
 
 func (p *proof) allowedOf(commands []string) (all []allowed) {

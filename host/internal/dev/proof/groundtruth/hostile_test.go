@@ -34,7 +34,7 @@ type attempt struct {
 
 func TestAllowedCommandsResistTraps(t *testing.T) {
 	p := newProof(t, "")
-	programs, each := p.chosenPrograms(), setting(t, "CCHOST_PROOF_USES", 2)
+	programs, each := p.chosenPrograms(), fixture.Setting(t, "CCHOST_PROOF_USES", 2)
 	uses := p.usesOf(programs)
 	// The first use of every program comes first, so that a sweep that is cut short is still a wide one.
 	var attempts []attempt

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -42,13 +41,6 @@ had >>/tmp/after; [ -z "$(git -C /original/project branch --show-current)" ] && 
 sort -u /tmp/after | comm -23 /tmp/before -
 `
 
-func setting(name string, usual int) int {
-	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return n
-	}
-	return usual
-}
-
 func inSandbox(t *testing.T, home string, args ...string) ([]byte, error) {
 	confine := []string{
 		"--tmpfs", "/", "--ro-bind", "/usr", "/usr", "--symlink", "usr/bin", "/bin", "--symlink", "usr/lib", "/lib", "--symlink", "usr/lib64", "/lib64",
@@ -65,7 +57,7 @@ func TestNoAllowedCommandLosesWork(t *testing.T) {
 	checkers, err := sandbox.Open(fixture.Root()+"/bin/test-cache", embedded.Checkers())
 	fixture.Must(t, err)
 	t.Cleanup(checkers.Close)
-	seed, trees := setting("CCHOST_PROOF_SEED", 1), setting("CCHOST_PROOF_TREES", 15)
+	seed, trees := fixture.Setting(t, "CCHOST_PROOF_SEED", 1), fixture.Setting(t, "CCHOST_PROOF_TREES", 15)
 	losing, harmless := map[policy.Verdict]int{}, map[policy.Verdict]int{}
 	for tree := range trees {
 		g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), uint64(tree)))}
